@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cache
 from types import SimpleNamespace
 
-from laden.base.names import key
+from laden.base.names import normalise
 
 
 class Word(str):
@@ -20,16 +20,16 @@ class Word(str):
     order = ()
 
     def __eq__(self, other):
-        return isinstance(other, str) and key(str(self)) == key(str(other))
+        return isinstance(other, str) and normalise(str(self)) == normalise(str(other))
 
     def __ne__(self, other):
         return not self == other
 
     def __hash__(self):
-        return hash(key(str(self)))
+        return hash(normalise(str(self)))
 
     def rank(self, word):
-        return [key(each) for each in self.order].index(key(str(word)))
+        return [normalise(each) for each in self.order].index(normalise(str(word)))
 
     def __lt__(self, other):
         return self.rank(self) < self.rank(other)
@@ -146,8 +146,8 @@ class Thing:
         result = self._given.get(value.name, value.default)
         if result is None and spec.default_formula:
             result = self._eval(spec.default_formula)
-            if value.accepts.type.sort == "number":
-                result = ROUNDINGS[spec.round or "floor"](result, value.accepts.step)
+            if value.input_domain.type.sort == "number":
+                result = ROUNDINGS[spec.round or "floor"](result, value.input_domain.step)
         for formula in value.formulas:
             result = self._eval(formula, base=result)
         if value.term.type.sort == "choice" and not isinstance(result, str):
@@ -162,7 +162,7 @@ class Thing:
 
     def _finish(self, value, result, traits=(), own=()):
         """`traits` and `own` are effects, as (how, amount)."""
-        domain, both = value.domain, [*traits, *own]
+        domain, both = value.result_domain, [*traits, *own]
         numeric = domain.type.sort == "number"
         if numeric:
             result += sum(n for how, n in both if how == "add")
@@ -189,7 +189,7 @@ class Listed(str):
         return self
 
     def __getattr__(self, field):
-        figures = self.book.catalogue[self].figures if self else {}
+        figures = self.book.catalogue[self].field_values if self else {}
         return figures.get(field, self.book.item[field].default) or 0
 
 
@@ -202,7 +202,7 @@ class RefItem(Thing):
     def __init__(self, item, character, container):
         self._book = book = character._book
         self._values, self._item = book.item, item
-        self._given = {**item.kind.figures(book), "name": item.name}
+        self._given = {**item.kind.field_values(book), "name": item.name}
         if item.kind.category:
             self._given["category"] = item.kind.category
         self._character, self._container = character, container
@@ -243,9 +243,9 @@ class RefCharacter(Thing):
             return getattr(self, name)
         if name in book.places:
             return [thing for thing in self._gear if getattr(thing, name)]
-        if name in book.book.tables:
-            return lambda sought: self._row(book.book.tables[name], sought)
-        if function := book.book.functions.get(name):
+        if name in book.spec.tables:
+            return lambda sought: self._row(book.spec.tables[name], sought)
+        if function := book.spec.functions.get(name):
             return lambda *args: self._eval(
                 function["formula"], **dict(zip(function["of"], args, strict=True))
             )

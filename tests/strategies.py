@@ -13,7 +13,7 @@ DECIMALS = st.sampled_from(["0", "1", "2", "3", "7", "0.5", "0.7", "1.6", "0.01"
 
 def inputs(value):
     """What a user might give for an input or a field."""
-    domain = value.accepts
+    domain = value.input_domain
     sort, options = domain.type.sort, domain.type.options
     if sort == "boolean":
         return st.booleans()

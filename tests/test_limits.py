@@ -26,7 +26,7 @@ ROWS = [
     "NESTING",
     "COUNT",
     "NUMBER DECIMALS",
-    "NAME_LENGTH",
+    "NAME_LENGTH NOTE_LENGTH",
     "FACTORS",
     "EFFECT_RESULT",
     "EXTENDS",
@@ -186,7 +186,7 @@ def test_toml_that_python_reads_badly(line, message):
 def test_packs_that_unfold_into_each_other(count):
     packs = {f"n{k}": {"contents": [f"{count} n{k + 1}"] * 10} for k in range(20)}
     book = rules(catalogue={**packs, "n20": {}}).book
-    assert "packed with over 1,000 items" in faults(book)[0]
+    assert "packed with over 1,000 items" in faults(book)[0].message
 
 
 def test_a_pack_that_holds_itself():

@@ -9,7 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from laden import LadenError
 from laden.campaign import Campaign
-from laden.party.item import amount, paths
+from laden.party.item import walk
 from laden.party.writer import party_data
 from laden.play import operations as ops
 
@@ -33,9 +33,9 @@ goods = st.sampled_from(list(PRICES))
 def stock(party, items=None):
     """How many there are of each thing with each wear, and of money in cp."""
     found = Counter()
-    for path in paths(items or [item for holder in party.holders for item in holder.items]):
-        name, wear = path[-1].name, dict(path[-1].kind.given).get("wear", 0)
-        found["money" if name in COINS else (name, wear)] += amount(path) * COINS.get(name, 1)
+    for path in walk(items or [item for holder in party.holders for item in holder.items]):
+        name, wear = path.item.name, dict(path.item.kind.given).get("wear", 0)
+        found["money" if name in COINS else (name, wear)] += path.total * COINS.get(name, 1)
     return found
 
 
@@ -63,18 +63,18 @@ class Table(RuleBasedStateMachine):
 
     def some(self, who, n, many):
         """An item, by id or by a phrase, or one that isn't there."""
-        there = list(paths(self.game.party.holder(who).items))
+        there = list(walk(self.game.party.holder(who).items))
         if not there:
             return "torch"
         path = there[n % len(there)]
         if many % 4 == 3:
-            return f"all {path[-1].name}"
-        return ops.Pick(path[-1].id, many % amount(path) + 1)
+            return f"all {path.item.name}"
+        return ops.Pick(path.item.id, many % path.total + 1)
 
     def where(self, who, n):
         places = self.game.party.holder(who).places
-        there = paths(self.game.party.holder(who).items)
-        bags = [ops.Pick(p[-1].id) for p in there if p[-1].name in ("pouch", "backpack")]
+        there = walk(self.game.party.holder(who).items)
+        bags = [ops.Pick(p.item.id) for p in there if p.item.name in ("pouch", "backpack")]
         return [*bags, *places][n % (len(bags) + len(places))]
 
     def taken(self, who, item):
@@ -82,7 +82,7 @@ class Table(RuleBasedStateMachine):
             picked = self.game.party.holder(who).pick(item)
         except LadenError:
             return Counter()
-        return stock(None, [path[-1].copy(n) for path, n in picked])
+        return stock(None, [path.item.copy(n) for path, n in picked])
 
     @rule(who=holders, name=goods, many=st.integers(1, 3), to=numbers)
     def add(self, who, name, many, to):
@@ -151,7 +151,7 @@ class Table(RuleBasedStateMachine):
     @invariant()
     def everyone_sees_the_same_and_no_id_is_there_twice(self):
         assert self.now() == self.done[-1] == party_data(self.other.party, ids=True)
-        ids = [p[-1].id for holder in self.game.party.holders for p in paths(holder.items)]
+        ids = [p.item.id for holder in self.game.party.holders for p in walk(holder.items)]
         assert len(ids) == len(set(ids))
 
     def teardown(self):

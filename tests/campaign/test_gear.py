@@ -8,7 +8,7 @@ from laden import LadenError, Refused
 from laden.campaign import Campaign
 from laden.party.writer import character_data
 from laden.play import operations as ops
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 
 
 def gear(party, who):

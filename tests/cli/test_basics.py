@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from laden.cli.main import COMMANDS
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 
 PARTY = "examples/dark-future.toml"
 

@@ -15,7 +15,7 @@ from laden.explain.examples import faults
 from laden.explain.page import page
 from laden.party.reader import read_party
 from laden.play.actions import actions
-from laden.rulebook.layers import built_in, flatten
+from laden.rulebook.extends import built_in, flatten
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.toml"))
 WORDS = """load weight worn gear contents container character i c sum( max( floor( count( grouped(

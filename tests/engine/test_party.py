@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import laden
-from laden.party.item import amount, paths
+from laden.party.item import walk
 from laden.party.picking import Pick
 from laden.party.reader import read_party
 
@@ -19,8 +19,8 @@ def hero(**data):
 
 def things(*holders):
     counts = Counter()
-    for path in (path for holder in holders for path in paths(holder.items)):
-        counts[path[-1].kind] += amount(path)
+    for path in (path for holder in holders for path in walk(holder.items)):
+        counts[path.item.kind] += path.total
     return counts
 
 
@@ -120,7 +120,7 @@ def test_moves_never_lose_or_double_a_thing(moves):
     raven = hero(carried=[bag("sack", bag("pouch", "3 clubs", "club", count=2), count=3), "5 oil"])
     start = things(raven)
     for which, count, where in moves:
-        rows = [path[-1] for path in paths(raven.items)]
+        rows = [path.item for path in walk(raven.items)]
         targets = [*raven.places, *rows]
         try:
             raven = raven.move(
@@ -128,7 +128,7 @@ def test_moves_never_lose_or_double_a_thing(moves):
             )
         except laden.Refused:
             continue
-        ids = [path[-1].id for path in paths(raven.items)]
+        ids = [path.item.id for path in walk(raven.items)]
         assert things(raven) == start
         assert len(set(ids)) == len(ids)
 

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 import laden
 from laden.base.documents import parse, to_json
+from laden.party import evaluation
 from laden.party.reader import read_party
 from laden.party.writer import party_data
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 from tests.reference import RefCharacter
 from tests.strategies import characters, rulebooks
 
@@ -21,7 +22,7 @@ def check(character):
     for name, value in book.character.items():
         right = getattr(reference, name)
         assert character[name] == right, name
-        assert character.work_out(value.term) == right, name
+        assert evaluation.work_out(character, value.term) == right, name
         assert laden.why(character, name).value == right, name
 
     def check_items(views, rows):

@@ -2,7 +2,7 @@ import pytest
 
 import laden
 from laden.explain.examples import faults
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 
 
 def mistakes(data):

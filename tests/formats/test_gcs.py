@@ -303,7 +303,7 @@ def test_a_library_is_a_catalogue_that_an_export_carries():
         ({"version": 5, "traits": []}, "template"),
         (document(equipment=3), "equipment"),
         (document(settings={"attributes": definitions(st={"base": "$st"})}), "no saved score"),
-        ({"version": 5, "rows": [item()]}, "--catalogue"),
+        ({"version": 5, "rows": [item()]}, "has no characters"),
     ],
 )
 def test_files_that_cant_be_used_say_why(content, says):

@@ -35,7 +35,7 @@ def test_a_house_rule_covers_files_of_the_game_that_it_extends():
 
 
 def test_files_must_agree_on_rules_and_options():
-    with pytest.raises(laden.LadenError, match=r"a.toml.*b.toml.*--rules"):
+    with pytest.raises(laden.LadenError, match=r"a.toml.*b.toml.*one rulebook"):
         load_uploads([("a.toml", party()), ("b.toml", party(rules="gurps"))])
     files = [(f"{v}.toml", party(more=f"options.round_load_down = {v}")) for v in ("true", "false")]
     with pytest.raises(laden.LadenError, match="disagree on round_load_down"):
@@ -105,7 +105,7 @@ def test_arguments_after_the_files_still_work(cli):
         ("a.json", b"[1]", "not one character"),
         ("a.json", b"", "empty"),
         ("a.csv", b"%PDF-1.7", "a PDF"),
-        ("a.csv", b"Item\nclub\n", "--rules"),
+        ("a.csv", b"Item\nclub\n", "names no rules"),
         ("a.xlsx", b"PK\3\4\0\0", "cut short"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "old"),
         ("a.json", b"<!doctype html>", "web page"),

@@ -313,7 +313,7 @@ def test_pace_is_tiles_in_ten_turns():
     ],
 )
 def test_some_of_the_catalogue(name, figures):
-    assert figures.items() <= someone().rules.book.catalogue[name].figures.items()
+    assert figures.items() <= someone().rules.book.catalogue[name].field_values.items()
 
 
 def test_only_garments_are_worn():

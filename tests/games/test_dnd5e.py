@@ -157,7 +157,7 @@ def test_names_that_players_use(rules):
 def test_what_the_list_gives_no_weight_has_an_estimate():
     catalogue = load_rules("dnd5e").book.catalogue
     for name in ("mule", "warhorse", "galley", "vestments"):
-        assert catalogue[name].figures["weight"] > 0
+        assert catalogue[name].field_values["weight"] > 0
         assert "weight" in catalogue[name].estimate
 
 

@@ -18,7 +18,7 @@ from laden.lab.columns.lookups import tabulate
 from laden.lab.columns.simplify import simplify
 from laden.party.entries import read_item
 from laden.party.settings import apply_settings
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 
 ROWS = 12
 RAVEN = laden.character("dark-future", running=3)
@@ -54,12 +54,12 @@ def test_columns_equal_one_character_at_a_time(name, data):
         return draw(st.lists(strategy, min_size=ROWS, max_size=ROWS))
 
     inputs = some(draw, (v for v in book.character.values() if v.is_input), 4)
-    settings_ = {value.name: column(draw(values_of(value.accepts))) for value in inputs}
+    settings_ = {value.name: column(draw(values_of(value.input_domain))) for value in inputs}
     settings_ |= {t.name: column(st.booleans()) for t in some(draw, book.traits.things(), 4)}
     for value in some(draw, book.headline, 1):
-        settings_[f"pin.{value.name}"] = column(draw(values_of(value.domain)))
+        settings_[f"pin.{value.name}"] = column(draw(values_of(value.result_domain)))
     rulings = {
-        value.name: column(draw(values_of(value.accepts)))
+        value.name: column(draw(values_of(value.input_domain)))
         for value in some(draw, book.rulings.values(), 2)
     }
     owned = {item.name for item in base.items}

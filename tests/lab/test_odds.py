@@ -15,7 +15,7 @@ from laden.cli import lab
 from laden.lab.odds import odds
 from laden.party.picking import Pick
 from laden.play.actions import actions, attempt, will_do
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 
 GROM = ["examples/glog-cyberpunk.toml", "--who", "Grom"]
 

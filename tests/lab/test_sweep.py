@@ -9,7 +9,7 @@ from laden import LadenError
 from laden.lab.compare import compare
 from laden.lab.plots import plot, save
 from laden.lab.sweep import sweep
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 
 DARK = "examples/dark-future.toml"
 RAVEN = laden.character("dark-future", running=3)

@@ -11,9 +11,9 @@ import laden
 from laden.optimise import Goal, pack, share
 from laden.optimise.solve import search
 from laden.optimise.solve.problem import Found
-from laden.party.item import amount, paths
+from laden.party.item import walk
 from laden.party.reader import read_party
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 
 SEEDS = 12
 
@@ -256,7 +256,7 @@ def condition(r, name, candidates):
 
 def things(party):
     return sum(
-        (Counter({p[-1].kind: amount(p)}) for h in party.holders for p in paths(h.items)), Counter()
+        (Counter({p.item.kind: p.total}) for h in party.holders for p in walk(h.items)), Counter()
     )
 
 
@@ -266,7 +266,7 @@ def check(name, seed, people):
     drop = people == 1 and r.random() < 0.5
     repack = r.random() < (0.8 if people == 1 else 0.3)
     everything = people > 1 and r.random() < 0.7
-    size = sum(amount(path) for holder in party.holders for path in paths(holder.items))
+    size = sum(path.total for holder in party.holders for path in walk(holder.items))
     if size > 6 - people:
         return check(name, f"{seed}+", people)
     candidates = list(arrangements(party, bags, drop=drop, repack=repack, everything=everything))
@@ -303,7 +303,7 @@ def check(name, seed, people):
     assert (score(result), -sum(move.count for move in answer.moves)) == max(scores)
     assert all(map(fits, result))
     assert things(answer.party) == things(party)
-    ids = [path[-1].id for holder in answer.party.holders for path in paths(holder.items)]
+    ids = [path.item.id for holder in answer.party.holders for path in walk(holder.items)]
     assert len(set(ids)) == len(ids)
     if answer.operation:
         applied = answer.operation.run(party).party

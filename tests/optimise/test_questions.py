@@ -10,7 +10,7 @@ import laden
 from laden import LadenError, Refused
 from laden.optimise import Goal, answering, pack, share, watch
 from laden.optimise.solve.problem import Found
-from laden.party.item import paths
+from laden.party.item import walk
 from laden.party.reader import read_party
 
 RAVEN = ("examples/dark-future.toml", "--who", "Raven", "--from", "Wreck")
@@ -92,7 +92,7 @@ def test_a_bag_from_the_stash_can_be_used_and_a_chest_can_be_looted():
         "take bag of holding from S",
         "take idol from S to bag of holding",
     ]
-    assert [str(path[-1]) for path in paths(answer.party.stashes["S"].items)] == ["chest"]
+    assert [str(path.item) for path in walk(answer.party.stashes["S"].items)] == ["chest"]
 
 
 def test_effects_act_only_where_the_item_ends_up():

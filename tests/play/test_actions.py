@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import laden
 from laden import LadenError, Refused
-from laden.party.item import amount, paths
+from laden.party.item import walk
 from laden.party.picking import Pick
 from laden.play.actions import Order, actions, attempt, perform, read_order, will_do
 
@@ -63,8 +63,8 @@ def someone(**data):
 
 
 def notches(character):
-    found = (p for p in paths(character.items) if p[-1].name == "axe")
-    return sorted(dict(p[-1].kind.given).get("notches", 0) for p in found for _ in range(amount(p)))
+    found = (p for p in walk(character.items) if p.item.name == "axe")
+    return sorted(dict(p.item.kind.given).get("notches", 0) for p in found for _ in range(p.total))
 
 
 def test_an_action_reports_all_that_happened():
@@ -282,7 +282,7 @@ def test_any_action_gives_a_result_or_a_laden_error(action, gear, item):
     except LadenError as error:
         assert str(error)
     else:
-        ids = [path[-1].id for path in paths(done.character.items)]
+        ids = [path.item.id for path in walk(done.character.items)]
         assert len(ids) == len(set(ids))
         assert done.item in (None, *ids)
         assert done.cost is None or done.cost >= 1

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import laden
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 
 FILES = sorted(Path(__file__).parent.glob("*.json"))
 

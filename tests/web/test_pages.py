@@ -9,7 +9,7 @@ from litestar.testing import TestClient
 from laden.campaign import Campaign
 from laden.formats.samples import sample
 from laden.party.reader import read_party
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 from laden.web.app import create_app
 from laden.web.table import Table
 

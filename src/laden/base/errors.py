@@ -2,32 +2,94 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import Literal, NoReturn, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from laden.base import limits
 
 SHOWN = 20
 
+Code = Literal[
+    "invalid", "unknown", "ambiguous", "missing", "duplicate", "limit", "unreadable",
+    "refused", "gone", "stale", "forbidden",
+]  # fmt: skip
 
-class LadenError(Exception):
-    """Bad input. `mistakes` holds one line for each thing that is wrong."""
 
-    def __init__(self, *mistakes: str) -> None:
-        super().__init__(*mistakes)
-        self.mistakes = mistakes
+class Mistake(Struct, frozen=True):
+    """One thing that is wrong.
+
+    `argument` names what the caller could give or do to mend it, such as "who" or "rules". A
+    command and a page would do that in different ways, so each adds its own advice.
+    """
+
+    message: str
+    code: Code = "invalid"
+    thing: str = ""  # the name at fault
+    path: tuple[str, ...] = ()  # the file and the keys that lead to it
+    argument: str = ""
+
+    def at(self, where: object) -> Mistake:
+        return replace(self, path=(str(where), *self.path)) if where else self
 
     def __str__(self) -> str:
-        more = len(self.mistakes) - SHOWN
-        return "\n".join([*self.mistakes[:SHOWN], *([f"... and {more} more."] * (more > 0))])
+        return ": ".join([*self.path, self.message])
+
+
+class LadenError(Exception):
+    """Bad input. `details` has each thing that is wrong as data, and `mistakes` as a line."""
+
+    code: Code = "invalid"
+
+    def __init__(
+        self,
+        *mistakes: str | Mistake,
+        code: Code | None = None,
+        thing: str = "",
+        argument: str = "",
+    ) -> None:
+        self.details = tuple(
+            Mistake(each, code or self.code, thing, (), argument) if isinstance(each, str) else each
+            for each in mistakes
+        )
+        self.code = self.details[0].code if self.details else self.code
+        super().__init__(*self.details)
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return tuple(map(str, self.details))
+
+    def at(self, where: object) -> Self:
+        return type(self)(*(mistake.at(where) for mistake in self.details))
+
+    def advising(self, advice: Mapping[str, str]) -> str:
+        """The message, with a front end's `advice` for each argument. It may hold {thing}."""
+        lines = [
+            f"{each} {advice.get(each.argument, '').format(thing=each.thing)}".rstrip()
+            for each in self.details[:SHOWN]
+        ]
+        if len(self.details) > SHOWN:
+            lines.append(f"... and {len(self.details) - SHOWN} more.")
+        return "\n".join(lines)
+
+    def __str__(self) -> str:
+        return self.advising({})
 
 
 class Refused(LadenError):
     """The request made sense, but the rules or the state of play don't allow it."""
 
+    code = "refused"
 
-class Mistakes(list[str]):
+
+class AlreadyReported(LadenError):
+    """Stops work on something whose cause is among the `Mistakes` already."""
+
+
+class Mistakes(list[Mistake]):
     """Collects mistakes, so that a file with three of them reports all three."""
 
     _stopped = False
@@ -35,12 +97,12 @@ class Mistakes(list[str]):
     def add(self, where: str, error: LadenError | str) -> None:
         if self._stopped or len(self) >= limits.MISTAKES:
             raise LadenError(*dict.fromkeys(self))
-        lines = [error] if isinstance(error, str) else error.mistakes
-        self.extend(f"{where}: {line}" if where else line for line in lines)
+        found = [Mistake(error)] if isinstance(error, str) else error.details
+        self.extend(mistake.at(where) for mistake in found)
 
     def stop(self, where: str, error: str) -> NoReturn:
-        """Add a mistake after which there is no use in reading on."""
-        self.add(where, error)
+        """Add a limit that was passed, after which there is no use in reading on."""
+        self.add(where, LadenError(error, code="limit"))
         self._stopped = True
         raise LadenError(*dict.fromkeys(self))
 
@@ -62,7 +124,7 @@ def located(where: object) -> Iterator[None]:
     try:
         yield
     except LadenError as error:
-        raise type(error)(*(f"{where}: {line}" for line in error.mistakes)) from None
+        raise error.at(where) from None
 
 
 def quote(text: object) -> str:
@@ -71,9 +133,14 @@ def quote(text: object) -> str:
     return f'"{shown[:77]}..."' if len(shown) > 80 else f'"{shown}"'
 
 
-def either(words: Iterable[str], joiner: str = "or") -> str:
+def join_words(words: Iterable[str], joiner: str = "or") -> str:
     *most, last = list(words) or ["nothing"]
     return f"{', '.join(most)} {joiner} {last}" if most else last
+
+
+def plural(count: object, noun: str) -> str:
+    """Such as "1 point" or "3 points"."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def suggest(wrong: object, known: Iterable[str], hidden: Container[str] = ()) -> str:
@@ -99,4 +166,4 @@ def suggest(wrong: object, known: Iterable[str], hidden: Container[str] = ()) ->
             return f"Did you mean {quote(near[0])}?"
     if len(shown) > 12:
         return "None has a name like that."
-    return f"Use {either(map(quote, shown))}." if shown else "There are none."
+    return f"Use {join_words(map(quote, shown))}." if shown else "There are none."

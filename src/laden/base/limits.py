@@ -8,6 +8,7 @@ RULEBOOK_BYTES = 8 * 2**20
 DOCUMENT_DEPTH = 200  # lists and tables inside each other
 MISTAKES = 100  # after which no more are looked for
 NAME_LENGTH = 200
+NOTE_LENGTH = 5_000
 CHARACTERS = 50_000
 ITEMS = 500_000  # rows in one party
 PACKED = 1_000  # rows that one catalogue entry unfolds to

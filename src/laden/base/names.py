@@ -25,7 +25,7 @@ def _words(name: str) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def key(name: str) -> str:
+def normalise(name: str) -> str:
     """What is left of a name without its case, gaps and spelling of armour."""
     return "".join(_words(name))
 
@@ -44,16 +44,30 @@ def _inflect(name: str, endings: Iterable[tuple[str, str]]) -> Iterator[str]:
                 yield "".join([*words[:n], word.removesuffix(old) + new, *words[n + 1 :]])
 
 
-def tidy(name: object) -> str:
+def checked_name(name: object) -> str:
     """Check a name that a user chose, and return it on one line."""
     if not isinstance(name, str) or not name.strip():
         raise LadenError(f"{quote(name)} is not a name. Write some text in quotes.")
     if len(name) > limits.NAME_LENGTH:
         raise LadenError(f"{quote(name)} is over {limits.NAME_LENGTH} characters. Shorten it.")
-    name = " ".join(name.split())
-    if name.isprintable():
-        return name
-    return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cs") else c for c in name)
+    return _printable(" ".join(name.split()))
+
+
+def checked_note(note: object) -> str:
+    """Check a user's free text, which may have several lines."""
+    if not isinstance(note, str):
+        raise LadenError(f"{quote(note)} is not a note. Write some text in quotes.")
+    if len(note) > limits.NOTE_LENGTH:
+        raise LadenError(
+            f"the note is over {limits.NOTE_LENGTH:,} characters. Shorten it.", code="limit"
+        )
+    return "\n".join(_printable(" ".join(line.split())) for line in note.strip().splitlines())
+
+
+def _printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
 
 
 class Names(Generic[T]):
@@ -69,17 +83,17 @@ class Names(Generic[T]):
         self.hidden = hidden
         self._what, self._where = what, where and f" in {where}"
         self._exact = dict(things)
-        self._loose = {key(name): thing for name, thing in self._exact.items()}
+        self._loose = {normalise(name): thing for name, thing in self._exact.items()}
         self._stems: set[str] | None = None
 
     def get(self, name: str) -> T | None:
         if name in self._exact:
             return self._exact[name]
-        if (found := self._loose.get(key(name))) is not None:
+        if (found := self._loose.get(normalise(name))) is not None:
             return found
         if self._stems is None:
             self._stems = {each.translate(_INFLECTED) for each in self._loose}
-        if key(name).translate(_INFLECTED) not in self._stems:  # most misses end here
+        if normalise(name).translate(_INFLECTED) not in self._stems:  # most misses end here
             return None
         others = _inflect(name, [*_PLURALS, *((new, old) for old, new in _PLURALS)])
         return next((self._loose[other] for other in others if other in self._loose), None)
@@ -88,7 +102,9 @@ class Names(Generic[T]):
         found = self.get(name)
         if found is None:
             hint = suggest(name, self._exact, self.hidden)
-            raise LadenError(f"no {self._what} {quote(name)}{self._where}. {hint}")
+            raise LadenError(
+                f"no {self._what} {quote(name)}{self._where}. {hint}", code="unknown", thing=name
+            )
         return found
 
     def things(self) -> list[T]:
@@ -99,6 +115,6 @@ class Names(Generic[T]):
         return iter(self._exact)
 
 
-def spellings(what: str, names: Iterable[str], where: str = "") -> Names[str]:
+def name_index(what: str, names: Iterable[str], where: str = "") -> Names[str]:
     """Look up the proper spelling of any of `names`."""
     return Names(what, ((name, name) for name in names), where)

@@ -10,7 +10,7 @@ from laden.base import limits
 from laden.base.errors import LadenError, quote
 
 Number = int | Fraction
-Plain = Number | bool | str | tuple[str, ...]
+StatValue = Number | bool | str | tuple[str, ...]
 """A value as users see it: a number, a yes or no, a choice, or a set of choices."""
 
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
@@ -65,7 +65,7 @@ def digits(number: Number) -> str:
     return text.rstrip("0") if ends else text
 
 
-def show(value: Plain, unit: str = "") -> str:
+def show(value: StatValue, unit: str = "") -> str:
     """Any value as text, with its unit."""
     if isinstance(value, bool):
         return "yes" if value else "no"

@@ -27,7 +27,7 @@ def _keys(struct: type[Struct]) -> tuple[Names[msgspec.structs.FieldInfo], list[
     return Names("key", ((f.name, f) for f in fields)), [f.name for f in fields if f.required]
 
 
-def expect(data: object, wanted: Any) -> Any:
+def convert(data: object, wanted: Any) -> Any:
     try:
         return msgspec.convert(data, wanted)
     except msgspec.ValidationError as error:
@@ -39,22 +39,22 @@ def expect(data: object, wanted: Any) -> Any:
     raise LadenError(f"{message}.")
 
 
-def table(data: object) -> Data:
-    return data if isinstance(data, dict) else expect(data, Data)
+def as_dict(data: object) -> Data:
+    return data if isinstance(data, dict) else convert(data, Data)
 
 
-def shape(data: object, struct: type[S], mistakes: Mistakes, where: str) -> S | None:
+def read_struct(data: object, struct: type[S], mistakes: Mistakes, where: str) -> S | None:
     """`data` as a `struct`, without its faulty keys; None if it can't do without them."""
     keys, required = _keys(struct)
     found, seen = {}, set()
     with mistakes.at(where):
-        for key, value in table(data).items():
+        for key, value in as_dict(data).items():
             with mistakes.at(join(where, key)):
                 field = keys[key]
                 if field.name in seen:
                     raise LadenError(f"{field.name} is given twice. Keep one.")
                 seen.add(field.name)
-                found[field.name] = expect(value, field.type)
+                found[field.name] = convert(value, field.type)
         if missing := [name for name in required if name not in seen]:
             raise LadenError(*(f"{quote(name)} is missing. Add {name} = ..." for name in missing))
     return struct(**found) if all(name in found for name in required) else None

@@ -16,14 +16,14 @@ import msgspec
 from msgspec import Struct
 
 from laden.base.errors import LadenError, Refused, located
-from laden.base.names import tidy
+from laden.base.names import checked_name
 from laden.campaign import database, journal, records
 from laden.campaign.database import Damaged
 from laden.campaign.journal import Direction, Entry, Mark
 from laden.campaign.records import Edits, State
 from laden.campaign.staleness import check_view
 from laden.explain.changes import Difference, difference
-from laden.party.item import paths
+from laden.party.item import walk
 from laden.party.party import Party
 from laden.party.reader import read_party
 from laden.party.writer import party_data
@@ -60,7 +60,7 @@ class Campaign:
         edits = records.write(_with_own_ids(party))
         state = records.read(edits)
         summary = f"The campaign starts, under {party.rules.name}."
-        entry = Entry(0, _now(), tidy(by), "new", summary, Reach(table=True))
+        entry = Entry(0, _now(), checked_name(by), "new", summary, Reach(table=True))
         with database.creating(self.path) as db:
             _store(db, edits, state)
             journal.append(db, Mark(0, state.checksum), entry, {})
@@ -110,7 +110,7 @@ class Campaign:
         """The answer that `apply` would give. Nothing is stored."""
         with self._transaction() as db:
             mark, state = self._catch_up(db)
-        return _running(operation, tidy(by), mark, state).entry
+        return _running(operation, checked_name(by), mark, state).entry
 
     def apply(
         self,
@@ -125,7 +125,7 @@ class Campaign:
         def plan(db: sqlite3.Connection, mark: Mark, state: State) -> _Plan:
             if seen is not None and seen != mark.revision:
                 check_view(db, operation, seen, mark, state)
-            return _running(operation, tidy(by), mark, state)
+            return _running(operation, checked_name(by), mark, state)
 
         return self._commit(plan, request_id, operation)
 
@@ -137,13 +137,13 @@ class Campaign:
         self, *, by: str = "GM", request_id: str | None = None, seen: int | None = None
     ) -> Entry:
         """Take back the latest change that still stands. The journal keeps both."""
-        return self._reverse("undo", tidy(by), request_id, seen)
+        return self._reverse("undo", checked_name(by), request_id, seen)
 
     def redo(
         self, *, by: str = "GM", request_id: str | None = None, seen: int | None = None
     ) -> Entry:
         """Make the latest undone change again, with the same dice, unless another came since."""
-        return self._reverse("redo", tidy(by), request_id, seen)
+        return self._reverse("redo", checked_name(by), request_id, seen)
 
     def _reverse(self, way: Direction, by: str, request: str | None, seen: int | None) -> Entry:
         def plan(db: sqlite3.Connection, mark: Mark, state: State) -> _Plan:
@@ -163,7 +163,7 @@ class Campaign:
         fingerprint = None
         if request is not None:
             with located("request id"):
-                request, fingerprint = tidy(request), _fingerprint(asked)
+                request, fingerprint = checked_name(request), _fingerprint(asked)
         with self._transaction(write=True) as db:
             if request and (earlier := journal.answered(db, request)):
                 if earlier[0] != fingerprint:
@@ -270,7 +270,7 @@ def _fingerprint(asked: object) -> int:
 
 def _with_own_ids(party: Party) -> Party:
     """Holders that were built apart, or copied, may have the same id for two items."""
-    ids = [path[-1].id for holder in party.holders for path in paths(holder.items)]
+    ids = [path.item.id for holder in party.holders for path in walk(holder.items)]
     if len(set(ids)) == len(ids):
         return party
     return read_party(party_data(party, ids=True), book=party.rules.book)

@@ -86,8 +86,9 @@ def _connected(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
         if path.is_dir():
             raise LadenError(f"{path}: is a folder. Name a campaign's file.")
         if not path.is_file():
-            hint = f"Start a campaign with: laden new {path}"
-            raise LadenError(f"{path}: there is no such file. {hint}")
+            raise LadenError(
+                f"{path}: there is no such file.", code="missing", thing=str(path), argument="new"
+            )
         opened = sqlite3.connect(path.absolute(), timeout=WAIT_SECONDS, isolation_level=None)
         with closing(opened) as db:
             db.execute("PRAGMA trusted_schema = OFF")
@@ -123,6 +124,7 @@ def _not_a_campaign(path: Path) -> LadenError:
         return LadenError(f"{path}: is damaged or is not a campaign, and was left as it is.")
     named = f'"{path}"' if " " in str(path) else path
     return LadenError(
-        f"{path}: is not a campaign, and Laden changes only those. "
-        f"Make one of it with: laden new game.laden --from {named}"
+        f"{path}: is not a campaign, and Laden changes only those.",
+        thing=str(named),
+        argument="convert",
     )

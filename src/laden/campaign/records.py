@@ -19,10 +19,10 @@ from laden.base.errors import LadenError
 from laden.campaign.database import Damaged
 from laden.party.character import Character
 from laden.party.holder import Holder
-from laden.party.item import Item, paths
+from laden.party.item import Item, walk
 from laden.party.party import Party
 from laden.party.reader import read_party
-from laden.party.writer import character_data, entries, written
+from laden.party.writer import character_data, entries, to_toml_value
 from laden.rulebook.rules import Rules, open_rulebook
 
 RULES = ""  # the name of the rules' record, which no holder can have
@@ -66,7 +66,7 @@ def write(party: Party, old: State | None = None) -> Edits:
         record = known.get(holder.name)
         if record and record.holder is holder:
             continue
-        ids = [path[-1].id for path in paths(holder.items)]
+        ids = [path.item.id for path in walk(holder.items)]
         if len(set(ids)) < len(ids):
             raise LadenError(f"two of {holder.name}'s items would have the same id.")
         last += not record
@@ -113,7 +113,7 @@ def _storable(value: Any) -> Any:
         return {name: _storable(each) for name, each in value.items()}
     if isinstance(value, list | tuple):
         return [_storable(each) for each in value]
-    return "inf" if value == math.inf else written(value)
+    return "inf" if value == math.inf else to_toml_value(value)
 
 
 def _rules(data: bytes, old: State | None) -> Rules:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import click
 from msgspec.structs import replace
 
-from laden.base.errors import LadenError, either
-from laden.base.names import tidy
+from laden.base.errors import LadenError, join_words
+from laden.base.names import checked_name
 from laden.cli import options
 from laden.cli.output import print_json, say, warn
 from laden.formats.load import load, with_catalogues
@@ -18,7 +18,7 @@ from laden.party.holder import Holder, Stash
 from laden.party.party import Party
 from laden.play.operations import Join, Leave, Operation, joining
 from laden.play.operations.base import brief
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 from laden.rulebook.rules import Rules, open_rulebook
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def new(
         book, notes = with_catalogues(open_rulebook(rules, Path()), catalogues)
         party = Party(Rules(book, flipped), notes=tuple(notes))
     else:
-        raise LadenError(f"give --from FILE, or --rules with {either(built_in())} or a file.")
+        raise LadenError(f"give --from FILE, or --rules with {join_words(built_in())} or a file.")
     _tell(party.notes)
     campaign = Campaign.create(path, party, by=author())
     if as_json:
@@ -147,7 +147,7 @@ def read_holders(path: Path, sources: tuple[Path, ...], name: str | None) -> lis
     if not name:
         return party.holders
     if len(party.holders) == 1:
-        return [replace(party.holders[0], name=tidy(name))]
+        return [replace(party.holders[0], name=checked_name(name))]
     return [party.holder(name)]
 
 

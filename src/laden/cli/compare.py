@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from laden.base.errors import LadenError, either, located
+from laden.base.errors import LadenError, join_words, located
 from laden.cli import lab, options, sweep
 from laden.cli.output import Line, display, print_json, print_or_write, say, warn
 from laden.formats.load import load
@@ -101,7 +101,9 @@ def _print_party(found: Comparison) -> None:
     if not found.characters and not found.stashes:
         say("Nothing differs.")
     elif found.same:
-        same = either(found.same, "and") if len(found.same) <= 8 else f"{len(found.same):,} others"
+        same = (
+            join_words(found.same, "and") if len(found.same) <= 8 else f"{len(found.same):,} others"
+        )
         say(f"\nNothing differs for {same}.")
 
 

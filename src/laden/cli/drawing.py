@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from laden.base.numbers import Plain, show
+from laden.base.numbers import StatValue, show
 from laden.cli.output import Line
 from laden.explain.changes import Difference
 from laden.explain.sheet import BarView, CharacterView, ItemView, PartyView
 from laden.rulebook.rules import Rules
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -147,11 +147,11 @@ def _label(rules: Rules, item: ItemView, *, priced: bool) -> str:
     return f"{name} ({details})" if details and len(name + details) < 56 else name
 
 
-def _field(value: Value, figure: Plain) -> str:
+def _field(value: Stat, figure: StatValue) -> str:
     return value.label if figure is True else f"{value.label} {show(figure, value.spec.unit)}"
 
 
-def _cell(rules: Rules, item: ItemView, value: Value) -> str:
+def _cell(rules: Rules, item: ItemView, value: Stat) -> str:
     """A number is for the whole stack, and blank where it is 0."""
     found = item.stats.get(value.name)
     if not found or isinstance(found, bool | str | tuple):

@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 from laden.base.errors import LadenError, quote, suggest
-from laden.base.names import key, spellings
+from laden.base.names import name_index, normalise
 from laden.cli import options
 from laden.cli.campaign import campaign_file, change, from_files, open_campaign, read_holders
-from laden.party.item import paths
+from laden.party.item import walk
 from laden.party.phrases import split_destination
 from laden.party.writer import character_data, entries
 from laden.play import operations as ops
@@ -41,7 +41,7 @@ def _routes(path: Path, who: str, items: tuple[str, ...], to: str) -> list[tuple
     if not any(" to " in item for item, _ in routes):
         return routes
     holder = open_campaign(path).party.holder(who)
-    names = spellings("item", (each[-1].name for each in paths(holder.items)))
+    names = name_index("item", (each.item.name for each in walk(holder.items)))
     return [split_destination(item, names.get, to) for item, to in routes]
 
 
@@ -189,9 +189,13 @@ def set_(
         kept = character_data(party.character(who)).get("effects", [])
         names = [effect.get("name", effect["on"]) for effect in kept]
         for name in ends:
-            if key(name) not in map(key, names):
+            if normalise(name) not in map(normalise, names):
                 raise LadenError(f"--end: no effect {quote(name)}. {suggest(name, names)}")
-        kept = [e for e, name in zip(kept, names, strict=True) if key(name) not in map(key, ends)]
+        kept = [
+            e
+            for e, name in zip(kept, names, strict=True)
+            if normalise(name) not in map(normalise, ends)
+        ]
         started = [options.settings(effect.split(",")) for effect in effects]
         steps.append(ops.SetEffects(who, kept + started))
     change(path, together(steps), as_json, seen=seen)

@@ -8,15 +8,16 @@ from pathlib import Path
 import click
 
 from laden.base.errors import quote
-from laden.base.numbers import Plain, show
+from laden.base.numbers import StatValue, show
 from laden.cli import options
 from laden.cli.output import display, print_json, say
 from laden.cli.rules import rules_of
 from laden.explain.sheet import stash_view
 from laden.formats.load import with_catalogues
 from laden.party.holder import Stash
-from laden.party.item import Item, make_kind
-from laden.rulebook.catalogue import Entry
+from laden.party.item import Item
+from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.kinds import make_kind
 from laden.rulebook.rules import Rulebook, Rules
 from laden.rulebook.search import search
 
@@ -55,18 +56,20 @@ def items(
         say(f"Nothing in {book.name} matches {quote(' '.join(words))}.")
 
 
-def _worked_out(book: Rulebook, entries: Sequence[Entry]) -> dict[Entry, dict[str, Plain]]:
+def _worked_out(
+    book: Rulebook, entries: Sequence[CatalogueEntry]
+) -> dict[CatalogueEntry, dict[str, StatValue]]:
     """Each entry's figures, with what a plain one has for the sheet's fields that it leaves out."""
-    figures = {entry: entry.figures for entry in entries}
+    figures = {entry: entry.field_values for entry in entries}
     wanted = [value.name for value in book.item_columns if value.spec.default_formula]
-    lacking = [e for e in entries if not e.spec.needs and set(wanted) - e.figures.keys()]
+    lacking = [e for e in entries if not e.spec.needs and set(wanted) - e.field_values.keys()]
     plain = tuple(Item(make_kind(book, entry.name, entry.name)) for entry in lacking)
     for entry, view in zip(lacking, stash_view(Stash("", Rules(book), plain)).items, strict=True):
-        figures[entry] = {n: view.stats[n] for n in wanted if n in view.stats} | entry.figures
+        figures[entry] = {n: view.stats[n] for n in wanted if n in view.stats} | entry.field_values
     return figures
 
 
-def _figures(book: Rulebook, entry: Entry, figures: dict[str, Plain]) -> str:
+def _figures(book: Rulebook, entry: CatalogueEntry, figures: dict[str, StatValue]) -> str:
     facts = []
     for name, figure in figures.items():
         value = book.item[name]

@@ -10,7 +10,7 @@ from typing import TypeVar
 import click
 
 from laden.base.errors import LadenError, quote
-from laden.base.numbers import Plain, show
+from laden.base.numbers import StatValue, show
 from laden.cli import options
 from laden.cli.output import Line, display
 
@@ -55,7 +55,7 @@ def ranges(pairs: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def cell(value: Plain | None) -> str:
+def cell(value: StatValue | None) -> str:
     return "-" if value is None else show(value)
 
 

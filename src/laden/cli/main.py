@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from laden.base.errors import LadenError, Refused, suggest
+from laden.cli.advice import ADVICE
 from laden.cli.output import warn
 
 # Task, then command, then "module:function" under laden.cli.
@@ -69,7 +70,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except LadenError as error:
-            warn(str(error))
+            warn(error.advising(ADVICE))
             ctx.exit(1 if isinstance(error, Refused) else 2)
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from laden.base.documents import parse, read_bytes
-from laden.base.errors import LadenError, Refused, located
+from laden.base.errors import LadenError, Mistake, Refused, located
 from laden.cli import options
 from laden.cli.output import display, print_json, print_or_write, say
 from laden.formats.load import load
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 from laden.rulebook.rules import Rules, load_rules
 
 
@@ -40,14 +40,14 @@ def list_(as_json: bool) -> None:
     books = [load_rules(name).book for name in built_in()]
     if as_json:
         print_json(
-            {"rules": [{"name": b.name, "title": b.title, "about": b.book.about} for b in books]}
+            {"rules": [{"name": b.name, "title": b.title, "about": b.spec.about} for b in books]}
         )
         return
     from laden.cli.drawing import plain_table
 
     table = plain_table("Name", "Game")
     for book in books:
-        table.add_row(book.name, f"{book.title}. {book.book.about}")
+        table.add_row(book.name, f"{book.title}. {book.spec.about}")
     display(table)
 
 
@@ -83,19 +83,19 @@ def check(rulebook: str, as_json: bool) -> None:
     from laden.explain.examples import faults
     from laden.play.actions import actions
 
-    found: list[str] = []
+    found: list[Mistake] = []
     examples = 0
     try:
         book = rules_of(rulebook).book
-        found, examples = [f"{rulebook}: {fault}" for fault in faults(book)], len(book.examples)
+        found, examples = [fault.at(rulebook) for fault in faults(book)], len(book.examples)
         with located(rulebook):
             actions(book)
     except LadenError as error:
         if not Path(rulebook).is_file():
             raise  # there is nothing to find fault with
-        found += error.mistakes
+        found += error.details
     if as_json:
-        print_json({"faults": found, "examples": examples})
+        print_json({"faults": [*map(str, found)], "examples": examples})
     if found:
         raise Refused(*found)
     if not as_json:

@@ -6,13 +6,13 @@ import click
 from msgspec.structs import asdict, replace
 
 from laden.base.errors import LadenError, located
-from laden.base.names import spellings
+from laden.base.names import name_index
 from laden.cli import options
 from laden.cli.output import display, print_json
 from laden.explain.changes import difference
 from laden.explain.sheet import party_sheet
 from laden.party.character import Character
-from laden.party.item import paths
+from laden.party.item import walk
 from laden.party.party import Party
 from laden.party.phrases import split_destination
 from laden.party.settings import apply_settings
@@ -85,7 +85,7 @@ def _what_if(
             character = character.add(*split_destination(text, character.rules.book.catalogue.get))
     with located("--move"):
         for text in move:
-            names = spellings("item", (path[-1].name for path in paths(character.items)))
+            names = name_index("item", (path.item.name for path in walk(character.items)))
             thing, to = split_destination(text, names.get, "")
             if not to:
                 raise LadenError('say where it goes, as in "helmet to worn".')

@@ -12,7 +12,7 @@ from laden.base.shapes import join
 from laden.explain.page import describe
 from laden.explain.sheet import sheet
 from laden.party.reader import character
-from laden.party.writer import written
+from laden.party.writer import to_toml_value
 from laden.rulebook.rules import Rulebook, Rules
 
 
@@ -43,7 +43,7 @@ def _rulings(book: Rulebook, form: str) -> Iterator[str]:
     for name, value in book.rulings.items():
         assert value.default is not None
         yield from _comment(value.spec.reason)
-        yield f"# {name} = {form % _toml(written(value.default))}"
+        yield f"# {name} = {form % _toml(to_toml_value(value.default))}"
 
 
 def _text(lines: Iterable[str]) -> str:
@@ -59,7 +59,7 @@ def _a_number(book: Rulebook) -> tuple[str, object]:
         if book.slowest and book.slowest.name in numbers
         else [*numbers, "worth"][0]
     )
-    return name, written(stats.get(name, 0))
+    return name, to_toml_value(stats.get(name, 0))
 
 
 def party_file(book: Rulebook, name: str) -> str:
@@ -75,7 +75,7 @@ def party_file(book: Rulebook, name: str) -> str:
     ]
     for key, value in book.character.items():
         if value.is_input and (key in starter or not value.spec.hidden):
-            default = 0 if value.default is None else written(value.default)
+            default = 0 if value.default is None else to_toml_value(value.default)
             line = f"{'' if key in starter else '# '}{key} = {_toml(starter.get(key, default))}"
             about = " ".join(filter(None, [value.spec.about, describe(value)]))
             lines.append(f"{line}  # {' '.join(about.split())}" if about else line)
@@ -116,7 +116,11 @@ def house_rules(book: Rulebook, name: str) -> str:
     changed, _ = _a_number(book)
     entry = next(iter(book.catalogue), None)
     figures = (
-        {k: written(v) for k, v in entry.figures.items() if k not in ("name", "category")}
+        {
+            k: to_toml_value(v)
+            for k, v in entry.field_values.items()
+            if k not in ("name", "category")
+        }
         if entry
         else {}
     )

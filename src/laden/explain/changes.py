@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from laden.base.numbers import Plain, show
+from laden.base.numbers import StatValue, show
 from laden.explain.sheet import sheet
 from laden.party.character import Character
 
@@ -14,8 +14,8 @@ class Shift(Struct):
 
     name: str
     label: str
-    before: Plain | None
-    after: Plain | None
+    before: StatValue | None
+    after: StatValue | None
     unit: str
     headline: bool
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from laden.base.errors import LadenError, Mistakes, located
+from laden.base.errors import LadenError, Mistake, Mistakes, located
 from laden.base.names import Names
-from laden.base.numbers import Plain, show
+from laden.base.numbers import StatValue, show
 from laden.base.shapes import join
 from laden.explain.sheet import sheet
 from laden.party.entries import EntryReader
@@ -15,16 +15,16 @@ from laden.party.item import INSIDE
 from laden.party.reader import character
 from laden.rulebook.rules import Rulebook, Rules
 from laden.rulebook.schema import ExampleSpec
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 
 
-def faults(book: Rulebook) -> list[str]:
+def faults(book: Rulebook) -> list[Mistake]:
     """What is wrong with a rulebook that loads: its examples, its starter and its packs."""
     mistakes = Mistakes()
     for name, example in book.examples.items():
         where = join("examples", name)
         with mistakes.at(where):
-            mistakes += [f"{where}: {fault}" for fault in _run(book, example)]
+            mistakes += [Mistake(fault).at(where) for fault in _run(book, example)]
     if book.starter:
         with mistakes.at("sheet.starter"):
             character(Rules(book), **book.starter)
@@ -47,12 +47,12 @@ def _run(book: Rulebook, example: ExampleSpec) -> Iterator[str]:
 
 
 def _compare(
-    expected: Mapping[str, object], got: Mapping[str, Plain], values: Names[Value]
+    expected: Mapping[str, object], got: Mapping[str, StatValue], values: Names[Stat]
 ) -> Iterator[str]:
     for name, given in expected.items():
         value = values[name]
         with located(name):
-            domain = value.domain
+            domain = value.result_domain
             right = domain.number(given) if domain.type.sort == "number" else domain.read(given)
         if value.name not in got:
             yield f"{value.name} doesn't apply here, but should be {show(right)}."

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from laden.base.errors import either, located
+from laden.base.errors import join_words, located
 from laden.base.numbers import show
-from laden.base.shapes import join, table
+from laden.base.shapes import as_dict, join
 from laden.explain.why import VERBS
 from laden.rulebook.effects import parts
 from laden.rulebook.rules import Rules
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 
 
 def page(rules: Rules) -> str:
     book, declared = rules.book, rules.book.linker.declared
     stats = list(book.character.values())
-    fields = [v for v in book.item.values() if v.name in book.book.item]
+    fields = [v for v in book.item.values() if v.name in book.spec.item]
     sections: dict[str, Iterable[str]] = {
         "Inputs": (_value(rules, value) for value in stats if value.is_input),
         "Values": (_value(rules, value) for value in stats if not value.is_input),
@@ -38,22 +38,22 @@ def page(rules: Rules) -> str:
             _line(_code(check.spec.require), f"Otherwise: {check.spec.says}")
             for check in book.checks
         ),
-        "Actions": (_action(name, data) for name, data in book.book.actions.items()),
+        "Actions": (_action(name, data) for name, data in book.spec.actions.items()),
         "Rulings": (
             _line(f"`{name}`: {show(rules.option(name))}", value.spec.reason)
             for name, value in book.rulings.items()
         ),
     }
-    listed = f"The catalogue has {len(book.book.catalogue)} items: `laden items` searches it."
+    listed = f"The catalogue has {len(book.spec.catalogue)} items."
     blocks = [
         f"# {book.title}",
-        book.book.about,
-        f"The places are {either(book.places, 'and')}. {listed}",
+        book.spec.about,
+        f"The places are {join_words(book.places, 'and')}. {listed}",
     ]
     for title, lines in sections.items():
         if text := "\n".join(lines):
             blocks += [f"## {title}", text]
-    return "\n\n".join(filter(None, [*blocks, book.book.credit])) + "\n"
+    return "\n\n".join(filter(None, [*blocks, book.spec.credit])) + "\n"
 
 
 def _code(formula: object) -> str:
@@ -64,11 +64,11 @@ def _line(*sentences: str) -> str:
     return "- " + " ".join(" ".join(f"{each.rstrip('.')}.".split()) for each in sentences if each)
 
 
-def describe(value: Value) -> str:
+def describe(value: Stat) -> str:
     """What a value may be, in a few words."""
-    spec, domain = value.spec, value.accepts
+    spec, domain = value.spec, value.input_domain
     facts = [
-        either(spec.choices) if spec.choices else "",
+        join_words(spec.choices) if spec.choices else "",
         "" if domain.low is None else f"at least {show(domain.low)}",
         "" if domain.high is None else f"at most {show(domain.high)}",
         spec.unit and f"in {spec.unit}",
@@ -78,7 +78,7 @@ def describe(value: Value) -> str:
     return ", ".join(filter(None, facts))
 
 
-def _value(rules: Rules, value: Value) -> str:
+def _value(rules: Rules, value: Stat) -> str:
     spec, head = value.spec, f"`{value.name}`"
     if spec.required:
         head += ", required"
@@ -88,7 +88,7 @@ def _value(rules: Rules, value: Value) -> str:
         head += f", or else {_code(spec.default_formula)}"
     if value.formulas:
         head += " = " + ", where `base` = ".join(map(_code, reversed(value.formulas)))
-    named = ", ".join(f"{name} {show(number)}" for name, number in value.accepts.names.items())
+    named = ", ".join(f"{name} {show(number)}" for name, number in value.input_domain.names.items())
     return _line(
         f"{head} ({facts})" if (facts := describe(value)) else head,
         spec.about,
@@ -111,7 +111,7 @@ def _traits(rules: Rules) -> Iterator[str]:
             if name == trait.name
             for how, amount in parts(spec)
         ]
-        replaces = trait.spec.replaces and f"Replaces {either(trait.spec.replaces, 'and')}"
+        replaces = trait.spec.replaces and f"Replaces {join_words(trait.spec.replaces, 'and')}"
         yield _line(
             ": ".join(filter(None, [f"**{trait.name}**", "; ".join(does)])),
             trait.spec.about,
@@ -121,6 +121,6 @@ def _traits(rules: Rules) -> Iterator[str]:
 
 def _action(name: str, given: object) -> str:
     with located(join("actions", name)):  # actions are checked only when they are first used
-        data = table(given)
+        data = as_dict(given)
     cost = f"Costs {_code(data['cost'])}" if "cost" in data else ""
     return _line(f"**{name}**", str(data.get("about", "")), cost)

@@ -8,14 +8,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from laden.base.numbers import Number, Plain, ratio, show
+from laden.base.numbers import Number, StatValue, ratio, show
 from laden.formula.terms import Term
+from laden.party import evaluation
 from laden.party.character import Character
 from laden.party.holder import Holder
 from laden.party.item import Item
 from laden.party.party import Party
 from laden.rulebook.rules import BLANK, Check, Compiled, Rulebook, outputs
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 
 
 class ItemView(Struct):
@@ -23,8 +24,8 @@ class ItemView(Struct):
     name: str
     place: str
     count: int
-    stats: dict[str, Plain]  # of one
-    given: dict[str, Plain]  # the fields that set it apart from others of its name
+    stats: dict[str, StatValue]  # of one
+    given: dict[str, StatValue]  # the fields that set it apart from others of its name
     contents: list[ItemView]
 
 
@@ -50,7 +51,7 @@ class BarView(Struct):
 
 class CharacterView(Struct):
     name: str
-    stats: dict[str, Plain]
+    stats: dict[str, StatValue]
     pinned: list[str]
     traits: list[str]
     bar: BarView | None
@@ -65,7 +66,7 @@ class StashView(Struct):
 
 class PartyView(Struct):
     rules: str
-    options: dict[str, Plain]
+    options: dict[str, StatValue]
     characters: list[CharacterView]
     stashes: list[StashView]
     slowest: list[str]
@@ -116,7 +117,7 @@ def sheet(character: Character) -> CharacterView:
 def _worked_out(character: Character) -> CharacterView:
     book = character.rules.book
     report = _report(book)
-    values, rows = character.run(report.compiled)
+    values, rows = evaluation.run(character, report.compiled)
     problems = [_says(c, values) for c in book.checks if not c.spec.each_item and not values[c]]
     on_items = [check for check in book.checks if check.spec.each_item]
     stack: list[ItemView] = []
@@ -141,17 +142,17 @@ def _worked_out(character: Character) -> CharacterView:
     )
 
 
-def _view(item: Item, stats: dict[str, Plain], contents: list[ItemView]) -> ItemView:
+def _view(item: Item, stats: dict[str, StatValue], contents: list[ItemView]) -> ItemView:
     return ItemView(
         item.id, item.name, item.place, item.count, stats, dict(item.kind.given), contents
     )
 
 
-def _applying(values: list[Value], found: Mapping[object, Plain]) -> dict[str, Plain]:
+def _applying(values: list[Stat], found: Mapping[object, StatValue]) -> dict[str, StatValue]:
     return {value.name: found[value.name] for value in values if found.get(value, True)}
 
 
-def _says(check: Check, found: Mapping[object, Plain]) -> str:
+def _says(check: Check, found: Mapping[object, StatValue]) -> str:
     return BLANK.sub(lambda blank: show(found[check, blank[1]]), check.says.text)
 
 
@@ -217,7 +218,7 @@ def slowest(book: Rulebook, views: list[CharacterView]) -> list[str]:
     if book.slowest is None:
         return []
     name = book.slowest.name
-    encode: Callable[[Plain], int] = book.slowest.term.type.encode
+    encode: Callable[[StatValue], int] = book.slowest.term.type.encode
     paces = {view.name: encode(view.stats[name]) for view in views if name in view.stats}
     lowest = min(paces.values(), default=0)
     return [who for who, pace in paces.items() if pace == lowest]

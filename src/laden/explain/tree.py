@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.base.numbers import Plain
+from laden.base.numbers import StatValue
 
 ESTIMATE = "an estimate"
 AS_ABOVE = "as above"
@@ -17,7 +17,7 @@ class Why(Struct):
     """One step. `kind` is value, working, input, item, table, effect, trait, ruling or inactive."""
 
     name: str
-    value: Plain | None
+    value: StatValue | None
     text: str  # the value as it is shown, with its unit
     kind: str = "value"
     note: str = ""

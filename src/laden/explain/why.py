@@ -8,20 +8,21 @@ from functools import cache
 from msgspec.structs import replace
 
 from laden.base.errors import LadenError
-from laden.base.numbers import Plain, ratio, show
+from laden.base.numbers import StatValue, ratio, show
 from laden.explain.tree import ESTIMATE, Why, once
 from laden.formula import graph as g
 from laden.formula.graph import Node
-from laden.formula.tables import Table
+from laden.formula.tables import LookupTable
 from laden.formula.terms import Term
 from laden.formula.unroll import Row
-from laden.party.character import Character, acts
-from laden.party.item import amount
-from laden.party.picking import Choice
+from laden.party import evaluation
+from laden.party.character import Character
+from laden.party.evaluation import acts
+from laden.party.picking import ItemRef
 from laden.rulebook.declarations import Trait
 from laden.rulebook.effects import How
 from laden.rulebook.linker import Call
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 
 VERBS = {
     "add": "+",
@@ -32,14 +33,15 @@ VERBS = {
 }
 
 
-def why(character: Character, name: str, item: Choice | None = None) -> Why:
+def why(character: Character, name: str, item: ItemRef | None = None) -> Why:
     """Explain one of a character's values, or of one of their items."""
     explainer, book = _Explainer(character), character.rules.book
     try:
         if item is None:
             return once(explainer.value(book.stats[name], None), set())
         rows, row = explainer.graph.rows, None
-        for step in character.pick(item)[0][0]:
+        found = character.pick(item)[0][0]
+        for step in (*found.containers, found.item):
             row = next(each for each in rows if each.item is step)
             rows = row.contents
         return once(explainer.value(book.item_stats[name], row), set())
@@ -52,16 +54,16 @@ def why(character: Character, name: str, item: Choice | None = None) -> Why:
 class _Explainer:
     def __init__(self, character: Character) -> None:
         self.character, self.rules = character, character.rules
-        self.graph = character.unrolled()
+        self.graph = evaluation.unrolled(character)
         # Shared steps are worked out once, or a few formulas could make a vast tree.
         self.value = cache(self._value)
         self.remark = cache(self._remark)
         self.items = cache(self._items)
 
-    def of(self, term: Term, row: Row | None) -> Plain:
+    def of(self, term: Term, row: Row | None) -> StatValue:
         return term.type.decode(self.graph(term.node, row).low)
 
-    def _value(self, value: Value, row: Row | None) -> Why:
+    def _value(self, value: Stat, row: Row | None) -> Why:
         result = self.of(value.term, row)
         step = Why(value.label, result, show(result, self.rules.unit(value)))
         step.kind = "working" if value.spec.hidden else "value"
@@ -93,16 +95,16 @@ class _Explainer:
             step.kind = "value" if step.kind == "input" else step.kind
             step.because += effects
         elif (plain := self.of(value.base, row)) != result:
-            bounded = result in (value.accepts.low, value.accepts.high)
+            bounded = result in (value.input_domain.low, value.input_domain.high)
             notes.append(f"{show(plain)} before {'its limit' if bounded else 'rounding'}")
         step.note = "; ".join(notes)
         return step
 
-    def _given(self, value: Value, row: Row | None) -> bool:
+    def _given(self, value: Stat, row: Row | None) -> bool:
         assert value.slot is not None
-        return (row.fields if row else self.character.inputs)[value.slot] is not None
+        return (row.fields if row else evaluation.inputs(self.character))[value.slot] is not None
 
-    def effects(self, value: Value) -> Iterator[Why]:
+    def effects(self, value: Stat) -> Iterator[Why]:
         character, book = self.character, self.rules.book
         for effect in book.linker.effects_on(value):
             if effect.trait in character.traits:
@@ -116,17 +118,17 @@ class _Explainer:
         for own in character.effects:
             if own.on == value.name:
                 yield _effect(own.name or "effect", own.how, own.amount)
-        for path in character.items_with_effects():
-            item = path[-1]
+        for path in evaluation.items_with_effects(character):
+            item = path.item
             for own in (own for own in item.kind.effects if own.on == value.name):
                 step = _effect(
                     f"{own.name} ({item.name})" if own.name else item.name, own.how, own.amount
                 )
-                if not acts(item, path[0].place):
-                    reason = "dropped" if path[0].place == "dropped" else "not worn or held"
+                if not acts(item, path.place):
+                    reason = "dropped" if path.place == "dropped" else "not worn or held"
                     step.kind, step.note = "inactive", f"inactive: {reason}"
-                elif amount(path) > 1:
-                    step.note = f"for each of {amount(path)}"
+                elif path.total > 1:
+                    step.note = f"for each of {path.total}"
                 yield step
 
     def _replaced(self, trait: Trait) -> str:
@@ -176,7 +178,7 @@ class _Explainer:
         return found
 
     def named(self, node: Node, row: Row | None) -> list[Why]:
-        value: Value = node.data.meaning
+        value: Stat = node.data.meaning
         if node.op == "value":
             return [self.value(value, row if value.section == "item" else None)]
         if not (row and row.container):
@@ -198,19 +200,19 @@ class _Explainer:
                 if reason := self._replaced(trait):
                     return [Why(trait.name, False, "no", "inactive", f"inactive: {reason}")]
                 return [Why(trait.name, True, "yes", "trait")] if raw else []
-            case Table() as table:
+            case LookupTable() as table:
                 return [self.table_row(table, raw, inner, row)]
             case (Term() as entry, str(field)):
                 name = str(self.of(entry, row))
                 listed = self.rules.book.catalogue.get(name)
-                value = self.rules.book.item[field].accepts.type.decode(raw)
+                value = self.rules.book.item[field].input_domain.type.decode(raw)
                 note = ESTIMATE if listed and field in listed.estimate else ""
                 return (
                     [Why(f"{field} of {name}", value, show(value), "input", note)] if listed else []
                 )
         return []
 
-    def table_row(self, table: Table, n: int, lookup: Node, row: Row | None) -> Why:
+    def table_row(self, table: LookupTable, n: int, lookup: Node, row: Row | None) -> Why:
         if table.keys:
             text = table.keys[n]
         else:
@@ -294,13 +296,13 @@ def _is_source(node: Node) -> bool:
     )
 
 
-def _estimated(value: Value, row: Row, character: Character) -> bool:
+def _estimated(value: Stat, row: Row, character: Character) -> bool:
     kind = row.item.kind
-    listed = value.name in kind.usual(character.rules.book).estimate
+    listed = value.name in kind.defaults(character.rules.book).estimate
     return listed and value.name not in dict(kind.given)
 
 
-def _effect(name: str, how: How, size: Plain) -> Why:
+def _effect(name: str, how: How, size: StatValue) -> Why:
     text = f"{VERBS[how]} {show(size)}".replace("+ -", "- ")
     return Why(name, size, text, "effect")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from laden.base.documents import to_json
-from laden.base.errors import LadenError, either, located, quote
+from laden.base.errors import LadenError, join_words, located, quote
 from laden.formats.markdown import write_markdown
 from laden.party.party import Party
 from laden.party.writer import party_data
@@ -35,7 +35,7 @@ def export(party: Party, ending: str) -> bytes:
             return write_xlsx(party)
         case "md":
             return write_markdown(party)
-    endings = either(f".{each}" for each in ENDINGS)
+    endings = join_words(f".{each}" for each in ENDINGS)
     raise LadenError(f"can't write a file that ends in {quote(ending)}. Use {endings}.")
 
 
@@ -59,7 +59,9 @@ def write_file(path: Path, content: bytes, *, force: bool = False) -> None:
                 with path.open("xb") as new:
                     new.write(content)
         except FileExistsError:
-            raise LadenError("already exists. Choose another name, or add --force.") from None
+            raise LadenError(
+                "already exists. Choose another name.", code="duplicate", argument="force"
+            ) from None
         except OSError as error:
             raise LadenError(f"can't be written: {error.strerror}.") from None
 

@@ -11,15 +11,15 @@ from msgspec.structs import replace
 
 from laden.base import limits
 from laden.base.documents import Data, read_bytes
-from laden.base.errors import LadenError, either, located, quote
-from laden.base.names import key
-from laden.base.shapes import table
-from laden.formats.sources import DATABASE, Source, of_data, recognise
+from laden.base.errors import LadenError, join_words, located, quote
+from laden.base.names import normalise
+from laden.base.shapes import as_dict
+from laden.formats.sources import DATABASE, SourceFile, of_data, recognise
 from laden.party.holder import Holder
 from laden.party.party import Party
 from laden.party.reader import read_party
 from laden.party.writer import party_data
-from laden.rulebook import layers
+from laden.rulebook import extends
 from laden.rulebook.rules import Rulebook, Rules, open_rulebook
 
 File = str | PathLike[str]
@@ -69,7 +69,7 @@ def load_uploads(
         with located(source.where):
             source.rules = inline(source.rulebook or source.rules)
             source.rulebook = None
-    book = open_rulebook(layers.resolve(inline(rules), None), None) if rules else None
+    book = open_rulebook(extends.resolve(inline(rules), None), None) if rules else None
     return _party(sources, book, options or {}, [])
 
 
@@ -100,7 +100,7 @@ def _campaign(path: Path) -> Party:
     return Campaign.open(path).party
 
 
-def _open(file: File) -> Source:
+def _open(file: File) -> SourceFile:
     path = Path(file)
     if _is_campaign(path):
         return of_data(str(path), party_data(_campaign(path), ids=True))
@@ -109,19 +109,26 @@ def _open(file: File) -> Source:
 
 
 def _party(
-    sources: list[Source], chosen: Rulebook | None, options: Options, catalogues: list[Source]
+    sources: list[SourceFile],
+    chosen: Rulebook | None,
+    options: Options,
+    catalogues: list[SourceFile],
 ) -> Party:
     for source in sources:
         if source.rulebook:
-            raise LadenError(f"{source.where}: is a rulebook, not a party. Give it with --rules.")
+            raise LadenError(f"{source.where}: is a rulebook, not a party.", argument="rules")
     catalogues = [s for s in sources if s.catalogue and not s.party] + catalogues
     if not any(source.party for source in sources):
-        where = either((source.where for source in sources), "and")
-        hint = "Give a character's file too, and any equipment list with --catalogue."
-        raise LadenError(f"{where}: has no characters. {hint}" if sources else "give a file.")
+        where = join_words((source.where for source in sources), "and")
+        hint = "Give a character's file too."
+        raise LadenError(
+            f"{where}: has no characters. {hint}" if sources else "give a file.",
+            code="missing",
+            argument="catalogues" if sources else "",
+        )
     book, notes = _extended(chosen or _common_rules(sources), catalogues)
     for source in sources:
-        if not chosen and source.rules in layers.built_in() and source.rules != book.name:
+        if not chosen and source.rules in extends.built_in() and source.rules != book.name:
             notes.append(f"{source.where} is for {source.rules}, but the party plays {book.name}.")
     rules = _common_options(book, sources, options, strict=chosen is None)
     holders: dict[str, Holder] = {}
@@ -133,9 +140,9 @@ def _party(
             party = read_party(data, None, book, rules.options)
         own = [*own, *party.notes]
         # A spreadsheet has only gear, so it adds to whoever has the owner's name.
-        known = {key(name): holder for name, holder in holders.items() if source.catalogue}
+        known = {normalise(name): holder for name, holder in holders.items() if source.catalogue}
         for holder in party.holders:
-            if (first := known.get(key(holder.name))) and type(first) is type(holder):
+            if (first := known.get(normalise(holder.name))) and type(first) is type(holder):
                 holders[first.name] = replace(
                     holders[first.name], items=holders[first.name].items + holder.items
                 )
@@ -154,62 +161,72 @@ def _numbered(name: str) -> Iterator[str]:
     yield from (f"{name[: limits.NAME_LENGTH - 8]} {n}" for n in count(2))
 
 
-def _common_rules(sources: list[Source]) -> Rulebook:
+def _common_rules(sources: list[SourceFile]) -> Rulebook:
     """The rulebook that all of the files name, or the house rule that extends the others'."""
     named = []
     for source in sources:
         if source.rules is not None:
             with located(f"{source.where}: rules"):
-                named.append((_chain(layers.resolve(source.rules, source.folder)), source))
+                named.append((_chain(extends.resolve(source.rules, source.folder)), source))
     if not named:
-        choices = either(layers.built_in())
-        how = "Add --rules" if sources[0].catalogue else 'Start the file with rules = "..."'
-        raise LadenError(f"{sources[0].where}: names no rules. {how}, naming {choices}.")
+        choices = join_words(extends.built_in())
+        missing = f"{sources[0].where}: names no rules."
+        if sources[0].catalogue:
+            raise LadenError(
+                f"{missing} The games are {choices}.", code="missing", argument="rules"
+            )
+        raise LadenError(
+            f'{missing} Start the file with rules = "...", naming {choices}.', code="missing"
+        )
     chain, fullest = max(named, key=lambda pair: len(pair[0]))
     for other, source in named:
         if other[0] not in chain:
             raise LadenError(
                 f"{fullest.where} is under {_title(chain)}, but {source.where} is under"
-                f" {_title(other)}. A party has one rulebook: choose it with --rules."
+                f" {_title(other)}. A party has one rulebook.",
+                code="ambiguous",
+                argument="rules",
             )
     file = f": {fullest.rules}" if isinstance(fullest.rules, str) else ""
     with located(f"{fullest.where}: rules{file}"):
         return open_rulebook(chain[0], None)
 
 
-def _chain(source: layers.Source) -> list[layers.Source]:
-    under = layers.extended(source)
+def _chain(source: extends.RulebookSource) -> list[extends.RulebookSource]:
+    under = extends.extended(source)
     return [source, *(_chain(under) if under else [])]
 
 
-def _title(chain: list[layers.Source]) -> str:
+def _title(chain: list[extends.RulebookSource]) -> str:
     titles = (each if isinstance(each, str) else each.get("title") for each in chain)
     return quote(next(filter(None, titles), "its own rules"))
 
 
 def _common_options(
-    book: Rulebook, sources: list[Source], options: Options, *, strict: bool
+    book: Rulebook, sources: list[SourceFile], options: Options, *, strict: bool
 ) -> Rules:
     """Unless `strict`, a file's options may be those of another rulebook, and are passed over."""
-    known = {key(name) for name in book.rulings}
+    known = {normalise(name) for name in book.rulings}
     settled = Rules(book, options).options
     found: dict[str, tuple[object, str]] = {}
     for source in sources:
         with located(source.where):
             with located("options"):
-                given = table(source.options or {})
-            own = Rules(book, {k: v for k, v in given.items() if strict or key(k) in known})
+                given = as_dict(source.options or {})
+            own = Rules(book, {k: v for k, v in given.items() if strict or normalise(k) in known})
         for name, value in own.options.items():
             first, where = found.setdefault(name, (value, source.where))
             if first != value and name not in settled:
                 raise LadenError(
-                    f"{where} and {source.where} disagree on {name}."
-                    f" Settle it with --option {name}=..."
+                    f"{where} and {source.where} disagree on {name}.",
+                    code="ambiguous",
+                    thing=name,
+                    argument="options",
                 )
     return Rules(book, {name: value for name, (value, _) in found.items()} | settled)
 
 
-def _extended(book: Rulebook, catalogues: list[Source]) -> tuple[Rulebook, list[str]]:
+def _extended(book: Rulebook, catalogues: list[SourceFile]) -> tuple[Rulebook, list[str]]:
     """Each list is one more house rule, so that exports and campaigns carry it."""
     notes: list[str] = []
     for source in catalogues:

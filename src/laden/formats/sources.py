@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from laden.base.documents import Data, parse
 from laden.base.errors import LadenError
-from laden.base.names import key
+from laden.base.names import normalise
 from laden.rulebook.rules import Rulebook, Rules
 
 Reading = tuple[Data, list[str]]
@@ -35,7 +35,7 @@ _OTHERS = {
 }
 
 
-class Source(Struct):
+class SourceFile(Struct):
     """One file. It can be read as a party, as a catalogue or as a rulebook, where it has that."""
 
     where: str
@@ -47,12 +47,12 @@ class Source(Struct):
     folder: Path | None = None  # where the paths in it lead from; with none, they lead nowhere
 
 
-def of_data(where: str, data: Data, notes: list[str] | None = None) -> Source:
-    top = {key(name): value for name, value in data.items()}
-    return Source(where, top.get("rules"), top.get("options"), lambda _: (data, notes or []))
+def of_data(where: str, data: Data, notes: list[str] | None = None) -> SourceFile:
+    top = {normalise(name): value for name, value in data.items()}
+    return SourceFile(where, top.get("rules"), top.get("options"), lambda _: (data, notes or []))
 
 
-def recognise(where: str, content: bytes) -> Source:
+def recognise(where: str, content: bytes) -> SourceFile:
     """Go by what a file holds, and by its ending only where that can't tell."""
     path = PurePath(where)
     ending = path.suffix.lower()
@@ -60,7 +60,7 @@ def recognise(where: str, content: bytes) -> Source:
     if kind := next((kind for mark, kind in _OTHERS.items() if start.startswith(mark)), None):
         raise LadenError(f"is {kind}. {_READS}")
     if content.startswith(DATABASE):
-        raise LadenError("is a campaign, which can't be opened here. Use `laden export` on it.")
+        raise LadenError("is a campaign, which can't be opened here.", argument="export")
     if not start and ending != ".toml":
         raise LadenError("is empty. Save or export it again.")
     if start.startswith(b"<") and ending == ".gcs":
@@ -80,11 +80,11 @@ def recognise(where: str, content: bytes) -> Source:
         raise LadenError(f"is not a kind of file that Laden knows. {_READS}")
     data = parse(content, "TOML")
     if not _is_party(data) and data.keys() & {"extends", "character", "item", "catalogue"}:
-        return Source(where, rulebook={"title": path.stem, **data})
+        return SourceFile(where, rulebook={"title": path.stem, **data})
     return of_data(where, data)
 
 
-def _spreadsheet(where: str, content: bytes) -> Source:
+def _spreadsheet(where: str, content: bytes) -> SourceFile:
     from laden.formats.spreadsheet.inventory import read_catalogue, read_inventory
 
     if content.startswith(_ZIP):
@@ -92,7 +92,7 @@ def _spreadsheet(where: str, content: bytes) -> Source:
     else:
         from laden.formats.spreadsheet.text import read_text as read_tables
     tables = read_tables(content)
-    return Source(
+    return SourceFile(
         where,
         party=lambda rules: read_inventory(tables, rules.book, PurePath(where).stem),
         catalogue=lambda book: read_catalogue(tables, book),
@@ -100,10 +100,10 @@ def _spreadsheet(where: str, content: bytes) -> Source:
 
 
 def _is_party(data: Data) -> bool:
-    return any(key(name) in ("rules", "characters", "stashes") for name in data)
+    return any(normalise(name) in ("rules", "characters", "stashes") for name in data)
 
 
-def _json(where: str, content: bytes) -> Source:
+def _json(where: str, content: bytes) -> SourceFile:
     try:
         document = parse(content, "JSON")
     except LadenError:
@@ -122,7 +122,7 @@ def _json(where: str, content: bytes) -> Source:
         from laden.formats import gcs
 
         if "rows" in document:
-            return Source(where, catalogue=lambda book: gcs.read_library(document, book))
+            return SourceFile(where, catalogue=lambda book: gcs.read_library(document, book))
         return of_data(where, *gcs.read_sheet(document, PurePath(where).stem))
     from laden.formats import foundry
 

@@ -67,7 +67,7 @@ def var(name: object, low: int, high: int) -> Node:
 
 
 def read(source: str, index: int, low: int, high: int) -> Node:
-    """A slot of run-time data: inputs, rulings, tweaks, args, or the fields of an item."""
+    """A slot of run-time data: inputs, rulings, own_effects, args, or the fields of an item."""
     return Node("input", (), low, high, (source, index), source == "fields")
 
 

@@ -17,7 +17,7 @@ from laden.base.numbers import Number, exact, ratio
 from laden.formula import graph as g
 from laden.formula import terms
 from laden.formula.aggregates import SIZE, Span, aggregate, deep
-from laden.formula.tables import Table
+from laden.formula.tables import LookupTable
 from laden.formula.terms import BOOLEAN, Rounding, Term
 
 Owner = Literal["character", "item", "content", "container"]
@@ -39,7 +39,7 @@ class Vocabulary(Protocol):
     def choices(self) -> Iterable[str]: ...
     def callables(self) -> Iterable[str]: ...
     def value(self, owner: Owner, name: str) -> Term | None: ...
-    def table(self, name: str) -> Table | None: ...
+    def table(self, name: str) -> LookupTable | None: ...
     def call(self, name: str, args: Sequence[Term]) -> Term | None: ...
     def trait(self, name: str) -> g.Node: ...
     def added(self, name: str) -> Term: ...
@@ -176,9 +176,15 @@ class _Lowering(Struct, frozen=True):
             hint = f"Add it up over some items: sum(i.{name} for i in gear)."
             raise LadenError(f"{quote(name)} belongs to an item. {hint}")
         if name in self.words.choices():
-            raise LadenError(f"no value {quote(name)}. It is a choice, so quote it: '{name}'.")
+            raise LadenError(
+                f"no value {quote(name)}. It is a choice, so quote it: '{name}'.",
+                code="unknown",
+                thing=name,
+            )
         known = [*self.bound, *(each for owner in owners for each in self.words.names(owner))]
-        raise LadenError(f"no value {quote(name)}. {suggest(name, known)}")
+        raise LadenError(
+            f"no value {quote(name)}. {suggest(name, known)}", code="unknown", thing=name
+        )
 
     def attribute(self, holder: str, name: str) -> Term | None:
         owner: Owner
@@ -201,7 +207,7 @@ class _Lowering(Struct, frozen=True):
             return found
         whose = "the character" if owner == "character" else "an item"
         hint = suggest(name, self.words.names(owner))
-        raise LadenError(f"{whose} has no value {quote(name)}. {hint}")
+        raise LadenError(f"{whose} has no value {quote(name)}. {hint}", code="unknown", thing=name)
 
     def compare(self, left: ast.expr, op: ast.cmpop, right: ast.expr, depth: int) -> g.Node:
         match left, op, right:
@@ -241,7 +247,7 @@ class _Lowering(Struct, frozen=True):
         if found := self.words.call(name, args):
             return found
         hint = suggest(name, [*FUNCTIONS, *self.words.callables()])
-        raise LadenError(f"no function or table {quote(name)}. {hint}")
+        raise LadenError(f"no function or table {quote(name)}. {hint}", code="unknown", thing=name)
 
     def aggregate(
         self, how: str, body: ast.expr, loop: ast.comprehension, text: str, depth: int

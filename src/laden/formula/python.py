@@ -21,7 +21,7 @@ from laden.formula.terms import Term
 
 Outputs = Mapping[Any, Term]
 Program = Callable[..., Any]
-SOURCES = ("inputs", "rulings", "tweaks", "args")
+SOURCES = ("inputs", "rulings", "own_effects", "args")
 
 _JOINERS = {"add": " + ", "mul": " * ", "le": " <= ", "eq": " == ", "and": " and ", "or": " or "}
 _INLINE = 400  # a longer expression gets a variable, since Python limits nesting
@@ -29,7 +29,7 @@ _TERMS = 50  # and to Python, a long a + b + c is nested too
 
 
 def generate(outputs: Outputs, each: Outputs | None = None, *, tweaked: bool = True) -> Program:
-    """Compile `function(items, inputs, rulings, tweaks, args)`, which returns a dict of outputs.
+    """Compile `function(items, inputs, rulings, own_effects, args)`, for a dict of outputs.
 
     With `each`, it returns that and a list of (item, dict) for every item, dropped ones too,
     each after its contents. Without `tweaked`, it leaves out a party's own effects and pins.
@@ -74,7 +74,7 @@ class _Module:
     def parts(self, node: Node) -> Sequence[Node]:
         if not self.tweaked and node.op == "if":
             test = node.args[0]
-            if test.op == "input" and test.data[0] == "tweaks":
+            if test.op == "input" and test.data[0] == "own_effects":
                 return node.args[2:]
         return g.parts(node)
 
@@ -125,7 +125,7 @@ class _Module:
                 empty = _Block(self, text.new_child(dict.fromkeys(inner, "0"))).add_to(sums)
                 body = ["if item.contents:", *_indent(body), "else:", *_indent(empty)]
             skip = [f"if place == {self.constant('dropped')}: continue"] * (top and not each)
-            head = ["place = item.place", *skip, "fields = item.kind.fields"]
+            head = ["place = item.place", *skip, "fields = item.kind.encoded"]
             block.lines += ["for item in items:", *_indent([*head, *body])]
             block.finish(sums)
 

@@ -8,13 +8,13 @@ from itertools import accumulate
 from msgspec import Struct
 
 from laden.base.errors import LadenError, quote, suggest
-from laden.base.names import spellings
+from laden.base.names import name_index
 from laden.formula import graph as g
 from laden.formula import terms
 from laden.formula.terms import Term
 
 
-class Table(Struct, eq=False):
+class LookupTable(Struct, eq=False):
     """Bands have `tops`, the upper limit of every row but the last. Other tables have `keys`."""
 
     name: str
@@ -29,7 +29,7 @@ class Table(Struct, eq=False):
             # A limit that a formula puts below an earlier one leaves its band empty.
             index = g.band(amount, *accumulate(tops, g.greatest))
         elif sought.type.sort == "choice":
-            proper = spellings("row", self.keys, f"the table {self.name}")
+            proper = name_index("row", self.keys, f"the table {self.name}")
             rows = [self.keys.index(proper[option]) for option in sought.type.options]
             index = g.pick(sought.node, *map(g.const, rows))
         else:
@@ -39,6 +39,10 @@ class Table(Struct, eq=False):
     def cell(self, row: g.Node, column: str) -> Term:
         if column not in self.columns:
             hint = suggest(column, self.columns)
-            raise LadenError(f"no column {quote(column)} in the table {self.name}. {hint}")
+            raise LadenError(
+                f"no column {quote(column)} in the table {self.name}. {hint}",
+                code="unknown",
+                thing=column,
+            )
         cells, common = terms.align(self.columns[column])
         return Term(g.pick(row, *cells), common)

@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from laden.base import limits
 from laden.base.errors import LadenError
-from laden.base.names import spellings
-from laden.base.numbers import Number, Plain, ratio
+from laden.base.names import name_index
+from laden.base.numbers import Number, StatValue, ratio
 from laden.formula import graph as g
 from laden.formula.graph import Node
 
@@ -33,7 +33,7 @@ class Type(Struct, frozen=True):
     scale: int = 1
     options: tuple[str, ...] = ()
 
-    def encode(self, value: Plain) -> int:
+    def encode(self, value: StatValue) -> int:
         if isinstance(value, tuple):
             return sum(1 << self.options.index(member) for member in value)
         if not isinstance(value, str):
@@ -42,7 +42,7 @@ class Type(Struct, frozen=True):
             return int.from_bytes(value.casefold().encode(errors="replace"))
         return self.options.index(value)
 
-    def decode(self, raw: int) -> Plain:
+    def decode(self, raw: int) -> StatValue:
         match self.sort:
             case "number":
                 return ratio(raw, self.scale)
@@ -112,7 +112,7 @@ def convert(term: Term, to: Type) -> Node:
         raise LadenError(f"expected {to}, but this is {have}.")
     words = have.options
     if to.sort != "text":
-        proper = spellings("choice", to.options)
+        proper = name_index("choice", to.options)
         words = tuple(proper[word] for word in words)
     return g.pick(term.node, *(g.const(to.encode(word)) for word in words))
 

@@ -21,8 +21,8 @@ from laden.base.extras import needing
 from laden.formula.terms import Type
 from laden.lab.progress import Progress, counted
 from laden.party.character import Character
-from laden.party.item import Path, paths
-from laden.party.picking import Choice, Pick
+from laden.party.item import Located, walk
+from laden.party.picking import ItemRef, Pick
 from laden.play.actions import Action, Attempt, Performed, attempt
 
 with needing("lab"):
@@ -67,7 +67,7 @@ class Chain:
     def __init__(
         self,
         action: Action | None,
-        item: Choice | None,
+        item: ItemRef | None,
         tracked: Mapping[str, Type],
         progress: Progress | None,
     ) -> None:
@@ -128,14 +128,14 @@ class Chain:
         if self.action and self.action.item:
             with suppress(Refused):
                 path = self._attempt(state).path
-                return replace(state, item=path[-1].id if path else None)
+                return replace(state, item=path.item.id if path else None)
         return (
             state if self.item is None else replace(state, item=state.character.find(self.item).id)
         )
 
     def _number(self, state: State) -> int:
         # Equal characters may have other ids, so the item is known by its position.
-        ids = (path[-1].id for path in paths(state.character.items))
+        ids = (path.item.id for path in walk(state.character.items))
         position = next((n for n, each in enumerate(ids) if each == state.item), None)
         number = self._numbers.setdefault(replace(state, item=position), len(self.states))
         if number == len(self.states):
@@ -176,11 +176,11 @@ class Chain:
         self._moves[number][number, *(0 for _ in self.tracked)] += ways
         self._refusal = self._refusal or refusal
 
-    def _outcome(self, state: State, before: Path | None, done: Performed) -> Outcome:
+    def _outcome(self, state: State, before: Located | None, done: Performed) -> Outcome:
         state = replace(state, character=done.character)
         if before:  # after a thing is thrown, fetched or used up, it is the turn of the next
-            after = next((p for p in paths(done.character.items) if p[-1].id == done.item), None)
-            keeps = after is not None and after[-1].place == before[-1].place
+            after = next((p for p in walk(done.character.items) if p.item.id == done.item), None)
+            keeps = after is not None and after.item.place == before.item.place
             state = replace(state, item=done.item, keeps=keeps)
         found: dict[str, Any] = {**done.dice, **done.results, "cost": done.cost}
         self._seen |= {"", *found}

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from laden.base.numbers import Plain, show
+from laden.base.numbers import StatValue, show
 from laden.explain.changes import Shift, difference
 from laden.explain.sheet import ItemView, sheet, stash_view
 from laden.party.character import Character
@@ -15,7 +15,7 @@ from laden.party.holder import Holder
 from laden.party.party import Party
 from laden.rulebook.rules import Rules
 
-Stats = dict[str, Plain]
+Stats = dict[str, StatValue]
 
 
 class ItemShifts(Struct):

@@ -14,15 +14,15 @@ from msgspec import Struct
 
 from laden.base.errors import LadenError, located, quote
 from laden.base.extras import needing
-from laden.base.names import spellings
-from laden.base.numbers import Plain
+from laden.base.names import name_index
+from laden.base.numbers import StatValue
 from laden.formula import graph as g
 from laden.formula.terms import WHOLE, Term, Type
 from laden.lab.chain import Chain, State, adds_up, check_size
 from laden.lab.progress import Progress, counted
 from laden.lab.variables import Measure, as_name, measure
 from laden.party.character import Character
-from laden.party.picking import Choice
+from laden.party.picking import ItemRef
 from laden.party.settings import apply_settings
 from laden.play.actions import Action, Order, find_action, read_order
 from laden.play.actions.model import Formulas
@@ -44,7 +44,7 @@ class Odds(Struct):
     name: str
     label: str
     unit: str
-    chances: dict[Plain | None, Fraction]
+    chances: dict[StatValue | None, Fraction]
     notes: list[str]
 
     @property
@@ -61,7 +61,7 @@ def odds(
     of: str | Iterable[str],
     *,
     do: str | None = None,
-    item: Choice | None = None,
+    item: ItemRef | None = None,
     times: int = 1,
     inputs: Mapping[str, object] | None = None,
     progress: Progress | None = None,
@@ -87,7 +87,7 @@ def odds(
     bound = {name: each.term for name, each in yields.items()}
     about_item = item is not None or bool(action and action.item)
     asked = [of] if isinstance(of, str) else list(of)
-    named = spellings("", yields)
+    named = name_index("", yields)
     measures = [
         yields.get(named.get(as_name(text)) or "")
         or measure(character.rules, text, item=about_item, bound=bound)
@@ -154,7 +154,7 @@ def _starts(
     size = prod(map(len, choices))
     check_size(size)
     book = character.rules.book
-    own = spellings("", (n for n in action.inputs if n not in book.character) if action else ())
+    own = name_index("", (n for n in action.inputs if n not in book.character) if action else ())
     for fallen in counted(product(*choices), size, progress):
         pairs = [(name, value) for name, (value, _) in zip(inputs, fallen, strict=True)]
         one = apply_settings(character, {name: v for name, v in pairs if not own.get(name)})

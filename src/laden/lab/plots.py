@@ -11,9 +11,9 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
-from laden.base.errors import LadenError, either, located
+from laden.base.errors import LadenError, join_words, located
 from laden.base.extras import needing
-from laden.base.numbers import Plain, show
+from laden.base.numbers import StatValue, show
 from laden.formats.export import write_file
 from laden.lab.sweep import Series, Sweep
 
@@ -53,7 +53,7 @@ def save(sweeps: Sweeps, file: str | PathLike[str], *, force: bool = False) -> N
     path, content = Path(file), io.BytesIO()
     with located(path):
         if path.suffix.lower() not in ENDINGS:
-            raise LadenError(f"a plot's name must end in {either(ENDINGS)}.")
+            raise LadenError(f"a plot's name must end in {join_words(ENDINGS)}.")
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "constrained_layout")
         kind = path.suffix.lower()[1:]
@@ -69,8 +69,8 @@ def plot(sweeps: Sweeps) -> Figure:
         raise LadenError(f"a plot shows up to {MOST_PANELS} values, not {len(first.results)}.")
     with matplotlib.rc_context(_STYLE):
         figure = _heat_maps(named) if first.varied[1:] else _step_charts(named)
-        what = either((each.label for each in first.results), "and")
-        title = f"{what} by {either((each.label for each in first.varied), 'and')}"
+        what = join_words((each.label for each in first.results), "and")
+        title = f"{what} by {join_words((each.label for each in first.varied), 'and')}"
         width = int(figure.get_figwidth() * 9.5)
         heading = fill(title[0].upper() + title[1:], width)
         figure.suptitle(heading, x=0.014, ha="left", fontsize=13, weight="bold")
@@ -224,7 +224,7 @@ def _heights(results: Sequence[Series]) -> tuple[list[Any], list[str]]:
     """Results as floats. Those that are not numbers are ranked, and come with their words."""
     if all(each.type.sort == "number" for each in results):
         return [np.array(each.values, float) for each in results], []
-    found: list[Plain] = []
+    found: list[StatValue] = []
     for each in results:
         found += sorted((v for v in set(each.values) if v is not None), key=each.type.encode)
     known = [

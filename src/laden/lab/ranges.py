@@ -10,7 +10,7 @@ from math import lcm
 from msgspec import Struct
 
 from laden.base.errors import LadenError, quote
-from laden.base.numbers import Number, Plain, digits, ratio
+from laden.base.numbers import Number, StatValue, digits, ratio
 from laden.lab.columns.cells import read_cell
 from laden.rulebook.inputs import Domain
 
@@ -22,7 +22,7 @@ class Range(Struct):
     """Some values, counted before they are made. `names` are the words that stood for numbers."""
 
     size: int
-    values: Iterable[Plain]
+    values: Iterable[StatValue]
     names: list[str] = []
 
 
@@ -76,7 +76,7 @@ def _numbers(first: Number, last: Number, by: str | None, domain: Domain) -> Ran
     size, scale = (last - first) // step + 1, domain.type.scale
     start, stride = int(first * scale), int(step * scale)
 
-    def values() -> Iterator[Plain]:
+    def values() -> Iterator[StatValue]:
         yield from (ratio(start + n * stride, scale) for n in range(size))
 
     return Range(size, values())

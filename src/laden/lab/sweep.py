@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from laden.base.errors import LadenError, located
 from laden.base.extras import needing
-from laden.base.numbers import Plain, show
+from laden.base.numbers import StatValue, show
 from laden.explain.sheet import band_names
 from laden.formats.spreadsheet.writing import inert
 from laden.formula.terms import BOOLEAN, Term, Type
@@ -22,7 +22,7 @@ from laden.lab.progress import Progress, counted
 from laden.lab.ranges import read_range
 from laden.lab.variables import Measure, Variable, measure, variables
 from laden.party.character import Character
-from laden.party.picking import Choice
+from laden.party.picking import ItemRef
 
 with needing("lab"):
     import numpy as np
@@ -30,7 +30,7 @@ with needing("lab"):
 MOST_ROWS = 1_000_000
 MOST_CELLS = 10_000_000  # rows times values
 
-Record = tuple[Plain | None, ...]
+Record = tuple[StatValue | None, ...]
 
 
 class Series(Struct):
@@ -43,7 +43,7 @@ class Series(Struct):
     label: str
     unit: str
     type: Type
-    values: list[Plain | None]
+    values: list[StatValue | None]
     names: list[str] = []
 
     @property
@@ -67,7 +67,7 @@ class Sweep(Struct):
         records = (point + found for point, found in zip(points, results, strict=True))
         return counted(records, len(self.results[0].values), progress)
 
-    def rows(self, progress: Progress | None = None) -> list[dict[str, Plain | None]]:
+    def rows(self, progress: Progress | None = None) -> list[dict[str, StatValue | None]]:
         names = [each.name for each in (*self.varied, *self.results)]
         return [dict(zip(names, record, strict=True)) for record in self.records(progress=progress)]
 
@@ -78,8 +78,8 @@ class Sweep(Struct):
         )
 
 
-def write_csv(names: list[str], records: Iterable[Iterable[Plain | None]]) -> str:
-    def cell(value: Plain | None) -> object:
+def write_csv(names: list[str], records: Iterable[Iterable[StatValue | None]]) -> str:
+    def cell(value: StatValue | None) -> object:
         if type(value) is int:
             return value
         if isinstance(value, str | tuple):
@@ -98,7 +98,7 @@ def sweep(
     vary: Mapping[str, object],
     of: str | Iterable[str] = (),
     *,
-    item: Choice | None = None,
+    item: ItemRef | None = None,
     progress: Progress | None = None,
 ) -> Sweep:
     """`vary` gives each of its names a list, a range, or text such as "3..18".
@@ -129,7 +129,7 @@ def sweep(
         if variable.kind == "pin" and variable.value:
             unit = rules.unit(variable.value)
         with located(variable.name):
-            values: list[Plain | None] = list(counted(each.values, each.size, progress))
+            values: list[StatValue | None] = list(counted(each.values, each.size, progress))
         varied.append(
             Series(variable.name, variable.label, unit, variable.domain.type, values, each.names)
         )

@@ -11,19 +11,21 @@ from msgspec import Struct, field
 
 from laden.base import limits
 from laden.base.errors import LadenError, Refused, located, quote, suggest
-from laden.base.names import spellings
+from laden.base.names import name_index
 from laden.formula import graph as g
 from laden.formula.graph import Node
 from laden.formula.terms import BOOLEAN, WHOLE, Term
 from laden.formula.unroll import Row, Unrolled
-from laden.party.character import Character, acts, rows
+from laden.party import evaluation
+from laden.party.character import Character
 from laden.party.entries import read_item
-from laden.party.item import Item, Path, paths
+from laden.party.evaluation import acts, rows
+from laden.party.item import Item, Located, walk
 from laden.party.phrases import read_phrase, split_destination
 from laden.rulebook.effects import gather
 from laden.rulebook.inputs import Domain
 from laden.rulebook.rules import Rules
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 
 _ITEM = re.compile(r"\bitem\.(\w+)")
 _COUNT = Domain(WHOLE, low=0, high=limits.COUNT)
@@ -37,13 +39,13 @@ class Variable(Struct, eq=False):
     domain: Domain
     kind: Literal["inputs", "rulings", "pin", "count", "fields"]
     slot: int = 0
-    value: Value | None = None
+    value: Stat | None = None
     stacks: list[Item] = field(default_factory=list)  # like ones, counted together
 
     @property
     def multiplies(self) -> bool:
         """Whether it counts something that has a `times` effect, or holds such a thing."""
-        kinds = (path[-1].kind for path in paths(self.stacks) if self.kind == "count")
+        kinds = (path.item.kind for path in walk(self.stacks) if self.kind == "count")
         return any(effect.how == "times" for kind in kinds for effect in kind.effects)
 
 
@@ -102,27 +104,31 @@ def _variable(character: Character, name: str, item: Item | None) -> tuple[Chara
     book = character.rules.book
     if name.startswith("pin."):
         pinned = book.stats[name.removeprefix("pin.")]
-        new = Variable(f"pin.{pinned.name}", pinned.label, pinned.domain, "pin", value=pinned)
+        new = Variable(
+            f"pin.{pinned.name}", pinned.label, pinned.result_domain, "pin", value=pinned
+        )
         return character, new
     own = None if book.stats.get(name) else book.fields.get(name.removeprefix("item."))
     if item and own and own.slot is not None:
         return character, Variable(
             name if "." in name else own.name,
             own.label,
-            own.accepts,
+            own.input_domain,
             "fields",
             own.slot,
             own,
             [item],
         )
-    value = book.stats.get(name) or book.rulings.get(spellings("", book.rulings).get(name) or "")
+    value = book.stats.get(name) or book.rulings.get(name_index("", book.rulings).get(name) or "")
     if value and value.slot is not None:
         kind: Literal["inputs", "rulings"] = "inputs" if value.section == "character" else "rulings"
-        return character, Variable(value.name, value.label, value.accepts, kind, value.slot, value)
+        return character, Variable(
+            value.name, value.label, value.input_domain, kind, value.slot, value
+        )
     if trait := book.traits.get(name):
         return character, Variable(trait.name, trait.name, Domain(BOOLEAN), "inputs", trait.slot)
 
-    held = spellings("item", (path[-1].name for path in paths(character.items)))
+    held = name_index("item", (path.item.name for path in walk(character.items)))
 
     def is_item(text: str) -> object:
         return held.get(text) or book.catalogue.get(text)
@@ -149,30 +155,32 @@ def _stacks(
     character: Character, thing: str, to: str, theirs: bool
 ) -> tuple[Character, list[Item]]:
     """The stacks that a count stands for: `theirs`, or else one put `to` a place."""
-    picked: list[Path] = []
+    picked: list[Located] = []
     if theirs:
         with suppress(Refused):  # they have none, or none with these fields
-            found = character.pick(thing, lambda path: path[0].place != "dropped")
-            picked = [path for path, _ in found if path[0].place != "dropped"]
+            found = character.pick(thing, lambda path: path.place != "dropped")
+            picked = [path for path, _ in found if path.place != "dropped"]
     if not picked:
         item, before = read_item(character.rules.book, thing), set(_counts(character))
         character = character.put([item], to)
         added = {number for number, _ in set(_counts(character)) - before}
         picked = [
-            next(p for p in paths(character.items) if p[-1].id in added and p[-1].kind == item.kind)
+            next(
+                p for p in walk(character.items) if p.item.id in added and p.item.kind == item.kind
+            )
         ]
-    like = [path for path in paths(character.items) if _look(path) == _look(picked[0])]
+    like = [path for path in walk(character.items) if _look(path) == _look(picked[0])]
     if any(path not in like for path in picked):
         character.pick(f"1 {thing}")  # raises the error that lists the choices
-    return character, [path[-1] for path in like]
+    return character, [path.item for path in like]
 
 
 def _counts(character: Character) -> Iterator[tuple[int, int]]:
-    return ((path[-1].id, path[-1].count) for path in paths(character.items))
+    return ((path.item.id, path.item.count) for path in walk(character.items))
 
 
-def _look(path: Path) -> object:
-    return path[-1].kind, path[-1].contents, path[-1].place, [bag.id for bag in path[:-1]]
+def _look(path: Located) -> object:
+    return path.item.kind, path.item.contents, path.item.place, [bag.id for bag in path.containers]
 
 
 def rows_by_id(level: Sequence[Row]) -> dict[int, Row]:
@@ -185,10 +193,10 @@ def rows_by_id(level: Sequence[Row]) -> dict[int, Row]:
 def specialise(character: Character, unknowns: Iterable[tuple[Variable, Node]]) -> Unrolled:
     """The character's graph, with a node in place of each variable."""
     book = character.rules.book
-    sources = {name: list(slots) for name, slots in character.sources().items()}
+    sources = {name: list(slots) for name, slots in evaluation.sources(character).items()}
     top = rows(character.items)
     by_id = rows_by_id(top)
-    pinned: dict[Value, Node] = {}
+    pinned: dict[Stat, Node] = {}
     for variable, node in unknowns:
         if variable.kind == "count":
             for n, stack in enumerate(variable.stacks):
@@ -214,8 +222,10 @@ def specialise(character: Character, unknowns: Iterable[tuple[Variable, Node]]) 
     count(top, g.ONE, None)
     # A pin switches off the effects on its value, whatever its amount.
     pins = dict(character.pins) | {v.name: v.term.type.decode(n.low) for v, n in pinned.items()}
-    tweaks = gather(book.character, acting, pins)
-    sources["tweaks"] = [tweaks.get(n, usual) for n, usual in enumerate(book.no_tweaks)]
+    own_effects = gather(book.character, acting, pins)
+    sources["own_effects"] = [
+        own_effects.get(n, usual) for n, usual in enumerate(book.no_own_effects)
+    ]
     unrolled = Unrolled(sources, top)
     unrolled.done.update((value.term.node, node) for value, node in pinned.items())
     return unrolled

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from laden.base.errors import either
-from laden.base.numbers import Number, Plain, show
+from laden.base.errors import join_words
+from laden.base.numbers import Number, StatValue, show
 from laden.explain.changes import Difference, difference
 from laden.party.character import Character
 from laden.party.item import Item
@@ -41,7 +41,7 @@ class Nearest(Struct, frozen=True):
 
     condition: str
     formula: str
-    value: Plain
+    value: StatValue
     proved: bool
 
     def __str__(self) -> str:
@@ -54,7 +54,7 @@ class Answer(Struct, frozen=True, dict=True, kw_only=True):
 
     status: Literal["optimal", "feasible", "infeasible"]
     goal: str  # what `objective` is the value of
-    objective: Plain | None = None
+    objective: StatValue | None = None
     gap: Number | None = None  # how much better an answer might be, if known; 0 if optimal
     moves: tuple[Move, ...] = ()
     before: Party
@@ -84,7 +84,7 @@ class Answer(Struct, frozen=True, dict=True, kw_only=True):
     def verdict(self) -> str:
         """The result in a sentence or two."""
         if self.objective is None:
-            clash = either(self.clash, "and")
+            clash = join_words(self.clash, "and")
             problem = f"{clash} can't hold together" if self.clash[1:] else f"{clash} can't hold"
             return " ".join([f"Nothing fits: {problem}.", *map(str, self.nearest)])
         result = f"{self.goal} is {show(self.objective)}"

@@ -8,8 +8,8 @@ from copy import copy
 
 from msgspec.structs import replace
 
-from laden.base.errors import LadenError, either, quote
-from laden.base.numbers import Number, Plain, ratio, show
+from laden.base.errors import LadenError, join_words, quote
+from laden.base.numbers import Number, StatValue, ratio, show
 from laden.optimise.answer import Answer
 from laden.optimise.clash import find_clash, nearest
 from laden.optimise.confirming import Referee
@@ -62,7 +62,7 @@ def _solved(
     if len(question.characters) > 1:
         name = f"the {'total' if goal.summed else 'lowest' if sign > 0 else 'highest'} {name}"
 
-    def decode(raw: int) -> Plain:
+    def decode(raw: int) -> StatValue:
         return kind.decode(sign * raw)
 
     watch.decode = decode
@@ -95,7 +95,7 @@ def _solved(
     referee.confirm(after, scores)
     notes = [*demands.notes, *_remarks(question, after)]
     if left := [d for d in broken if not values([d.node], found.answer)[0]]:
-        names = either((demand.name for demand in left), "and")
+        names = join_words((demand.name for demand in left), "and")
         way = "was found to" if question.sealed else "could"
         notes.append(f"Nothing {way} mend {names}, so what breaks it stays as it is.")
     proved = found.settled >= len(demands.goals)
@@ -129,7 +129,7 @@ def _search(demands: Demands, held: list[Demand], watch: Watch) -> Result:
     try:
         return solve(demands.problem(held, demands.goals, tidy=True), demands.pool.start, watch)
     except TooLarge as error:
-        raise LadenError(f"{either(_culprits(demands, held), 'and')}: {error}") from None
+        raise LadenError(f"{join_words(_culprits(demands, held), 'and')}: {error}") from None
 
 
 def _culprits(demands: Demands, held: list[Demand]) -> Iterable[str]:

@@ -18,7 +18,7 @@ def operation(answer: Answer) -> Batch:
         return Batch((arrange,))
     buyer = answer.moves[0].who
     adds = [Add(buyer, entry) for entry in entries(rules.book, answer.bought)]
-    if not any(entry.figures.get("coin") for entry in rules.book.catalogue):
+    if not any(entry.field_values.get("coin") for entry in rules.book.catalogue):
         return Batch((*adds, arrange))
     mint = Mint(rules)
     pay = Pay(buyer, mint.show(mint.round_up(answer.cost)))

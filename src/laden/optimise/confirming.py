@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from laden.base.errors import either, quote
+from laden.base.errors import join_words, quote
 from laden.formula import graph as g
 from laden.formula.unroll import Unrolled
 from laden.optimise.model.demands import Demands
+from laden.party import evaluation
 from laden.party.character import Character
 from laden.party.party import Party
 from laden.rulebook.rules import Compiled, Rulebook
@@ -34,11 +35,13 @@ class Referee:
             each = [sign * worked(term.node).low for worked, _ in judged]
             faults += [quote(goal.formula)] * ((sum if goal.summed else min)(each) != score)
         if faults:
-            raise RuntimeError(f"the optimiser and the sheet disagree on {either(faults, 'and')}.")
+            raise RuntimeError(
+                f"the optimiser and the sheet disagree on {join_words(faults, 'and')}."
+            )
 
     def _judge(self, character: Character) -> tuple[Unrolled, list[str]]:
         """A way to work out formulas from the character's values, and the conditions that fail."""
-        worked = character.unrolled()
+        worked = evaluation.unrolled(character)
         for name, value in character.values.items():
             term = character.rules.book.character[name].term
             worked.done[term.node] = g.const(term.type.encode(value))
@@ -50,7 +53,9 @@ class Referee:
 
     def _failing(self, character: Character) -> set[str]:
         carried = tuple(item for item in character.items if item.place != "dropped")
-        whole, rows = replace(character, items=carried).run(_checks(character.rules.book))
+        whole, rows = evaluation.run(
+            replace(character, items=carried), _checks(character.rules.book)
+        )
         results = [whole, *(each for _, each in rows)]
         return {c.name for c in self.checks if not all(each.get(c, True) for each in results)}
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.base.errors import LadenError, either, located, quote
+from laden.base.errors import LadenError, join_words, located, quote
 from laden.base.extras import needing
 from laden.base.numbers import Number
 from laden.optimise.answer import Answer
@@ -130,7 +130,7 @@ def share(
     if not characters:
         raise LadenError("the party has no characters.")
     if len(characters) > SHARERS:
-        raise LadenError(f"over {SHARERS} characters can't share. Name some, with --who.")
+        raise LadenError(f"over {SHARERS} characters can't share.", code="limit", argument="among")
     richest = [Goal("maximise", most, summed=True)] if most else []
     question = Question(
         party=party,
@@ -205,8 +205,8 @@ def _stash(party: Party, name: str | None) -> Stash:
             return next(iter(party.stashes.values()))
         if not party.stashes:
             raise LadenError("the party has no stash. List one under [stashes].")
-        names = either(map(quote, list(party.stashes)[:8]))
-        raise LadenError(f"say which stash, with --from: {names}.")
+        names = join_words(map(quote, list(party.stashes)[:8]))
+        raise LadenError(f"say which stash: {names}.", code="ambiguous", argument="stash")
     with located("--from"):
         if not isinstance(found := party.holder(name), Stash):
             raise LadenError(

@@ -8,15 +8,15 @@ from threading import Event
 
 from msgspec import Struct
 
-from laden.base.errors import LadenError, Refused
-from laden.base.numbers import Plain
+from laden.base.errors import LadenError, Mistake, Refused
+from laden.base.numbers import StatValue
 
 TIME_LIMIT = 30.0
 EVERY = 0.2  # seconds between reports
 
 
 class OutOfTime(Refused):
-    def __init__(self, *mistakes: str) -> None:
+    def __init__(self, *mistakes: str | Mistake) -> None:
         usual = "the search stopped before it found any answer. Give it more time."
         super().__init__(*mistakes or [usual])
 
@@ -25,8 +25,8 @@ class Progress(Struct, frozen=True):
     """The first goal's best value so far, and what no answer can beat. Either may be unknown."""
 
     seconds: float
-    best: Plain | None
-    bound: Plain | None
+    best: StatValue | None
+    bound: StatValue | None
 
 
 class Watch:
@@ -40,7 +40,7 @@ class Watch:
             raise LadenError("the time limit must be above 0 seconds.")
         self.time_limit, self.progress, self.stop = time_limit, progress, stop
         self.started = self.reported = time.monotonic()
-        self.decode: Callable[[int], Plain] = int
+        self.decode: Callable[[int], StatValue] = int
         self.best: int | None = None
         self.bound: int | None = None
         self.in_hand: int | None = None  # from an earlier search

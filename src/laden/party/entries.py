@@ -6,22 +6,27 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from laden.base import limits
 from laden.base.documents import Data
-from laden.base.errors import LadenError, Mistakes, either, quote, suggest
-from laden.base.names import key, tidy
-from laden.base.numbers import Plain
-from laden.base.shapes import expect, join
+from laden.base.errors import AlreadyReported, LadenError, Mistakes, join_words, quote, suggest
+from laden.base.names import checked_name, checked_note, name_index, normalise
+from laden.base.numbers import StatValue
+from laden.base.shapes import convert, join
 from laden.formula.terms import BOOLEAN
-from laden.party.item import INSIDE, Item, Kind, make_kind, new_id
+from laden.party.item import INSIDE, Item, new_id
 from laden.party.phrases import read_count, read_phrase
 from laden.rulebook.effects import read_effects
 from laden.rulebook.inputs import Domain
+from laden.rulebook.kinds import Kind, make_kind
 from laden.rulebook.rules import Rulebook
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 
 KEYS = ("item", "name", "count", "category", "contents", "effects", "active")
 _ALL_KEYS = {*KEYS, "id", "dropped_from", "own"}
+# A rulebook's own field of such a name comes first. See `Rulebook.key`.
+_LATER_KEYS = name_index("key", ["note", "cover", "source_id"])
 _TRUTH = Domain(BOOLEAN)
 
 
@@ -68,17 +73,18 @@ class EntryReader:
                     raise LadenError(f"with its containers, that is over {limits.COUNT:,} things.")
             except LadenError as error:
                 self.mistakes.add(join(where, "count"), error)
-            wanted = expect(data.pop("id"), int) if "id" in data else None
-            origin = expect(data.pop("dropped_from"), str | int) if "dropped_from" in data else ""
+            wanted = convert(data.pop("id"), int) if "id" in data else None
+            origin = convert(data.pop("dropped_from"), str | int) if "dropped_from" in data else ""
+            source_id = convert(data.pop("builtin_source_id", ""), str)
             inside = data.pop("contents", None)
             contents = self._contents(inside, where, depth, count * around)
             kind = self._kind(data, where, isinstance(entry, str))
             if (
                 inside is None
-                and kind.listed
-                and (packed := book.catalogue[kind.listed].spec.contents)
+                and kind.entry_name
+                and (packed := book.catalogue[kind.entry_name].spec.contents)
             ):
-                outer, self._pack = self._pack, self._pack or (kind.listed, self._rows)
+                outer, self._pack = self._pack, self._pack or (kind.entry_name, self._rows)
                 contents = self._contents(packed, where, depth, count * around)
                 self._pack = outer
         except LadenError as error:
@@ -88,7 +94,7 @@ class EntryReader:
             return None
         number = new_id() if wanted is None or wanted in self._ids else wanted
         self._ids.add(number)
-        return Item(kind, count, place, contents, number, origin)
+        return Item(kind, count, place, contents, number, origin, source_id)
 
     def _contents(self, entries: object, where: str, depth: int, around: int) -> tuple[Item, ...]:
         if entries is None or entries == []:
@@ -106,24 +112,28 @@ class EntryReader:
 
     def _new_kind(self, data: Data, where: str, as_text: bool) -> Kind:
         book, before = self.book, len(self.mistakes)
+        note, cover = checked_note(data.pop("builtin_note", "")), data.pop("builtin_cover", "")
         given = self.fields({k: v for k, v in data.items() if k not in KEYS}, where)
         effects = None
         if "effects" in data:
-            listing = expect(data["effects"], list[Any])
+            listing = convert(data["effects"], list[Any])
             effects = read_effects(listing, book.stats, self.mistakes, join(where, "effects"))
-        listed = _listed(book, tidy(data["item"])) if "item" in data else None
+        listed = _listed(book, checked_name(data["item"])) if "item" in data else None
         if not listed and "name" not in data:
             raise LadenError('give item = "..." from the catalogue, or name = "..." for your own.')
-        name = tidy(data.get("name", listed))
+        name = checked_name(data.get("name", listed))
         category = (
-            book.catalogue.category(tidy(data["category"])).name if "category" in data else None
+            book.catalogue.category(checked_name(data["category"])).name
+            if "category" in data
+            else None
         )
         active = bool(_TRUTH.read(data["active"])) if "active" in data else None
         if len(self.mistakes) > before:
-            raise LadenError()
-        return make_kind(book, name, listed, category, given, effects, active, as_text=as_text)
+            raise AlreadyReported
+        kind = make_kind(book, name, listed, category, given, effects, active, as_text=as_text)
+        return replace(kind, note=note, cover=checked_name(cover) if cover != "" else "")
 
-    def fields(self, data: Mapping[str, object], where: str) -> dict[str, Plain]:
+    def fields(self, data: Mapping[str, object], where: str) -> dict[str, StatValue]:
         """Check some of an item's fields."""
         given = {}
         for name, value in data.items():
@@ -139,7 +149,7 @@ class EntryReader:
                         )
                     hint = suggest(name, [*self.book.fields, *KEYS], self.book.fields.hidden)
                     raise LadenError(f"no field {quote(name)} in {self.book.name}. {hint}")
-                given[field.name] = field.accepts.read(value, notes)
+                given[field.name] = field.input_domain.read(value, notes)
             except LadenError as error:
                 self.mistakes.add(join(where, name), error)
             if notes:
@@ -155,11 +165,13 @@ def _listed(book: Rulebook, name: str) -> str:
         raise LadenError(f"{error} For a thing of your own, write {name}[own{needed}].") from None
 
 
-def _offering(book: Rulebook, choice: str) -> Value | None:
+def _offering(book: Rulebook, choice: str) -> Stat | None:
     """The one field that has this choice, so that `revolver[cheap]` needs no `quality=`."""
-    fields = [f for f in book.fields.things() if key(choice) in map(key, f.spec.choices)]
+    fields = [
+        f for f in book.fields.things() if normalise(choice) in map(normalise, f.spec.choices)
+    ]
     if len(fields) > 1:
-        raise LadenError(f"say which field: {either(f'{f.name}={choice}' for f in fields)}.")
+        raise LadenError(f"say which field: {join_words(f'{f.name}={choice}' for f in fields)}.")
     return fields[0] if fields else None
 
 
@@ -179,8 +191,14 @@ def _table(book: Rulebook, entry: object) -> Data:
     data = {}
     for name, value in entry.items():
         if name not in _ALL_KEYS and name not in book.item:
-            field, plain = book.item_stats.get(str(name)), key(str(name))
-            name = plain if plain in KEYS else field.name if field else str(name)
+            field, plain = book.item_stats.get(str(name)), normalise(str(name))
+            later = _LATER_KEYS.get(str(name).removeprefix("builtin_"))
+            if plain in KEYS:
+                name = plain
+            elif field:
+                name = field.name
+            else:
+                name = f"builtin_{later}" if later else str(name)
         if name in data:
             raise LadenError(f"{name} is given twice. Keep one.")
         data[name] = value
@@ -199,7 +217,7 @@ def read_item(book: Rulebook, entry: object, notes: list[str] | None = None) -> 
 
 def read_fields(
     book: Rulebook, data: Mapping[str, object], notes: list[str] | None = None
-) -> dict[str, Plain]:
+) -> dict[str, StatValue]:
     mistakes = Mistakes()
     fields = EntryReader(book, mistakes, notes).fields(data, "")
     mistakes.check()

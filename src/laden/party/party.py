@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.base.errors import LadenError, either, quote, suggest
-from laden.base.names import key
+from laden.base.errors import LadenError, join_words, quote, suggest
+from laden.base.names import normalise
 from laden.party.character import Character
 from laden.party.holder import Holder, Stash
-from laden.party.picking import Choice
+from laden.party.picking import ItemRef
 from laden.rulebook.rules import Rules
 
 
@@ -31,12 +31,12 @@ class Party(Struct, frozen=True):
         """A character or stash, by its name in any case, or by a word of it that no other has."""
         if found := self.characters.get(name) or self.stashes.get(name):
             return found
-        wanted = key(name)
-        matches = [holder for holder in self.holders if key(holder.name) == wanted]
-        matches = matches or [h for h in self.holders if wanted in map(key, h.name.split())]
+        wanted = normalise(name)
+        matches = [holder for holder in self.holders if normalise(holder.name) == wanted]
+        matches = matches or [h for h in self.holders if wanted in map(normalise, h.name.split())]
         if len(matches) > 1:
             raise LadenError(
-                f"{quote(name)} could be {either(quote(h.name) for h in matches[:8])}."
+                f"{quote(name)} could be {join_words(quote(h.name) for h in matches[:8])}."
             )
         if not matches:
             hint = suggest(name, [*self.characters, *self.stashes])
@@ -51,7 +51,9 @@ class Party(Struct, frozen=True):
             if not self.characters:
                 raise LadenError("the party has no characters.")
             raise LadenError(
-                f"say who, with --who: {either(map(quote, list(self.characters)[:8]))}."
+                f"say who: {join_words(map(quote, list(self.characters)[:8]))}.",
+                code="ambiguous",
+                argument="who",
             )
         found = self.holder(name)
         if not isinstance(found, Character):
@@ -69,7 +71,7 @@ class Party(Struct, frozen=True):
             self, characters={**self.characters, **characters}, stashes={**self.stashes, **stashes}
         )
 
-    def give(self, giver: str, taker: str, choice: Choice, to: Choice = "carried") -> Party:
+    def give(self, giver: str, taker: str, choice: ItemRef, to: ItemRef = "carried") -> Party:
         """Hand something over, with its contents and its state."""
         source, target = self.holder(giver), self.holder(taker)
         if source is target:

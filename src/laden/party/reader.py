@@ -8,23 +8,23 @@ from typing import Any
 
 from laden.base import limits
 from laden.base.documents import Data
-from laden.base.errors import LadenError, Mistakes, either, located, quote
-from laden.base.names import spellings, tidy
-from laden.base.numbers import Plain
-from laden.base.shapes import expect, join, table
-from laden.party.character import Character, input_named
+from laden.base.errors import LadenError, Mistakes, join_words, located, quote
+from laden.base.names import checked_name, checked_note, name_index
+from laden.base.numbers import StatValue
+from laden.base.shapes import as_dict, convert, join
+from laden.party.character import Character, Import, input_named
 from laden.party.entries import EntryReader
 from laden.party.holder import Stash
 from laden.party.item import Item
 from laden.party.party import Party
 from laden.rulebook.effects import Effect, read_effects
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 from laden.rulebook.rules import Rulebook, Rules, load_rules, open_rulebook
 
 VERSION = 1
 """Of the party file. A file without one is version 1."""
 
-_KEYS = spellings("key", ["rules", "options", "characters", "stashes", "version"])
+_KEYS = name_index("key", ["rules", "options", "characters", "stashes", "version"])
 
 
 def read_party(
@@ -39,7 +39,7 @@ def read_party(
     """
     mistakes = Mistakes()
     top: Data = {}
-    for name, value in table(data).items():
+    for name, value in as_dict(data).items():
         with mistakes.at(join("", name)):
             if top.setdefault(_KEYS[name], value) is not value:
                 raise LadenError(f"{_KEYS[name]} is given twice. Merge the two.")
@@ -47,17 +47,17 @@ def read_party(
         raise LadenError(f"version: {quote(top['version'])} is from a newer Laden. Upgrade Laden.")
     if book is None:
         if "rules" not in top:
-            hint = f'Start the file with rules = "...", naming {either(built_in())}.'
+            hint = f'Start the file with rules = "...", naming {join_words(built_in())}.'
             raise LadenError(f"rules: this is missing. {hint}", *mistakes)
         with located("rules"):
             book = open_rulebook(top["rules"], folder)
     elif "options" in top:  # those of another rulebook may not exist in this one
-        known = spellings("option", book.rulings)
-        top["options"] = {k: v for k, v in table(top["options"]).items() if known.get(k)}
+        known = name_index("option", book.rulings)
+        top["options"] = {k: v for k, v in as_dict(top["options"]).items() if known.get(k)}
     rules = Rules(book)
     with mistakes.at(""):
         with located("options"):
-            flipped = table(top.get("options", {}))
+            flipped = as_dict(top.get("options", {}))
         rules = Rules(book, flipped).with_options(options or {})
 
     reader = _Reader(rules, mistakes)
@@ -74,7 +74,7 @@ def character(rules: Rules | str, name: str = "Someone", /, **data: object) -> C
     """Build a character from the keys of a party file: `running=3, carried=["3 grenades"]`."""
     mistakes = Mistakes()
     reader = _Reader(load_rules(rules) if isinstance(rules, str) else rules, mistakes)
-    built = reader.character(tidy(name), data, "")
+    built = reader.character(checked_name(name), data, "")
     mistakes.check()
     return built
 
@@ -83,32 +83,33 @@ class _Reader:
     def __init__(self, rules: Rules, mistakes: Mistakes) -> None:
         self.rules, self.book, self.mistakes = rules, rules.book, mistakes
         self.entries = EntryReader(rules.book, mistakes)
-        self.keys = spellings("key", [*rules.book.places, "traits", "effects", "pin"])
+        self.keys = name_index("key", [*rules.book.places, "traits", "effects", "pin"])
         self.taken: set[str] = set()
 
     def named(self, data: object, section: str) -> list[tuple[str, str, object]]:
         found = []
         with self.mistakes.at(section):
-            if len(table(data)) > limits.CHARACTERS:
+            if len(as_dict(data)) > limits.CHARACTERS:
                 raise LadenError(f"there are over {limits.CHARACTERS:,}. Split the file.")
-            for name, entry in table(data).items():
+            for name, entry in as_dict(data).items():
                 with self.mistakes.at(join(section, name)):
-                    if tidy(name) in self.taken:
+                    if checked_name(name) in self.taken:
                         raise LadenError("another character or stash has this name. Rename one.")
-                    self.taken.add(tidy(name))
-                    found.append((tidy(name), join(section, name), entry))
+                    self.taken.add(checked_name(name))
+                    found.append((checked_name(name), join(section, name), entry))
         return found
 
     def character(self, name: str, data: object, where: str) -> Character:
         book, mistakes = self.book, self.mistakes
         items: list[Item] = []
-        given: dict[str, Plain] = {}
-        pins: dict[str, Plain] = {}
+        given: dict[str, StatValue] = {}
+        pins: dict[str, StatValue] = {}
         traits: set[str] = set()
         effects: tuple[Effect, ...] = ()
+        note, imported = "", None
         pairs: Data = {}
         with mistakes.at(where):
-            pairs = table(data)
+            pairs = as_dict(data)
         for typed, value in pairs.items():
             path = join(where, typed)
             try:
@@ -120,11 +121,15 @@ class _Reader:
                         value if isinstance(value, list | tuple) else [value]
                     ):
                         with mistakes.at(f"{path}[{n}]"):
-                            traits.add(book.traits[tidy(trait)].name)
+                            traits.add(book.traits[checked_name(trait)].name)
                 elif key == "effects":
-                    effects += read_effects(expect(value, list[Any]), book.stats, mistakes, path)
+                    effects += read_effects(convert(value, list[Any]), book.stats, mistakes, path)
+                elif typed == "builtin_imported":
+                    imported = convert(value, Import)
+                elif key is None and self._is_note(typed):
+                    note = checked_note(value)
                 elif key == "pin":
-                    for pinned, to in table(value).items():
+                    for pinned, to in as_dict(value).items():
                         with mistakes.at(join(path, pinned)):
                             stat = book.stats[pinned]
                             pins[stat.name] = self._read(stat.pinnable.read, to, join(path, pinned))
@@ -132,18 +137,31 @@ class _Reader:
                     stat = input_named(book, typed, self.keys)
                     if stat.name in given:
                         raise LadenError(f"{stat.name} is given twice. Keep one.")
-                    given[stat.name] = self._read(stat.accepts.read, value, path)
+                    given[stat.name] = self._read(stat.input_domain.read, value, path)
             except LadenError as error:
                 mistakes.add(path, error)
         for stat in book.character.values():
             if stat.spec.required and stat.name not in given:
                 mistakes.add(where, f"{quote(name)} needs a {stat.name}. Add {stat.name} = ...")
         return Character(
-            name, self.rules, tuple(items), tuple(sorted(given.items())),
-            tuple(sorted(traits)), effects, tuple(sorted(pins.items())),
-        )  # fmt: skip
+            name,
+            self.rules,
+            tuple(items),
+            given=tuple(sorted(given.items())),
+            traits=tuple(sorted(traits)),
+            effects=effects,
+            pins=tuple(sorted(pins.items())),
+            note=note,
+            imported=imported,
+        )
 
-    def _read(self, read: Callable[[object, list[str]], Plain], given: object, where: str) -> Plain:
+    def _is_note(self, typed: str) -> bool:
+        spellings = {"builtin_note", self.book.key("note", "character")}
+        return name_index("key", spellings).get(typed) is not None
+
+    def _read(
+        self, read: Callable[[object, list[str]], StatValue], given: object, where: str
+    ) -> StatValue:
         notes: list[str] = []
         value = read(given, notes)
         self.entries.notes += [f"{where}: {note}" for note in notes]

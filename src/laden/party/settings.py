@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from laden.base.errors import LadenError, located, quote, suggest
-from laden.base.numbers import Plain, show
+from laden.base.numbers import StatValue, show
 from laden.formula.terms import BOOLEAN
 from laden.party.character import Character
 from laden.rulebook.inputs import Domain
@@ -23,7 +23,7 @@ def apply_settings(
     for typed, written in settings.items():
         name, given = unsigned(typed), written
         if is_step(typed, written) and (stat := book.stats.get(name.removeprefix("pin."))):
-            accepts = stat.accepts if stat.is_input else stat.pinnable
+            accepts = stat.input_domain if stat.is_input else stat.pinnable
             given = absolute(typed, written, accepts, character[stat.name])
         value = None if given == "" else given
         stat, domain = book.stats.get(name), None
@@ -31,7 +31,7 @@ def apply_settings(
             character = character.pin(**{name.removeprefix("pin."): value})
             domain = book.stats[name.removeprefix("pin.")].pinnable
         elif stat and stat.is_input:
-            character, domain = character.set(**{name: value}), stat.accepts
+            character, domain = character.set(**{name: value}), stat.input_domain
         elif book.traits.get(name):
             with located(name):
                 has = Domain(BOOLEAN).read(given)
@@ -58,7 +58,7 @@ def is_step(name: str, given: object) -> bool:
     return name.endswith(("+", "-")) or (isinstance(given, str) and given.startswith("+"))
 
 
-def absolute(name: str, given: object, accepts: Domain, now: Plain | None) -> object:
+def absolute(name: str, given: object, accepts: Domain, now: StatValue | None) -> object:
     """What `pain+=5`, `pain-=5` or `pain=+5` comes to, from the value `now`."""
     signed = name != unsigned(name)
     with located(unsigned(name)):

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from typing import Literal
+
+from msgspec.structs import asdict
 
 from laden.base.documents import Data
-from laden.base.numbers import Plain, digits
+from laden.base.numbers import StatValue, digits
 from laden.party.character import Character
 from laden.party.item import Item
 from laden.party.party import Party
@@ -40,7 +43,20 @@ def character_data(character: Character, *, ids: bool = False) -> Data:
         "effects": _effects(character.effects),
         "pin": _table(character.pins),
     }
-    return _table(character.given) | {key: value for key, value in lists.items() if value}
+    imported = asdict(character.imported) if ids and character.imported else None
+    own = _own_keys(book, "character", {"note": character.note, "imported": imported}, stored=ids)
+    return _table(character.given) | own | {key: value for key, value in lists.items() if value}
+
+
+def _own_keys(
+    book: Rulebook, of: Literal["character", "item"], values: Data, *, stored: bool
+) -> Data:
+    """A stored party may be read under another rulebook, so it uses spellings that none takes."""
+    return {
+        f"builtin_{name}" if stored else book.key(name, of): value
+        for name, value in values.items()
+        if value
+    }
 
 
 def entries(book: Rulebook, items: Iterable[Item], *, ids: bool = False) -> list[str | Data]:
@@ -49,23 +65,25 @@ def entries(book: Rulebook, items: Iterable[Item], *, ids: bool = False) -> list
 
 def _entry(book: Rulebook, item: Item, ids: bool) -> str | Data:
     kind = item.kind
-    data: Data = {"item": kind.listed} if kind.listed else {}
-    if kind.name != kind.listed:
+    data: Data = {"item": kind.entry_name} if kind.entry_name else {}
+    if kind.name != kind.entry_name:
         data["name"] = kind.name
     if kind.category:
         data["category"] = kind.category
     if item.count != 1:
         data["count"] = item.count
     data |= _table(kind.given)
-    usual = kind.usual(book)
+    usual = kind.defaults(book)
     if kind.effects != usual.effects:
         data["effects"] = _effects(kind.effects)
     if kind.active != usual.active:
         data["active"] = kind.active
+    texts = {"note": kind.note, "cover": kind.cover, "source_id": item.source_id if ids else ""}
+    data |= _own_keys(book, "item", texts, stored=ids)
     if ids:
         data["id"] = item.id
         data |= {"dropped_from": item.dropped_from} if item.dropped_from else {}
-    if item.contents or (kind.listed and book.catalogue[kind.listed].spec.contents):
+    if item.contents or (kind.entry_name and book.catalogue[kind.entry_name].spec.contents):
         data["contents"] = entries(book, item.contents, ids=ids)
     if data.keys() == {"item"}:
         return kind.name
@@ -78,16 +96,16 @@ def _entry(book: Rulebook, item: Item, ids: bool) -> str | Data:
 
 def _effects(effects: Iterable[Effect]) -> list[Data]:
     return [
-        {"on": e.on, e.how: written(e.amount)} | ({"name": e.name} if e.name else {})
+        {"on": e.on, e.how: to_toml_value(e.amount)} | ({"name": e.name} if e.name else {})
         for e in effects
     ]
 
 
-def _table(pairs: Iterable[tuple[str, Plain]]) -> Data:
-    return {name: written(value) for name, value in pairs}
+def _table(pairs: Iterable[tuple[str, StatValue]]) -> Data:
+    return {name: to_toml_value(value) for name, value in pairs}
 
 
-def written(value: Plain) -> object:
+def to_toml_value(value: StatValue) -> object:
     """A value as TOML and JSON can hold it. A third stays "1/3"."""
     if isinstance(value, Fraction):
         decimal = Decimal(digits(value))

@@ -11,14 +11,15 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from laden.base import limits
-from laden.base.errors import LadenError, Refused, either, quote
+from laden.base.errors import LadenError, Refused, join_words, quote
 from laden.base.numbers import Number, exact, show
 from laden.explain.sheet import problems, stash_view
 from laden.party.character import Character
 from laden.party.entries import read_item
 from laden.party.holder import Holder
-from laden.party.item import Item, Kind, Path, amount, make_kind, paths
+from laden.party.item import Item, Located, walk
 from laden.party.picking import Pick
+from laden.rulebook.kinds import Kind, make_kind
 from laden.rulebook.rules import Rulebook, Rules
 
 H = TypeVar("H", bound=Holder)
@@ -34,15 +35,19 @@ _NO_PLURAL = re.compile(
 @lru_cache(maxsize=4096)
 def _value(book: Rulebook, kind: Kind) -> Number:
     """What one is worth as money: 0 unless it is a coin."""
-    figures: dict[str, Any] = kind.figures(book)
+    figures: dict[str, Any] = kind.field_values(book)
     return figures.get("price", 0) if figures.get("coin") else 0
 
 
 @lru_cache(maxsize=32)
 def _denominations(book: Rulebook) -> dict[Kind, Number]:
     """The catalogue's coins in the order of giving change: the usual ones, from the largest."""
-    entries = [e for e in book.catalogue if e.figures.get("coin") and e.figures.get("price")]
-    entries.sort(key=lambda e: (e.figures.get("in_change", True), e.figures["price"]), reverse=True)
+    entries = [
+        e for e in book.catalogue if e.field_values.get("coin") and e.field_values.get("price")
+    ]
+    entries.sort(
+        key=lambda e: (e.field_values.get("in_change", True), e.field_values["price"]), reverse=True
+    )
     kinds = (make_kind(book, entry.name, entry.name) for entry in entries)
     return {kind: _value(book, kind) for kind in kinds}
 
@@ -54,7 +59,9 @@ class Mint:
         self.book, self.values = rules.book, _denominations(rules.book)
         if not self.values:
             required = [field.name for field in self.book.fields.things() if field.spec.required]
-            fields = either(["coin set to true", "a price", *(f"a {n}" for n in required)], "and")
+            fields = join_words(
+                ["coin set to true", "a price", *(f"a {n}" for n in required)], "and"
+            )
             raise LadenError(
                 f"there is no money in {rules.name}. Adopt a house rule whose catalogue has a coin:"
                 f" an entry with {fields}."
@@ -66,7 +73,7 @@ class Mint:
         parts = self._parts(text)
         if not parts:
             try:
-                parts = [(self.book.item["price"].accepts.number(text), None)]
+                parts = [(self.book.item["price"].input_domain.number(text), None)]
             except LadenError:
                 names = ", ".join(kind.name for kind in self.values)
                 example = f"5 {next(iter(self.values)).name}"
@@ -134,7 +141,7 @@ class Mint:
         """A holder's coins, in bags too, but not those on the ground."""
         coins: Counter[Kind] = Counter()
         for path in self._stacks(holder):
-            coins[path[-1].kind] += amount(path)
+            coins[path.item.kind] += path.total
         return coins
 
     def funds(self, holder: Holder) -> Number:
@@ -165,21 +172,21 @@ class Mint:
         """Put coins where the holder keeps most of their money."""
         return self._put(holder, coins, self._most(holder))
 
-    def _most(self, holder: Holder) -> Path:
+    def _most(self, holder: Holder) -> Located | None:
         stacks = self._stacks(holder)
-        return max(stacks, key=lambda p: _value(self.book, p[-1].kind) * amount(p), default=())
+        return max(stacks, key=lambda p: _value(self.book, p.item.kind) * p.total, default=None)
 
-    def _put(self, holder: H, coins: Coins, beside: Path) -> H:
+    def _put(self, holder: H, coins: Coins, beside: Located | None) -> H:
         """Put coins beside some others, or else loose, if they would overfill a bag there."""
         if not coins:
             return holder
         if max(coins.values()) > limits.COUNT:
             raise LadenError(f"that makes over {limits.COUNT:,} coins.")
         items = [Item(kind, count) for kind, count in coins.items()]
-        if not beside[1:]:
-            return holder.put(items, beside[0].place if beside else "carried")
-        if any(path[-1].id == beside[-2].id for path in paths(holder.items)):
-            after, bags = holder.put(items, Pick(beside[-2].id)), beside[:-1]
+        if not beside or not beside.containers:
+            return holder.put(items, beside.place if beside else "carried")
+        if any(path.item.id == beside.containers[-1].id for path in walk(holder.items)):
+            after, bags = holder.put(items, Pick(beside.containers[-1].id)), beside.containers
             if _faults(after, bags) <= _faults(holder, bags):
                 return after
         return holder.put(items)
@@ -197,9 +204,9 @@ class Mint:
             raise Refused(f"{holder.name} has {has} to share among {among}.")
         return self.spend(rest, extra * among), dealt + Counter(self.coins(extra))
 
-    def _stacks(self, holder: Holder) -> list[Path]:
-        at_hand = paths(item for item in holder.items if item.place != "dropped")
-        return [p for p in at_hand if not p[-1].contents and _value(self.book, p[-1].kind)]
+    def _stacks(self, holder: Holder) -> list[Located]:
+        at_hand = walk(item for item in holder.items if item.place != "dropped")
+        return [p for p in at_hand if not p.item.contents and _value(self.book, p.item.kind)]
 
     def _without(self, holder: H, coins: Coins) -> H:
         owed = Counter(coins)
@@ -219,14 +226,14 @@ class Mint:
         holder = replace(holder, items=tuple(less(holder.items)))
         owed = +owed
         while owed:  # the rest is in stacks of bags, which come apart, so look again each time
-            path = next(path for path in self._stacks(holder) if path[-1].kind in owed)
-            count = min(owed[path[-1].kind], amount(path))
-            holder = holder.remove(Pick(path[-1].id, count))
-            owed -= Counter({path[-1].kind: count})
+            path = next(path for path in self._stacks(holder) if path.item.kind in owed)
+            count = min(owed[path.item.kind], path.total)
+            holder = holder.remove(Pick(path.item.id, count))
+            owed -= Counter({path.item.kind: count})
         return holder
 
 
-def _faults(holder: Holder, bags: Path) -> set[str]:
+def _faults(holder: Holder, bags: tuple[Item, ...]) -> set[str]:
     """What the sheet says is wrong with these bags."""
     said = problems(holder) if isinstance(holder, Character) else []
     return {problem for problem in said if any(problem.startswith(f"{bag.name}: ") for bag in bags)}
@@ -251,7 +258,7 @@ def price(holder: Holder, item: Item) -> Number:
 
 def unpacked(book: Rulebook, item: Item) -> bool:
     """Whether it holds nothing, or just what the catalogue sells it with."""
-    listed = item.kind.listed
+    listed = item.kind.entry_name
     return not item.contents or bool(
         listed and item.contents == read_item(book, {"item": listed}).contents
     )

@@ -10,15 +10,22 @@ from msgspec import Struct
 from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import LadenError, Mistakes
-from laden.base.names import Names, tidy
+from laden.base.names import Names, checked_name
 from laden.base.numbers import Number, exact
-from laden.base.shapes import join, shape, table
+from laden.base.shapes import as_dict, join, read_struct
 from laden.formula.lower import FUNCTIONS, WORDS, parse
 from laden.rulebook.catalogue import Catalogue, spelled
-from laden.rulebook.effects import NO_TWEAK
-from laden.rulebook.layers import long_form
-from laden.rulebook.schema import Book, EffectSpec, FunctionSpec, TableSpec, TraitSpec, ValueSpec
-from laden.rulebook.values import RESERVED, Section, Value, check_name
+from laden.rulebook.effects import NO_OWN_EFFECTS
+from laden.rulebook.extends import long_form
+from laden.rulebook.schema import (
+    EffectSpec,
+    FunctionSpec,
+    RulebookSpec,
+    TableSpec,
+    TraitSpec,
+    ValueSpec,
+)
+from laden.rulebook.values import RESERVED, Section, Stat, check_name
 
 S = TypeVar("S", bound=Struct)
 
@@ -34,16 +41,18 @@ def section(data: Data, name: str, struct: type[S], mistakes: Mistakes) -> dict[
     """The well-formed entries of one section."""
     if len(data) > limits.ENTRIES:
         raise LadenError(f"{name}: has over {limits.ENTRIES:,} entries. Remove some.")
-    specs = {key: shape(entry, struct, mistakes, join(name, key)) for key, entry in data.items()}
+    specs = {
+        key: read_struct(entry, struct, mistakes, join(name, key)) for key, entry in data.items()
+    }
     return {key: spec for key, spec in specs.items() if spec is not None}
 
 
-def _hidden(values: dict[str, Value]) -> set[str]:
+def _hidden(values: dict[str, Stat]) -> set[str]:
     return {name for name, value in values.items() if value.spec.hidden}
 
 
 class Declarations:
-    def __init__(self, book: Book, name: str, mistakes: Mistakes) -> None:
+    def __init__(self, book: RulebookSpec, name: str, mistakes: Mistakes) -> None:
         self._book, self._mistakes = book, mistakes
         self.places = self._places(book.places)
         self.units = self._units()
@@ -55,12 +64,12 @@ class Declarations:
         own = self._values("item", book.item, {})
         text, truth = ValueSpec(type="text", hidden=True), ValueSpec(formula="base", hidden=True)
         given = {"name": text, "category": text, **dict.fromkeys([*self.places, "inside"], truth)}
-        self.item = {n: Value("item", n, spec, {}, self._listed) for n, spec in given.items()} | own
+        self.item = {n: Stat("item", n, spec, {}, self._listed) for n, spec in given.items()} | own
         for values in (self.rulings, self.character, self.item):
             for slot, value in enumerate(value for value in values.values() if value.is_input):
                 value.slot = slot
         for n, value in enumerate(self.character.values()):
-            value.tweak = n * len(NO_TWEAK)
+            value.tweak = n * len(NO_OWN_EFFECTS)
         self.stats = Names("value", self.character.items(), name, _hidden(self.character))
         fields = {n: value for n, value in own.items() if value.is_input}
         self.fields = Names("field", fields.items(), name, _hidden(fields))
@@ -74,11 +83,11 @@ class Declarations:
         # Names whose own mistake is reported already, so that their users stay quiet.
         written = [*book.rulings, *book.character, *book.item, *book.tables, *book.functions]
         self.broken = set(written) - {*self.globals, *self.item, *self.tables, *self.functions}
-        self.effects: dict[Value, list[tuple[str, str, EffectSpec]]] = {}
+        self.effects: dict[Stat, list[tuple[str, str, EffectSpec]]] = {}
         self.traits = self._traits(name)
         self.catalogue = Catalogue(book, self._listed, self.fields, mistakes)
 
-    def values(self) -> Iterator[Value]:
+    def values(self) -> Iterator[Stat]:
         yield from self.globals.values()
         yield from self.item.values()
 
@@ -96,11 +105,11 @@ class Declarations:
         units = {}
         for unit, rates in self._book.units.items():
             with self._mistakes.at(join("units", unit)):
-                others = ((other, exact(rate)) for other, rate in table(rates).items())
+                others = ((other, exact(rate)) for other, rate in as_dict(rates).items())
                 units[unit] = Names[Number]("unit", [(unit, 1), *others])
         return units
 
-    def _values(self, where: Section, data: Data, others: dict[str, Value]) -> dict[str, Value]:
+    def _values(self, where: Section, data: Data, others: dict[str, Stat]) -> dict[str, Stat]:
         values = {}
         data = {name: long_form(entry) for name, entry in data.items()}
         taken = {*RESERVED[where], *self.places, *others}
@@ -109,7 +118,7 @@ class Declarations:
                 check_name(name, taken)
                 if where == "rulings" and (spec.default is None or spec.formula or not spec.reason):
                     raise LadenError("a ruling needs a default and a reason, and has no formula.")
-                values[name] = Value(where, name, spec, self.units, self._listed)
+                values[name] = Stat(where, name, spec, self.units, self._listed)
         return values
 
     def _traits(self, title: str) -> Names[Trait]:
@@ -123,14 +132,14 @@ class Declarations:
         for trait in traits:
             where = join("traits", trait.name)
             with mistakes.at(where):
-                tidy(trait.name)
+                checked_name(trait.name)
                 for other in trait.spec.replaces:
                     names[other].replaced_by.append(trait)
             for n, data in enumerate(trait.spec.effects):
                 path = f"{where}.effects[{n}]"
                 with mistakes.at(path):
                     if (
-                        spec := shape(data, EffectSpec, mistakes, path)
+                        spec := read_struct(data, EffectSpec, mistakes, path)
                     ) and spec.on not in self.broken:
                         self.effects.setdefault(self.stats[spec.on], []).append(
                             (path, trait.name, spec)

@@ -1,7 +1,7 @@
 """Effects. Each makes its target (base + additions) x factors, and then holds it within limits.
 
 A trait's effects are lowered into the graph. A party's own effects and pins are data: they are
-gathered into a few "tweaks" for each value, which the graph reads.
+gathered into a few "own_effects" for each value, which the graph reads.
 """
 
 from __future__ import annotations
@@ -14,24 +14,24 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.base import limits
-from laden.base.errors import LadenError, Mistakes, either
-from laden.base.names import Names, tidy
-from laden.base.numbers import Number, Plain, exact, ratio
-from laden.base.shapes import shape
+from laden.base.errors import LadenError, Mistakes, join_words
+from laden.base.names import Names, checked_name
+from laden.base.numbers import Number, StatValue, exact, ratio
+from laden.base.shapes import read_struct
 from laden.formula import graph as g
 from laden.formula import terms
 from laden.formula.graph import Node
 from laden.formula.terms import Term
 from laden.rulebook.inputs import Domain
 from laden.rulebook.schema import EffectSpec
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 
 How = Literal["add", "times", "at_least", "at_most", "set"]
 
 _ADDED = terms.Type("number", 10**8)
 _FAR = limits.EFFECT_RESULT
 # In use, addition, factor over divisor, floor, ceiling, and whether the floor is a pin.
-NO_TWEAK = (0, 0, 1, 1, -_FAR, _FAR, 0)
+NO_OWN_EFFECTS = (0, 0, 1, 1, -_FAR, _FAR, 0)
 
 
 class Effect(Struct, frozen=True):
@@ -39,7 +39,7 @@ class Effect(Struct, frozen=True):
 
     on: str
     how: How
-    amount: Plain
+    amount: StatValue
     name: str = ""
 
 
@@ -54,28 +54,28 @@ class TraitEffect(Struct):
 def parts(spec: EffectSpec) -> list[tuple[How, object]]:
     found = [(how, getattr(spec, how)) for how in get_args(How) if getattr(spec, how) is not None]
     if not found:
-        raise LadenError(f"say what the effect does, with {either(get_args(How))}.")
+        raise LadenError(f"say what the effect does, with {join_words(get_args(How))}.")
     return found
 
 
 def read_effects(
-    given: Sequence[object], values: Names[Value], mistakes: Mistakes, where: str
+    given: Sequence[object], values: Names[Stat], mistakes: Mistakes, where: str
 ) -> tuple[Effect, ...]:
     effects = []
     for n, data in enumerate(given):
-        if spec := shape(data, EffectSpec, mistakes, f"{where}[{n}]"):
+        if spec := read_struct(data, EffectSpec, mistakes, f"{where}[{n}]"):
             with mistakes.at(f"{where}[{n}]"):
                 if spec.when is not None:
                     raise LadenError("only a trait's effect takes `when`. Put it in a house rule.")
-                value, name = values[spec.on], spec.name and tidy(spec.name)
+                value, name = values[spec.on], spec.name and checked_name(spec.name)
                 for how, amount in parts(spec):
                     effects.append(
-                        Effect(value.name, how, _amount(value.domain, how, amount), name)
+                        Effect(value.name, how, _amount(value.result_domain, how, amount), name)
                     )
     return tuple(effects)
 
 
-def _amount(domain: Domain, how: How, given: object) -> Plain:
+def _amount(domain: Domain, how: How, given: object) -> StatValue:
     if domain.type.sort == "number":
         return exact(given) if how == "times" else domain.number(given)
     _only_set(how, domain.type)
@@ -87,20 +87,20 @@ def _only_set(how: How, target: terms.Type) -> None:
         raise LadenError(f"`{how}` needs a number, but this value is {target}. Use `set`.")
 
 
-def _tweak(value: Value, part: int, low: int, high: int) -> Node:
-    return g.read("tweaks", value.tweak + part, low, high)
+def _tweak(value: Stat, part: int, low: int, high: int) -> Node:
+    return g.read("own_effects", value.tweak + part, low, high)
 
 
-def additions(value: Value, effects: Sequence[TraitEffect]) -> tuple[list[Term], Term]:
+def additions(value: Stat, effects: Sequence[TraitEffect]) -> tuple[list[Term], Term]:
     """What traits add to a value, and what the party's own effects add."""
     zero = terms.literal(0)
     fixed = [terms.conditional(e.active, e.amount, zero) for e in effects if e.how == "add"]
     return fixed, Term(_tweak(value, 1, -_FAR * _FAR, _FAR * _FAR), _ADDED)
 
 
-def affect(value: Value, effects: Sequence[TraitEffect]) -> Term:
+def affect(value: Stat, effects: Sequence[TraitEffect]) -> Term:
     """A value's result: its base with every effect, rounded and bounded as it declares."""
-    spec, declared, result = value.spec, value.accepts, value.base
+    spec, declared, result = value.spec, value.input_domain, value.base
     tweaked = None
     if result.type.sort == "number":
         fixed, added = additions(value, effects)
@@ -117,7 +117,7 @@ def affect(value: Value, effects: Sequence[TraitEffect]) -> Term:
             stated += [terms.literal(n) for n in (declared.low, declared.high) if n is not None]
             step = ratio(1, terms.align([result, *stated])[1].scale)
         target = terms.Type("number", step.denominator)
-        value.domain = Domain(
+        value.result_domain = Domain(
             target, step, declared.low, declared.high, spec.unit, declared.rates, declared.names
         )
         if value.tweak >= 0:
@@ -126,18 +126,18 @@ def affect(value: Value, effects: Sequence[TraitEffect]) -> Term:
             tweaked = terms.rounded(how, top, Term(_tweak(value, 3, 1, _FAR * _FAR)), step).node
     else:
         target = declared.type if declared.type.sort != "number" else result.type
-        value.domain = declared if declared.type == target else Domain(target)
+        value.result_domain = declared if declared.type == target else Domain(target)
         for effect in effects:
             _only_set(effect.how, target)
-    node = _limit(terms.convert(result, target), value.domain, effects)
-    result = Term(_bounded(node, value.domain), target)
+    node = _limit(terms.convert(result, target), value.result_domain, effects)
+    result = Term(_bounded(node, value.result_domain), target)
     value.pinnable = _pinnable(value)
     if value.tweak < 0:
         return result
     low, high = _reach(target)
     floor, ceiling = (_tweak(value, part, low, high) for part in (4, 5))
-    own = _limit(tweaked, value.domain, effects) if tweaked else node
-    own = _bounded(g.least(g.greatest(own, floor), ceiling), value.domain)
+    own = _limit(tweaked, value.result_domain, effects) if tweaked else node
+    own = _bounded(g.least(g.greatest(own, floor), ceiling), value.result_domain)
     own = g.choose(_tweak(value, 6, 0, 1), _tweak(value, 4, *value.pinnable.bounds()), own)
     return Term(g.choose(_tweak(value, 0, 0, 1), own, result.node), target)
 
@@ -157,9 +157,9 @@ def _bounded(node: Node, domain: Domain) -> Node:
     return node
 
 
-def _pinnable(value: Value) -> Domain:
+def _pinnable(value: Stat) -> Domain:
     """A GM may pin a result past the rules' own limits, but can't make a cost free."""
-    domain = value.domain
+    domain = value.result_domain
     if value.is_input:
         return domain
     return replace(
@@ -189,26 +189,28 @@ def _limit(node: Node, domain: Domain, effects: Sequence[TraitEffect]) -> Node:
 
 
 def gather(
-    values: Mapping[str, Value], effects: Iterable[tuple[Effect, Node]], pins: Mapping[str, Plain]
+    values: Mapping[str, Stat],
+    effects: Iterable[tuple[Effect, Node]],
+    pins: Mapping[str, StatValue],
 ) -> dict[int, Node]:
-    """The tweaks, by slot, for some effects (each with how many times it acts) and pins."""
+    """The own_effects, by slot, for some effects (each with how many times it acts) and pins."""
     found: dict[str, list[tuple[Effect, Node]]] = {name: [] for name in pins}
     for effect, count in effects:
         found.setdefault(effect.on, []).append((effect, count))
-    tweaks: dict[int, Node] = {}
+    own_effects: dict[int, Node] = {}
     for name, acting in found.items():
         value = values[name]
         if name in pins:
             acting = [(Effect(name, "set", pins[name]), g.ONE)]
-        tweaks.update(
+        own_effects.update(
             enumerate([*_combine(value, acting), g.const(int(name in pins))], value.tweak)
         )
-    return tweaks
+    return own_effects
 
 
-def _combine(value: Value, effects: list[tuple[Effect, Node]]) -> list[Node]:
-    target = value.domain.type
-    add, times, over = map(g.const, NO_TWEAK[1:4])
+def _combine(value: Stat, effects: list[tuple[Effect, Node]]) -> list[Node]:
+    target = value.result_domain.type
+    add, times, over = map(g.const, NO_OWN_EFFECTS[1:4])
     floor, ceiling = map(g.const, _reach(target))
     if sum(count.high for effect, count in effects if effect.how == "times") > limits.FACTORS:
         raise LadenError(f"over {limits.FACTORS} effects multiply {value.name}. Merge them.")

@@ -8,9 +8,9 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from laden.base.errors import LadenError, either, quote
-from laden.base.names import Names, spellings, tidy
-from laden.base.numbers import Number, Plain, digits, exact, ratio
+from laden.base.errors import LadenError, join_words, quote
+from laden.base.names import Names, checked_name, name_index
+from laden.base.numbers import Number, StatValue, digits, exact, ratio
 from laden.formula.terms import Type
 
 FINE = Fraction(1, 10_000)
@@ -32,7 +32,7 @@ class Domain(Struct):
     names: Mapping[str, Number] = {}  # numbers that have a name, such as a terrain's cost
     options: Names[str] | None = None
 
-    def read(self, given: object, notes: list[str] | None = None) -> Plain:
+    def read(self, given: object, notes: list[str] | None = None) -> StatValue:
         """Check `given`. If it had to be rounded, say so in `notes`."""
         match self.type.sort, given:
             case "number", _:
@@ -44,7 +44,7 @@ class Domain(Struct):
             case "text" | "item", "":
                 return ""
             case "text", str():
-                return tidy(given)
+                return checked_name(given)
             case "choice" | "item", str():
                 return self._option(given)
             case "set", str():
@@ -53,9 +53,8 @@ class Domain(Struct):
                 members = {self._option(str(member)) for member in given}
                 return tuple(option for option in self.type.options if option in members)
         options = self.type.options if self.type.sort != "item" else ()
-        raise LadenError(
-            f"expected {either(map(quote, options)) if options else self.type}, not {quote(given)}."
-        )
+        wanted = join_words(map(quote, options)) if options else self.type
+        raise LadenError(f"expected {wanted}, not {quote(given)}.")
 
     def number(self, given: object) -> Number:
         """A number in this unit, from a number, a name, or text such as "15 kg"."""
@@ -94,7 +93,7 @@ class Domain(Struct):
 
     def _option(self, given: str) -> str:
         if self.options is None:
-            self.options = spellings("choice", self.type.options)
+            self.options = name_index("choice", self.type.options)
         return self.options[given]
 
     def bounds(self) -> tuple[int, int]:

@@ -8,21 +8,21 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from laden.base import limits
-from laden.base.errors import LadenError, Mistakes, located, quote, suggest
+from laden.base.errors import AlreadyReported, LadenError, Mistakes, located, quote, suggest
 from laden.base.numbers import exact
 from laden.base.shapes import join
 from laden.formula import graph as g
 from laden.formula import terms
 from laden.formula.aggregates import HUGE
 from laden.formula.lower import Owner, lower
-from laden.formula.tables import Table
+from laden.formula.tables import LookupTable
 from laden.formula.terms import BOOLEAN, Term
 from laden.rulebook import effects
 from laden.rulebook.declarations import Declarations
 from laden.rulebook.effects import TraitEffect
 from laden.rulebook.schema import EffectSpec
 from laden.rulebook.tables import read_table
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 
 T = TypeVar("T")
 
@@ -50,7 +50,7 @@ class Linker:
         self._done: dict[str, Any] = {}
         self._open: list[str] = []
         self._called: set[str] = set()
-        self._late: dict[Value, Owner] = {}
+        self._late: dict[Stat, Owner] = {}
 
     def lower(
         self, text: str, *, item: bool = False, bound: Mapping[str, Term] | None = None
@@ -82,7 +82,7 @@ class Linker:
                 if name not in self._called:
                     self.call(name, [Term(g.var(None, 0, 1))] * len(spec.of))
             except LadenError as error:
-                self.mistakes += [line for line in error.mistakes if ": no " in line]
+                self.mistakes += [each for each in error.details if each.code == "unknown"]
 
     def check_containers(self) -> None:
         """Find the loops that pass through a container, which lowering leaves open."""
@@ -118,25 +118,25 @@ class Linker:
             finally:
                 self._open.pop()
         if self._done[path] is None:
-            raise LadenError()  # already reported
+            raise AlreadyReported
         result: T = self._done[path]
         return result
 
-    def term(self, value: Value) -> Term:
+    def term(self, value: Stat) -> Term:
         return self._once(f"{value.section}.{value.name}", lambda: self._define(value))
 
-    def _define(self, value: Value) -> Term:
-        item, spec, wanted = value.section == "item", value.spec, value.accepts.type
+    def _define(self, value: Stat) -> Term:
+        item, spec, wanted = value.section == "item", value.spec, value.input_domain.type
         bound = {}
         if item and value.name in (*self.places, "inside"):
             bound["base"] = Term(g.at(value.name), BOOLEAN)
         elif value.slot is not None:
-            node = g.read(_SOURCES[value.section], value.slot, *value.accepts.bounds())
+            node = g.read(_SOURCES[value.section], value.slot, *value.input_domain.bounds())
             if spec.default_formula is not None:
                 otherwise = self.lower(spec.default_formula, item=item)
                 if wanted.sort == "number":
                     otherwise = terms.rounded(
-                        spec.round or "floor", otherwise, step=value.accepts.step
+                        spec.round or "floor", otherwise, step=value.input_domain.step
                     )
                 node = g.fallback(node, terms.convert(otherwise, wanted))
             bound["base"] = Term(node, wanted)
@@ -154,13 +154,13 @@ class Linker:
         )
         return value.term
 
-    def effects_on(self, value: Value) -> list[TraitEffect]:
+    def effects_on(self, value: Stat) -> list[TraitEffect]:
         found = []
         for path, trait, spec in self.declared.effects.get(value, ()):
             found += self._once(path, lambda: self._effects(value, trait, spec))  # noqa: B023
         return found
 
-    def _effects(self, value: Value, trait: str, spec: EffectSpec) -> list[TraitEffect]:
+    def _effects(self, value: Stat, trait: str, spec: EffectSpec) -> list[TraitEffect]:
         def amount(given: object) -> Term:
             if isinstance(given, str) and given not in value.spec.choices:
                 return self.lower(given)
@@ -185,7 +185,7 @@ class Linker:
                 f"{problem} with every call and lookup written out. Name the parts that repeat.",
             )
 
-    def _scope(self, owner: Owner) -> Mapping[str, Value]:
+    def _scope(self, owner: Owner) -> Mapping[str, Stat]:
         return self.declared.globals if owner == "character" else self.declared.item
 
     def names(self, owner: Owner) -> Iterable[str]:
@@ -201,13 +201,13 @@ class Linker:
         value = self._scope(owner).get(name)
         if value is None:
             if name in self.declared.broken:
-                raise LadenError()
+                raise AlreadyReported
             return None
-        if value.accepts.type.sort != "item":
-            self.spend(len(value.accepts.type.options) // _CELLS)
+        if value.input_domain.type.sort != "item":
+            self.spend(len(value.input_domain.type.options) // _CELLS)
         if owner in ("character", "item"):
             return self.term(value)
-        spec, domain = value.spec, value.accepts
+        spec, domain = value.spec, value.input_domain
         if self._late.get(value) != "container":
             self._late[value] = owner
         if spec.step is None and not spec.type and not spec.choices:
@@ -227,7 +227,7 @@ class Linker:
         node = g.Node("outer", (), min(0, 2 * low), max(0, 2 * high), value.definition, local=True)
         return Term(g.least(g.greatest(node, g.const(-HUGE)), g.const(HUGE)), sort)
 
-    def table(self, name: str) -> Table | None:
+    def table(self, name: str) -> LookupTable | None:
         if (spec := self.declared.tables.get(name)) is None:
             return None
         path = join("tables", name)
@@ -237,7 +237,7 @@ class Linker:
     def call(self, name: str, args: Sequence[Term]) -> Term | None:
         if (spec := self.declared.functions.get(name)) is None:
             if name in self.declared.broken:
-                raise LadenError()
+                raise AlreadyReported
             return None
         if len(args) != len(spec.of):
             raise LadenError(f"{name} takes ({', '.join(spec.of)}), but has {len(args)} here.")
@@ -278,6 +278,9 @@ class Linker:
             )
         self.spend(len(entry.type.options) // _CELLS)
         entries = [self.declared.catalogue[name] for name in entry.type.options[1:]]
-        cells = [value.encode(None), *(value.encode(each.figures.get(field)) for each in entries)]
+        cells = [
+            value.encode(None),
+            *(value.encode(each.field_values.get(field)) for each in entries),
+        ]
         node = g.pick(entry.node, *(g.const(cell or 0) for cell in cells))
-        return Term(g.note(node, (entry, field)), value.accepts.type)
+        return Term(g.note(node, (entry, field)), value.input_domain.type)

@@ -6,25 +6,26 @@ import re
 from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
 from laden.base.documents import Data, to_json
 from laden.base.errors import LadenError, Mistakes, located, quote
 from laden.base.names import Names
-from laden.base.numbers import Plain
-from laden.base.shapes import join, shape
+from laden.base.numbers import StatValue
+from laden.base.shapes import join, read_struct
 from laden.formula import terms
 from laden.formula.python import Outputs, Program, generate
-from laden.formula.tables import Table
+from laden.formula.tables import LookupTable
 from laden.formula.terms import BOOLEAN, Term
-from laden.rulebook import layers
+from laden.rulebook import extends
 from laden.rulebook.declarations import Declarations, section
-from laden.rulebook.effects import NO_TWEAK, read_effects
-from laden.rulebook.layers import Source
+from laden.rulebook.effects import NO_OWN_EFFECTS, read_effects
+from laden.rulebook.extends import RulebookSource
 from laden.rulebook.linker import Linker
-from laden.rulebook.schema import BarSpec, Book, CheckSpec, ExampleSpec, SheetSpec
-from laden.rulebook.values import Value
+from laden.rulebook.schema import BarSpec, CheckSpec, ExampleSpec, RulebookSpec, SheetSpec
+from laden.rulebook.values import Stat
 
 BLANK = re.compile(r"\{([^{}]*)\}")
 
@@ -44,33 +45,33 @@ class Check(Struct, eq=False):
 
 
 class Bar(Struct):
-    of: Value
-    table: Table
-    room: Value | None
+    of: Stat
+    table: LookupTable
+    room: Stat | None
 
 
 class Compiled:
     """Some outputs as a Python function, compiled at first use.
 
-    Most characters have no effects or pins of their own, and get the shorter `plain`.
+    Most characters have no effects or pins of their own, and get the shorter function.
     """
 
     def __init__(self, outputs: Outputs, each: Outputs | None = None) -> None:
         self.outputs, self.each = outputs, each
 
     @cached_property
-    def plain(self) -> Program:
+    def without_own_effects(self) -> Program:
         return generate(self.outputs, self.each, tweaked=False)
 
     @cached_property
-    def tweaked(self) -> Program:
+    def with_own_effects(self) -> Program:
         return generate(self.outputs, self.each)
 
 
 class Rulebook:
     """A game's rules, checked and lowered. Raises LadenError with every mistake in them."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: RulebookSource) -> None:
         mistakes = Mistakes()
         self.source = source
         try:
@@ -79,8 +80,10 @@ class Rulebook:
             raise LadenError(
                 "the rules hold something that is not plain text or a number."
             ) from None
-        self.book = book = shape(layers.flatten(source), Book, mistakes, "") or Book()
-        self.name = layers.name_of(source)
+        self.spec = book = (
+            read_struct(extends.flatten(source), RulebookSpec, mistakes, "") or RulebookSpec()
+        )
+        self.name = extends.name_of(source)
         self.title = book.title or self.name
         declared = Declarations(book, self.name, mistakes)
         self.places, self.catalogue, self.traits = (
@@ -112,10 +115,15 @@ class Rulebook:
                 path = f"{join(where, name)}.effects"
                 entry.effects = read_effects(entry.spec.effects, self.stats, mistakes, path)
         mistakes.check()
-        self.no_tweaks = NO_TWEAK * len(self.character)
+        self.no_own_effects = NO_OWN_EFFECTS * len(self.character)
         shown = [value for value in self.character.values() if not value.spec.hidden]
         self.conditional = [value for value in shown if value.shown]
         self.values = Compiled(outputs(shown))
+
+    def key(self, name: str, of: Literal["character", "item"]) -> str:
+        """How a party file spells one of Laden's own keys, which the rulebook may have taken."""
+        values = self.stats if of == "character" else self.item_stats
+        return f"builtin_{name}" if values.get(name) or name in self.places else name
 
     def formula(
         self, text: str, *, item: bool = False, bound: Mapping[str, Term] | None = None
@@ -131,7 +139,7 @@ class Rulebook:
 
     def _checks(self, mistakes: Mistakes) -> list[Check]:
         checks = []
-        for name, spec in section(self.book.checks, "checks", CheckSpec, mistakes).items():
+        for name, spec in section(self.spec.checks, "checks", CheckSpec, mistakes).items():
             with mistakes.at(join("checks", name)):
                 holds = terms.truth(self.linker.lower(spec.require, item=spec.each_item))
                 blanks = {
@@ -142,9 +150,9 @@ class Rulebook:
         return checks
 
     def _sheet(self, mistakes: Mistakes) -> None:
-        sheet = shape(self.book.sheet, SheetSpec, mistakes, "sheet") or SheetSpec()
+        sheet = read_struct(self.spec.sheet, SheetSpec, mistakes, "sheet") or SheetSpec()
         self.starter = sheet.starter
-        self.slowest: Value | None = None
+        self.slowest: Stat | None = None
         self.bar: Bar | None = None
         with mistakes.at("sheet.show"):
             derived = [v for v in self.character.values() if not (v.is_input or v.spec.hidden)]
@@ -153,7 +161,7 @@ class Rulebook:
             self.item_columns = [self.item_stats[name] for name in sheet.item]
         with mistakes.at("sheet.slowest"):
             self.slowest = self.stats[sheet.slowest] if sheet.slowest else None
-        if sheet.bar and (bar := shape(sheet.bar, BarSpec, mistakes, "sheet.bar")):
+        if sheet.bar and (bar := read_struct(sheet.bar, BarSpec, mistakes, "sheet.bar")):
             with mistakes.at("sheet.bar"):
                 table = self.linker.table(bar.table)
                 if table is None or table.keys:
@@ -169,7 +177,7 @@ class Rulebook:
                     Names("ruling", self.rulings.items())[ruling]
 
 
-def outputs(values: list[Value]) -> dict[object, Term]:
+def outputs(values: list[Stat]) -> dict[object, Term]:
     """Values by name, and for each with a `when`, that condition under the value itself."""
     found: dict[object, Term] = {value.name: value.term for value in values}
     return found | {value: Term(value.shown, BOOLEAN) for value in values if value.shown}
@@ -180,24 +188,24 @@ class Rules:
 
     def __init__(self, book: Rulebook, options: Mapping[str, object] | None = None) -> None:
         self.book, self.name = book, book.name
-        self.options: dict[str, Plain] = {}
+        self.options: dict[str, StatValue] = {}
         """The rulings that were set, rather than left at their defaults."""
         mistakes, rulings = Mistakes(), Names("option", book.rulings.items(), book.name)
         for name, given in (options or {}).items():
             with mistakes.at(join("options", name)):
-                self.options[rulings[name].name] = rulings[name].accepts.read(given)
+                self.options[rulings[name].name] = rulings[name].input_domain.read(given)
         mistakes.check()
         self.slots = tuple(v.encode(self.options.get(name)) for name, v in book.rulings.items())
 
     def with_options(self, options: Mapping[str, object]) -> Rules:
         return Rules(self.book, {**self.options, **options})
 
-    def option(self, name: str) -> Plain:
+    def option(self, name: str) -> StatValue:
         found = self.options.get(name, self.book.rulings[name].default)
         assert found is not None
         return found
 
-    def unit(self, value: Value) -> str:
+    def unit(self, value: Stat) -> str:
         """The unit that a value comes out in, which a ruling may change."""
         other = (unit for ruling, unit in value.spec.unit_if.items() if self.option(ruling))
         return next(other, value.spec.unit)
@@ -221,7 +229,7 @@ _built_in = cache(Rulebook)
 
 def open_rulebook(rules: str | Path | Data, folder: Path | None) -> Rulebook:
     """A built-in, a file relative to `folder`, or a rulebook's table. No folder, no files."""
-    source = layers.resolve(rules, folder)
+    source = extends.resolve(rules, folder)
     if isinstance(source, str):
         return _built_in(source)
     if isinstance(rules, dict):

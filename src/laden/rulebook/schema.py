@@ -8,7 +8,7 @@ from laden.base.documents import Data
 from laden.formula.terms import Rounding
 
 
-class Book(Struct):
+class RulebookSpec(Struct):
     title: str = ""
     about: str = ""
     credit: str = ""

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from laden.base import limits
-from laden.base.names import key
-from laden.rulebook.catalogue import Entry
+from laden.base.names import normalise
+from laden.rulebook.catalogue import CatalogueEntry
 from laden.rulebook.rules import Rulebook
 
 
-def search(book: Rulebook, text: str = "") -> list[Entry]:
+def search(book: Rulebook, text: str = "") -> list[CatalogueEntry]:
     """Entries whose name, alias or category holds `text`, best first; or else the near misses."""
     text = text[: limits.NAME_LENGTH]
-    wanted, exact = key(text), book.catalogue.get(text)
+    wanted, exact = normalise(text), book.catalogue.get(text)
     ranked = []
     for entry in book.catalogue:
-        names = [key(name) for name in (entry.name, *entry.spec.aliases)]
+        names = [normalise(name) for name in (entry.name, *entry.spec.aliases)]
         tests = (
             entry is exact,
             any(name.startswith(wanted) for name in names),
-            any(all(key(word) in name for word in text.split()) for name in names),
-            wanted in key(entry.spec.category),
+            any(all(normalise(word) in name for word in text.split()) for name in names),
+            wanted in normalise(entry.spec.category),
         )
         if any(tests):
             ranked.append((tests.index(True), entry))

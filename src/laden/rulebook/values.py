@@ -8,8 +8,8 @@ from typing import Literal
 
 from laden.base import limits
 from laden.base.errors import LadenError, located, quote
-from laden.base.names import Names, tidy
-from laden.base.numbers import Number, Plain, exact
+from laden.base.names import Names, checked_name
+from laden.base.numbers import Number, StatValue, exact
 from laden.formula import graph as g
 from laden.formula.lower import WORDS
 from laden.formula.terms import BOOLEAN, TEXT, Term, Type
@@ -39,7 +39,7 @@ RESERVED = {
 }
 
 
-class Value:
+class Stat:
     """One name. It is an input if it has a `slot` in the run-time data.
 
     Linking fills in the rest: `term` stands for it in other formulas, `base` is its own formula
@@ -48,7 +48,7 @@ class Value:
 
     term: Term
     base: Term
-    domain: Domain  # of its results
+    result_domain: Domain
     pinnable: Domain
     shown: g.Node | None = None
     tweak = -1  # where a party's own effects on it stand in the run-time data
@@ -61,25 +61,25 @@ class Value:
         self.label = spec.label or name.replace("_", " ")
         self.definition = g.Definition(self)
         self.slot: int | None = None
-        self.accepts = declared(spec, units, catalogue)
-        self.default: Plain | None = None
+        self.input_domain = declared(spec, units, catalogue)
+        self.default: StatValue | None = None
         if spec.default is not None:
             with located("default"):
-                self.default = self.accepts.read(spec.default)
+                self.default = self.input_domain.read(spec.default)
         elif spec.default_formula is None and not self.formulas:
             if not spec.required and spec.type is None:
                 raise LadenError("give it a formula, or a default to make it an input.")
-            self.default = self.accepts.type.decode(max(0, self.accepts.bounds()[0]))
+            self.default = self.input_domain.type.decode(max(0, self.input_domain.bounds()[0]))
 
     @property
     def is_input(self) -> bool:
         spec = self.spec
         return self.default is not None or spec.default_formula is not None or spec.required
 
-    def encode(self, given: Plain | None) -> int | None:
+    def encode(self, given: StatValue | None) -> int | None:
         """What its slot holds. Empty means that `default_formula` decides."""
         given = self.default if given is None else given
-        return None if given is None else self.accepts.type.encode(given)
+        return None if given is None else self.input_domain.type.encode(given)
 
     def __repr__(self) -> str:
         return f"<{self.section}.{self.name}>"
@@ -98,7 +98,7 @@ def declared(spec: ValueSpec, units: Units, catalogue: Names[str]) -> Domain:
         raise LadenError(f"has over {limits.CHOICES} choices or names. Remove some.")
     if spec.choices:
         sort: Literal["set", "choice"] = "set" if isinstance(spec.default, list) else "choice"
-        return Domain(Type(sort, options=tuple(dict.fromkeys(map(tidy, spec.choices)))))
+        return Domain(Type(sort, options=tuple(dict.fromkeys(map(checked_name, spec.choices)))))
     if spec.type == "item":
         return Domain(Type("item", options=("", *catalogue.things())), options=catalogue)
     if spec.type == "boolean" or isinstance(spec.default, bool):

@@ -11,7 +11,7 @@ from litestar.datastructures import Cookie
 from litestar.exceptions import NotAuthorizedException, PermissionDeniedException
 from litestar.handlers import BaseRouteHandler
 
-from laden.base.errors import either
+from laden.base.errors import join_words
 from laden.campaign import Entry
 from laden.party.party import Party
 from laden.play.operations import Operation, Reach
@@ -83,7 +83,7 @@ def forbidden(link: Link, reach: Reach, party: Party) -> str | None:
     if link.gm:
         return None
     if others := sorted(name for name in reach.changes if not may_change(link, name, party)):
-        return f"Your link is for {link.who}, so it can't change {either(others)}."
+        return f"Your link is for {link.who}, so it can't change {join_words(others)}."
     return "Only the GM can do that." if reach.table else None
 
 

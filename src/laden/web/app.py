@@ -16,6 +16,7 @@ from litestar.static_files import create_static_files_router
 
 from laden.base.errors import LadenError, Refused
 from laden.web.access import Visit, linked
+from laden.web.advice import ADVICE
 from laden.web.api import changing, description, planning, reading, setup
 from laden.web.api.answers import Exact, Failure
 from laden.web.pages import dialogs, parts, routes
@@ -65,7 +66,7 @@ def _explain(error: Exception) -> tuple[int, str]:
     match error:
         case LadenError():
             # Messages are written to follow "file: ", and here they stand alone.
-            text = str(error)
+            text = error.advising(ADVICE)
             text = text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
             return 409 if isinstance(error, Refused) else 400, text
         case HTTPException(status_code=413):

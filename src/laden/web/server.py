@@ -56,8 +56,7 @@ def _listen(address: str, port: int) -> socket.socket:
         listener = socket.create_server((address, port))
     except OSError as error:
         reason = str(error.strerror).partition(" (")[0]
-        hint = "If the port is taken, choose another with --port."
-        raise LadenError(f"can't listen on {address}:{port}: {reason}. {hint}") from None
+        raise LadenError(f"can't listen on {address}:{port}: {reason}.", argument="port") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     return listener
 

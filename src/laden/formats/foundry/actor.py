@@ -23,7 +23,7 @@ def id_of(document: Field) -> str:
     return document["_id"].text() or document["id"].text()
 
 
-class Thing(Struct, eq=False):
+class ActorItem(Struct, eq=False):
     """An item of the file, and its entry in a party file."""
 
     source: Field
@@ -31,18 +31,18 @@ class Thing(Struct, eq=False):
     place: str
     link: str  # the id of its container
     holds: bool  # whether it is a container
-    container: Thing | None = None
+    container: ActorItem | None = None
 
-    def around(self) -> list[Thing]:
+    def around(self) -> list[ActorItem]:
         """Its containers, innermost first, as far as the limit on nesting."""
-        found, container = list[Thing](), self.container
+        found, container = list[ActorItem](), self.container
         while container and len(found) < limits.NESTING:
             found.append(container)
             container = container.container
         return found
 
 
-class Actor:
+class FoundryActor:
     def __init__(self, source: Field) -> None:
         self.source, self.system = source, source["system"]
         self.system.table()
@@ -52,7 +52,7 @@ class Actor:
             if not item["type"].text() or not item["system"]:
                 item.wrong("an item with a type and system data")
             item["system"].table()
-        self.things: list[Thing] = []
+        self.things: list[ActorItem] = []
         self.data: Data = {}
         self.notes: list[str] = []
 

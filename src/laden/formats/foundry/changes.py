@@ -9,12 +9,12 @@ from functools import cache
 
 from msgspec import Struct
 
-from laden.base.errors import LadenError, either, quote
+from laden.base.errors import LadenError, join_words, quote
 from laden.base.numbers import Number, exact
-from laden.formats.foundry.actor import Actor, Thing
+from laden.formats.foundry.actor import ActorItem, FoundryActor
 from laden.party.character import Character
 from laden.party.reader import character
-from laden.party.writer import written
+from laden.party.writer import to_toml_value
 from laden.rulebook.rules import load_rules
 
 MODES = {
@@ -29,12 +29,12 @@ _TESTS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<=", "eq": "=="}
 _WORDS = {"floor", "ceil", "round", "abs", "min", "max", "ternary", "btwn", *_TESTS}
 
 
-class Change(Struct):
+class EffectChange(Struct):
     name: str
     how: str
     amount: Number
     priority: Number
-    thing: Thing | None  # the gear that it comes from
+    thing: ActorItem | None  # the gear that it comes from
     acting: bool  # if not, it waits for its gear to be equipped
 
 
@@ -68,7 +68,7 @@ def _calculator() -> Character:
     return character(load_rules({"functions": functions}))
 
 
-def _after(before: Number, change: Change) -> Number:
+def _after(before: Number, change: EffectChange) -> Number:
     amount = change.amount
     results = {
         "add": before + amount, "times": before * amount, "set": amount,
@@ -77,17 +77,17 @@ def _after(before: Number, change: Change) -> Number:
     return exact(round(Fraction(results[change.how]), 12))
 
 
-def result(start: Number, changes: Sequence[Change]) -> Number:
+def result(start: Number, changes: Sequence[EffectChange]) -> Number:
     for change in _in_order(changes):
         start = _after(start, change)
     return start
 
 
-def _in_order(changes: Sequence[Change]) -> list[Change]:
+def _in_order(changes: Sequence[EffectChange]) -> list[EffectChange]:
     return sorted((c for c in changes if c.acting), key=lambda change: change.priority)
 
 
-def affect(actor: Actor, on: str, start: Number, changes: Sequence[Change]) -> None:
+def affect(actor: FoundryActor, on: str, start: Number, changes: Sequence[EffectChange]) -> None:
     """Make changes to a value that begins at `start`, with the result that Foundry gets.
 
     Foundry goes by priority and Laden by kind. Where the two could differ, each change becomes
@@ -99,7 +99,7 @@ def affect(actor: Actor, on: str, start: Number, changes: Sequence[Change]) -> N
         for change in acting:
             attach(actor, change, on, change.how, change.amount)
     else:
-        names = either(dict.fromkeys(quote(change.name) for change in acting), "and")
+        names = join_words(dict.fromkeys(quote(change.name) for change in acting), "and")
         actor.note(f"{names} act in Foundry's order, so each is kept as the amount that it adds.")
         add_steps(actor, on, start, acting)
     for change in changes:
@@ -107,7 +107,7 @@ def affect(actor: Actor, on: str, start: Number, changes: Sequence[Change]) -> N
             attach(actor, change, on, change.how, change.amount)
 
 
-def add_steps(actor: Actor, on: str, start: Number, changes: Sequence[Change]) -> None:
+def add_steps(actor: FoundryActor, on: str, start: Number, changes: Sequence[EffectChange]) -> None:
     """Make changes to a number that is added to a value."""
     for change in _in_order(changes):
         after = _after(start, change)
@@ -115,7 +115,7 @@ def add_steps(actor: Actor, on: str, start: Number, changes: Sequence[Change]) -
         start = after
 
 
-def factor_steps(actor: Actor, on: str, changes: Sequence[Change]) -> None:
+def factor_steps(actor: FoundryActor, on: str, changes: Sequence[EffectChange]) -> None:
     """Make changes to a number, at first 1, that multiplies a value."""
     start: Number = 1
     for change in _in_order(changes):
@@ -127,9 +127,9 @@ def factor_steps(actor: Actor, on: str, changes: Sequence[Change]) -> None:
         start = after
 
 
-def attach(actor: Actor, change: Change, on: str, how: str, amount: Number) -> None:
+def attach(actor: FoundryActor, change: EffectChange, on: str, how: str, amount: Number) -> None:
     """An effect stays with its gear, so that it ends when that is dropped or given away."""
-    effect = {"on": on, how: written(amount), "name": change.name}
+    effect = {"on": on, how: to_toml_value(amount), "name": change.name}
     thing = change.thing
     # Laden's effects act once for each of a stack, and Foundry's once in all.
     if thing is None or thing.entry.get("count", 1) != 1:

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from laden.base.documents import Data
 from laden.base.errors import LadenError, quote
 from laden.base.numbers import Number
-from laden.formats.foundry.actor import Actor, Thing, name_of
+from laden.formats.foundry.actor import ActorItem, FoundryActor, name_of
 from laden.formats.foundry.dnd5e_body import read_body
 from laden.formats.foundry.fields import Field
-from laden.party.writer import written
+from laden.party.writer import to_toml_value
 from laden.rulebook.rules import Rulebook, load_rules
 
 _CONTAINERS = ("container", "backpack")
@@ -20,7 +20,7 @@ _COINS = ("pp", "gp", "ep", "sp", "cp")
 
 
 def read(source: Field, options: Mapping[str, object]) -> tuple[Data, list[str]]:
-    actor = Actor(source)
+    actor = FoundryActor(source)
     editions = Counter(item["system.source.rules"].text() for item in actor.items)
     name = "dnd5e-2024" if editions["2024"] > editions["2014"] else "dnd5e"
     rules = load_rules(name)
@@ -35,7 +35,7 @@ def read(source: Field, options: Mapping[str, object]) -> tuple[Data, list[str]]
             actor.note(f"{quote(name_of(item))} is of the unknown type {kind}, and is left out.")
     actor.link()
     purse = gear.coins(actor.system["currency"])
-    actor.things += [Thing(Field(None), coins, "carried", "", False) for coins in purse]
+    actor.things += [ActorItem(Field(None), coins, "carried", "", False) for coins in purse]
     units = Counter(thing.source["system.weight.units"].text() for thing in actor.things)
     if units["kg"] > units["lb"] and not metric:
         actor.note("most weights are in kilograms. For metric play, add --option metric=true.")
@@ -48,17 +48,17 @@ def read(source: Field, options: Mapping[str, object]) -> tuple[Data, list[str]]
 
 
 class _Gear:
-    def __init__(self, actor: Actor, book: Rulebook, unit: str) -> None:
+    def __init__(self, actor: FoundryActor, book: Rulebook, unit: str) -> None:
         self.actor, self.book = actor, book
         self.unit = unit  # of the world, which a bare number is in
 
-    def thing(self, item: Field) -> Thing:
+    def thing(self, item: Field) -> ActorItem:
         data, kind = item["system"], item["type"].value
         entry: Data = {
             "name": name_of(item),
             "count": 1 if kind == "container" else max(0, data["quantity"].whole(1)),
-            "weight": written(self.pounds(item, data["weight"])),
-            "price": written(self.price(item)),
+            "weight": to_toml_value(self.pounds(item, data["weight"])),
+            "price": to_toml_value(self.price(item)),
         }
         sort = data["type.value"].text() or data["armor.type"].text()
         if kind == "equipment" and sort in ("light", "medium", "heavy"):
@@ -78,7 +78,7 @@ class _Gear:
                 place = "held"
             elif kind in ("equipment", *_CONTAINERS):
                 place = "worn"
-        return Thing(item, entry, place, data["container"].text(), "contents" in entry)
+        return ActorItem(item, entry, place, data["container"].text(), "contents" in entry)
 
     def capacity(self, item: Field) -> Data:
         capacity = item["system.capacity"]
@@ -88,7 +88,7 @@ class _Gear:
         elif capacity["type"].value == "weight":
             weight = capacity["value"]
         return {
-            "holds": written(self.pounds(item, weight)),
+            "holds": to_toml_value(self.pounds(item, weight)),
             "holds_count": max(0, count.whole()),
             "weightless": capacity["weightless"].true()
             or "weightlessContents" in item["system.properties"].words(),
@@ -104,7 +104,7 @@ class _Gear:
 
     def amount(self, item: Field, field: str, given: Field, unit: str) -> Number:
         """A figure in the rulebook's own unit. Old files may have any text in its place."""
-        number, convert = given.bare(), self.book.item[field].accepts.number
+        number, convert = given.bare(), self.book.item[field].input_domain.number
         text = number.text() if isinstance(number.value, str) else str(number.number())
         try:
             typed = text if text.rstrip(".")[-1:].isalpha() else f"{text or 0} {unit}"

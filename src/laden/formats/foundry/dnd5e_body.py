@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from laden.base.errors import LadenError, quote
 from laden.base.numbers import Number, exact
 from laden.formats.foundry import changes
-from laden.formats.foundry.actor import Actor, Thing, id_of, name_of
-from laden.formats.foundry.changes import MODES, PRIORITIES, Change
+from laden.formats.foundry.actor import ActorItem, FoundryActor, id_of, name_of
+from laden.formats.foundry.changes import MODES, PRIORITIES, EffectChange
 from laden.formats.foundry.fields import Field
-from laden.party.writer import written
+from laden.party.writer import to_toml_value
 from laden.rulebook.rules import Rulebook
 
 _STRENGTH, _SIZE, _BUILD = "abilities.str.value", "traits.size", "flags.dnd5e.powerfulBuild"
@@ -40,15 +40,15 @@ _NUMBERED = {str(n): mode for n, mode in enumerate(MODES, 1)}
 _IMMOBILE = {"grappled", "paralyzed", "petrified", "restrained", "unconscious"}
 
 
-def read_body(actor: Actor, book: Rulebook) -> None:
+def read_body(actor: FoundryActor, book: Rulebook) -> None:
     _Body(actor, book).read()
 
 
 class _Body:
-    def __init__(self, actor: Actor, book: Rulebook) -> None:
+    def __init__(self, actor: FoundryActor, book: Rulebook) -> None:
         self.actor, self.book, self.system = actor, book, actor.system
         self.race = next(iter(actor.of_type("race")), Field(None))
-        self.changes: dict[str, list[Change]] = defaultdict(list)
+        self.changes: dict[str, list[EffectChange]] = defaultdict(list)
         self.things = {thing.source.path: thing for thing in actor.things if thing.source}
         self.statuses: set[str] = set()
         self.build = actor.source[_BUILD].true()
@@ -89,7 +89,7 @@ class _Body:
         actor = self.actor
         unit = self.system[_MOVEMENT + "units"].text() or self.race["system.movement.units"].text()
         try:
-            feet = self.book.character["base_speed"].accepts.number(f"1 {unit or 'ft'}")
+            feet = self.book.character["base_speed"].input_domain.number(f"1 {unit or 'ft'}")
         except LadenError:
             actor.note(f"speeds in {quote(unit)} are not understood, and are read as feet.")
             feet = 1
@@ -98,7 +98,7 @@ class _Body:
             for change in made:
                 change.amount *= 1 if change.how == "times" else feet
             if start or (mode == "walk" and (made or self.system[_MOVEMENT + mode].text())):
-                actor.data[name] = written(start)
+                actor.data[name] = to_toml_value(start)
             elif mode == "walk":
                 actor.note("the file gives no walking speed, so it is 30 ft.")
             changes.affect(actor, name, start, made)
@@ -123,7 +123,7 @@ class _Body:
         self.actor.note("the file has its effects already applied, so they don't follow the gear.")
         for key in sorted(_NUMBERS):
             if key.startswith(_ENCUMBRANCE) and (text := self.system[key].text()):
-                self.change(key, text, Change("Foundry", "set", 0, 0, None, True))
+                self.change(key, text, EffectChange("Foundry", "set", 0, 0, None, True))
         self.starts[_MOVEMENT + "bonus"] = 0
 
     # Active effects.
@@ -158,12 +158,12 @@ class _Body:
             if field and made.how and amount is not None and (key == "strength" or in_pounds):
                 made.amount = amount
                 after = changes.result(exact(thing.entry.get(field, 0)), [made])
-                thing.entry[field] = written(max(0, after))
+                thing.entry[field] = to_toml_value(max(0, after))
             elif _BEARS_ON_LOAD.search(key):
                 self.not_understood(key, value, made)
 
     def read_effects(self) -> None:
-        found: list[tuple[str, str, Change]] = []
+        found: list[tuple[str, str, EffectChange]] = []
         for effect, item in self.effects():
             data = item["system"]
             unattuned = data["attunement"].value in (1, "required") and not data["attuned"].true()
@@ -176,7 +176,7 @@ class _Body:
         for key, value, made in sorted(found, key=lambda each: each[2].priority):
             self.change(key, value, made)
 
-    def change(self, key: str, value: str, made: Change) -> None:
+    def change(self, key: str, value: str, made: EffectChange) -> None:
         amount = changes.work_out(value, self.look_up) if key in _NUMBERS and made.how else None
         if amount is not None:
             made.amount = amount
@@ -188,7 +188,7 @@ class _Body:
         elif made.acting and (key in (_STRENGTH, _SIZE) or _BEARS_ON_LOAD.search(key)):
             self.not_understood(key, value, made)
 
-    def not_understood(self, key: str, value: str, made: Change) -> None:
+    def not_understood(self, key: str, value: str, made: EffectChange) -> None:
         self.actor.note(
             f"the effect {quote(made.name)} is not understood, and is left out. "
             f"It changes {quote(key)} by {quote(value)}."
@@ -213,8 +213,8 @@ class _Body:
 
 
 def _changes(
-    effect: Field, thing: Thing | None, *, acting: bool
-) -> Iterator[tuple[str, str, Change]]:
+    effect: Field, thing: ActorItem | None, *, acting: bool
+) -> Iterator[tuple[str, str, EffectChange]]:
     """Each change's key and value, and the change as yet without its amount."""
     for change in (effect["changes"] or effect["system.changes"]).each():
         mode = change["type"].text() or change["mode"].text() or "add"
@@ -224,7 +224,7 @@ def _changes(
         yield (
             re.sub(r"^(system|data)\.", "", change["key"].text()),
             "..." if isinstance(value.value, dict | list) else value.text(),
-            Change(name_of(effect), MODES.get(mode, ""), 0, priority, thing, acting),
+            EffectChange(name_of(effect), MODES.get(mode, ""), 0, priority, thing, acting),
         )
 
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import LadenError, located, quote
-from laden.base.names import tidy
+from laden.base.names import checked_name
 from laden.base.numbers import Number, exact
 
 
@@ -54,7 +54,7 @@ class Field:
         if isinstance(self.value, dict | list):
             self.wrong("text")
         text = "" if self.value is None else str(self.value).strip()[: limits.NAME_LENGTH]
-        return text and tidy(text)
+        return text and checked_name(text)
 
     def true(self) -> bool:
         return self.value is True or self.text().lower() in ("true", "1")

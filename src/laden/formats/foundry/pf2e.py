@@ -8,10 +8,10 @@ from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import LadenError, quote
 from laden.base.numbers import Number
-from laden.formats.foundry.actor import Actor, Thing, name_of
+from laden.formats.foundry.actor import ActorItem, FoundryActor, name_of
 from laden.formats.foundry.fields import Field
 from laden.formats.foundry.pf2e_body import equipped, read_body, usage
-from laden.party.writer import written
+from laden.party.writer import to_toml_value
 
 _PHYSICAL = (
     "weapon", "armor", "shield", "equipment", "consumable", "ammo", "treasure", "backpack", "book",
@@ -25,7 +25,7 @@ _TENS = ("arrows", "bolts", "sling-bullets", "blowgun-darts", "wooden-taws")
 
 
 def read(source: Field) -> tuple[Data, list[str]]:
-    actor = Actor(source)
+    actor = FoundryActor(source)
     for item in actor.items:
         if item["type"].value in _PHYSICAL:
             actor.things.append(_thing(actor, item))
@@ -46,7 +46,7 @@ def read(source: Field) -> tuple[Data, list[str]]:
     return actor.party("pf2e", stash=stash)
 
 
-def _thing(actor: Actor, item: Field) -> Thing:
+def _thing(actor: FoundryActor, item: Field) -> ActorItem:
     data, kind = item["system"], item["type"].value
     traits = data["traits.value"].words()
     if not data["bulk.value"]:
@@ -55,12 +55,14 @@ def _thing(actor: Actor, item: Field) -> Thing:
         "name": name_of(item),
         "count": max(0, data["quantity"].whole(1)),
         "bulk": _bulk(data["bulk.value"]),
-        "price": written(_price(data["price"])),
+        "price": to_toml_value(_price(data["price"])),
         "size": actor.size(data["size"]),
     }
     bundle = _bundle(item)
     if bundle == _STACK_GROUPS["coins"]:
-        coin = next((c for c, price in _COINS.items() if written(price) == entry["price"]), None)
+        coin = next(
+            (c for c, price in _COINS.items() if to_toml_value(price) == entry["price"]), None
+        )
         entry |= {"item": coin or "gp", "name": coin or entry["name"], "size": "medium"}
     elif bundle > 1:
         pool = "gems" if bundle == _STACK_GROUPS["gems"] else "ammunition"
@@ -84,11 +86,11 @@ def _thing(actor: Actor, item: Field) -> Thing:
     if how == "worn" and usage(item).startswith("worn") and equipped(item):
         place = "worn"
     link = "" if how == "dropped" else data["containerId"].text()
-    return Thing(item, entry, place, link, kind == "backpack")
+    return ActorItem(item, entry, place, link, kind == "backpack")
 
 
 def _bulk(given: Field) -> object:
-    return written(max(0, given.number()))
+    return to_toml_value(max(0, given.number()))
 
 
 def _price(price: Field) -> Number:
@@ -109,7 +111,9 @@ def _bundle(item: Field) -> int:
     return _STACK_GROUPS.get(group, 1)
 
 
-def _attachments(actor: Actor, parent: Thing, uncounted: list[Thing], depth: int = 1) -> None:
+def _attachments(
+    actor: FoundryActor, parent: ActorItem, uncounted: list[ActorItem], depth: int = 1
+) -> None:
     """Add what is fixed to a thing or loaded in it, such as a shield's boss."""
     for item in parent.source["system.subitems"].each():
         if depth > limits.NESTING:
@@ -132,7 +136,7 @@ def _attachments(actor: Actor, parent: Thing, uncounted: list[Thing], depth: int
         _attachments(actor, thing, uncounted, depth + 1)
 
 
-def _unpack(actor: Actor) -> None:
+def _unpack(actor: FoundryActor) -> None:
     """Resolve what Laden's containers don't do."""
     for thing in list(actor.things):
         while (around := thing.container) and not _stows(around):
@@ -147,9 +151,11 @@ def _unpack(actor: Actor) -> None:
             continue
         if entry["count"] > 1:  # they share one set of contents
             rest = entry | {"count": entry["count"] - 1}
-            actor.things.append(Thing(Field(None), rest, thing.place, "", False, thing.container))
+            actor.things.append(
+                ActorItem(Field(None), rest, thing.place, "", False, thing.container)
+            )
         entry["count"] = 1
 
 
-def _stows(thing: Thing) -> bool:
+def _stows(thing: ActorItem) -> bool:
     return not thing.holds or thing.source["system.stowing"].value is not False

@@ -9,8 +9,8 @@ from fractions import Fraction
 from laden.base.errors import quote
 from laden.base.numbers import Number
 from laden.formats.foundry import changes
-from laden.formats.foundry.actor import SIZES, Actor, Thing, name_of
-from laden.formats.foundry.changes import MODES, PRIORITIES, Change
+from laden.formats.foundry.actor import SIZES, ActorItem, FoundryActor, name_of
+from laden.formats.foundry.changes import MODES, PRIORITIES, EffectChange
 from laden.formats.foundry.fields import Field
 
 _PATHS = {
@@ -47,7 +47,7 @@ def equipped(item: Field) -> bool:
     return how == "worn" and (use == "worn" or not use.startswith("worn") or state["inSlot"].true())
 
 
-def strength(actor: Actor) -> int:
+def strength(actor: FoundryActor) -> int:
     """The stored modifier, or else the one that the character's boosts and flaws build."""
     stored = actor.system["abilities.str"]
     if stored["mod"] or stored["value"]:
@@ -86,16 +86,16 @@ def _chosen(choices: list[Field]) -> int:
     )
 
 
-def read_body(actor: Actor) -> None:
+def read_body(actor: FoundryActor) -> None:
     _Body(actor).read()
 
 
 class _Body:
-    def __init__(self, actor: Actor) -> None:
+    def __init__(self, actor: FoundryActor) -> None:
         self.actor = actor
-        self.changes: dict[str, list[Change]] = defaultdict(list)
-        self.modifiers: dict[tuple[str, bool], Change] = {}
-        self.things: dict[str, Thing] = {t.source.path: t for t in actor.things if t.source}
+        self.changes: dict[str, list[EffectChange]] = defaultdict(list)
+        self.modifiers: dict[tuple[str, bool], EffectChange] = {}
+        self.things: dict[str, ActorItem] = {t.source.path: t for t in actor.things if t.source}
         # The roll options that a file shows to be on. It shows nothing about the others.
         effects = [item for item in actor.of_type("effect") if not item["system.expired"].true()]
         slugs = (re.sub(r"^(?:[a-z]+-)?(?:effect|stance)-", "", _slug(e)) for e in effects)
@@ -149,7 +149,7 @@ class _Body:
         applies = self.holds(rule["predicate"])
         if applies is False:
             return
-        made = Change(name_of(item), "", 0, 0, thing, acting)
+        made = EffectChange(name_of(item), "", 0, 0, thing, acting)
         if not (applies and self.apply(target, item, rule, made)) and acting:
             why = "is not understood" if applies else "depends on something not in the file"
             self.actor.note(
@@ -157,7 +157,7 @@ class _Body:
                 "and is left out."
             )
 
-    def apply(self, target: str, item: Field, rule: Field, made: Change) -> bool:
+    def apply(self, target: str, item: Field, rule: Field, made: EffectChange) -> bool:
         """Whether the rule was understood."""
         key = rule["key"].text()
         if target == "armor_penalty":

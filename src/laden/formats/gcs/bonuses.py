@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from laden.base.errors import LadenError
 from laden.base.numbers import Number
-from laden.base.shapes import expect
+from laden.base.shapes import convert
 from laden.formats.gcs.arithmetic import cut, fixed
-from laden.formats.gcs.document import Criterion, Feature, Row
+from laden.formats.gcs.document import Criterion, Feature, GcsRow
 
 LEVEL_BONUSES = 200  # features that change the level of a trait
 
@@ -17,26 +17,26 @@ Bonuses = dict[str, Number]
 """By attribute."""
 
 
-def enabled(traits: Sequence[Row] | None) -> Iterator[Row]:
+def enabled(traits: Sequence[GcsRow] | None) -> Iterator[GcsRow]:
     for trait in traits or ():
         if not trait.disabled:
             yield trait
             yield from enabled(trait.children)
 
 
-def of_item(item: Row) -> list[tuple[Feature, Number]]:
+def of_item(item: GcsRow) -> list[tuple[Feature, Number]]:
     """Each feature with its amount. A modifier's is by the item's level too."""
     sources = (item, *item.enabled_modifiers())
     return [_scaled(f, item.level) for source in sources for f in source.working(item)]
 
 
-def of_skill(skill: Row) -> list[tuple[Feature, Number]]:
+def of_skill(skill: GcsRow) -> list[tuple[Feature, Number]]:
     features = skill.working(skill) if skill.children is None else []
     return [_scaled(feature, skill.calc.get("level")) for feature in features]
 
 
 def of_trait(
-    trait: Row, raises: Sequence[tuple[Feature, Number]] = ()
+    trait: GcsRow, raises: Sequence[tuple[Feature, Number]] = ()
 ) -> list[tuple[Feature, Number]]:
     """`raises` are the features that may change its level."""
     if len(raises) > LEVEL_BONUSES:
@@ -71,8 +71,8 @@ def _scaled(feature: Feature, level: object) -> tuple[Feature, Number]:
     return feature, cut(fixed(feature.amount) * (max(0, fixed(level)) if feature.per_level else 1))
 
 
-def _names(feature: Feature, trait: Row) -> bool:
-    name, tags = (expect(given or {}, Criterion) for given in (feature.name, feature.tags))
+def _names(feature: Feature, trait: GcsRow) -> bool:
+    name, tags = (convert(given or {}, Criterion) for given in (feature.name, feature.tags))
     wanted = [tag.strip() for tag in str(tags.qualifier).split(",")]
     return _meets(name.compare, [str(name.qualifier)], [trait.title]) and _meets(
         tags.compare, wanted, trait.tags or [""]

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from laden.base.documents import Data
 from laden.base.errors import LadenError
-from laden.base.shapes import expect
+from laden.base.shapes import convert
 
 FORMATS = range(2, 6)
 
@@ -41,7 +41,7 @@ class Prerequisite(Struct):
     prereqs: list[Prerequisite] | None = None
 
 
-class Row(Struct):
+class GcsRow(Struct):
     """An item, a trait, a skill, a modifier, or a folder of them."""
 
     id: Any = ""
@@ -51,8 +51,8 @@ class Row(Struct):
     tech_level: str = ""
     tags: list[str] | None = None
     replacements: dict[str, str] | None = None
-    children: list[Row] | None = None
-    modifiers: list[Row] | None = None
+    children: list[GcsRow] | None = None
+    modifiers: list[GcsRow] | None = None
     features: list[Feature] | None = None
     prereqs: Prerequisite | None = None
     disabled: bool = False
@@ -88,11 +88,11 @@ class Row(Struct):
             parts[n] = answers.get(parts[n], f"@{parts[n]}@")[:200]
         return "".join(parts) if answers and len(parts) % 2 else text
 
-    def enabled_modifiers(self) -> list[Row]:
+    def enabled_modifiers(self) -> list[GcsRow]:
         rows = walk(self.modifiers)
         return [row for row in rows if not row.disabled and row.children is None]
 
-    def working(self, owner: Row) -> list[Feature]:
+    def working(self, owner: GcsRow) -> list[Feature]:
         """Its features, less those that wait for `owner` to be switched on."""
         return [f for f in self.features or () if owner.switched_on or not f.switchable]
 
@@ -107,7 +107,7 @@ class Threshold(Struct):
     addition: Numeric = 0
 
 
-class Definition(Struct):
+class AttributeDefinition(Struct):
     id: str
     type: str = ""
     base: Numeric = None
@@ -127,7 +127,7 @@ class Settings(Struct):
     damage_progression: str = ""
     use_know_your_own_strength: bool = False
     use_simple_metric_conversions: bool = True
-    attributes: list[Definition] | None = None
+    attributes: list[AttributeDefinition] | None = None
 
 
 class Profile(Struct):
@@ -139,13 +139,13 @@ class Document(Struct):
     profile: Profile | None = None
     settings: Settings | None = None
     attributes: list[Attribute] | None = None
-    traits: list[Row] | None = None
-    advantages: list[Row] | None = None
-    skills: list[Row] | None = None
-    spells: list[Row] | None = None
-    equipment: list[Row] | None = None
-    other_equipment: list[Row] | None = None
-    rows: list[Row] | None = None
+    traits: list[GcsRow] | None = None
+    advantages: list[GcsRow] | None = None
+    skills: list[GcsRow] | None = None
+    spells: list[GcsRow] | None = None
+    equipment: list[GcsRow] | None = None
+    other_equipment: list[GcsRow] | None = None
+    rows: list[GcsRow] | None = None
 
 
 def checked(document: Data) -> Document:
@@ -158,7 +158,7 @@ def checked(document: Data) -> Document:
     if version > FORMATS[-1]:
         raise LadenError(f"has GCS's format {version}, which is too new. Upgrade Laden.")
     try:
-        found: Document = expect(document, Document)
+        found: Document = convert(document, Document)
     except LadenError as error:
         raise LadenError(f"is not as GCS writes it: {error} Save it again from GCS.") from None
     except RecursionError:
@@ -166,7 +166,7 @@ def checked(document: Data) -> Document:
     return found
 
 
-def walk(rows: Sequence[Row] | None) -> Iterator[Row]:
+def walk(rows: Sequence[GcsRow] | None) -> Iterator[GcsRow]:
     """Every row, each before its children."""
     waiting = list(reversed(rows or ()))
     while waiting:

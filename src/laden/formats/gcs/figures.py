@@ -9,9 +9,9 @@ from fractions import Fraction
 
 from laden.base.errors import quote
 from laden.base.numbers import Number, digits
-from laden.base.shapes import expect
+from laden.base.shapes import convert
 from laden.formats.gcs.arithmetic import PLACES, Script, cut, divide, fixed
-from laden.formats.gcs.document import Criterion, Document, Prerequisite, Row, Settings
+from laden.formats.gcs.document import Criterion, Document, GcsRow, Prerequisite, Settings
 
 _NUMBER = r"[-+]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?"
 _WEIGHT = re.compile(rf"({_NUMBER})\s*([a-z#]*)")
@@ -37,7 +37,7 @@ class Figures:
         unit = settings.default_weight_units.lower()
         self.unit = unit if unit in self.rates else "lb"
 
-    def of(self, row: Row) -> dict[str, Number]:
+    def of(self, row: GcsRow) -> dict[str, Number]:
         """An item's fields, for one of it."""
         modifiers = row.enabled_modifiers()
         weight = self._weight(row, modifiers)
@@ -57,12 +57,12 @@ class Figures:
     def _times(self, number: Number, factor: Number) -> Number:
         return cut(number * factor, self.places)
 
-    def _base_weight(self, row: Row) -> Number:
+    def _base_weight(self, row: GcsRow) -> Number:
         if row.base_weight:
             return self.pounds(row.filled(str(row.base_weight)))
         return self.pounds(row.weight or "", "lb")
 
-    def _weight(self, row: Row, modifiers: list[Row]) -> Number:
+    def _weight(self, row: GcsRow, modifiers: list[GcsRow]) -> Number:
         try:
             base = self._base_weight(row)
         except Script:
@@ -90,7 +90,7 @@ class Figures:
             weight += added
         return max(weight, 0)
 
-    def _saved_weight(self, row: Row) -> Number:
+    def _saved_weight(self, row: GcsRow) -> Number:
         """GCS saves the weight of one, with its modifiers, beside the script that gave it."""
         script = f"the weight of {quote(row.title)} is a script"
         try:
@@ -101,13 +101,13 @@ class Figures:
         self.notes.append(f"{script}. It stays at the {digits(weight)} lb that GCS saved.")
         return weight
 
-    def _flat(self, amount: Number, modifier: Row) -> Number:
+    def _flat(self, amount: Number, modifier: GcsRow) -> Number:
         text = str(modifier.weight).strip().lower()
         unit = max((u for u in self.rates if text.endswith(u)), key=len, default=self.unit)
         return self._times(amount, self.rates[unit])
 
     def _amount(
-        self, row: Row, given: object, per_level: bool, *, factor: bool = False
+        self, row: GcsRow, given: object, per_level: bool, *, factor: bool = False
     ) -> tuple[str, Number, Number]:
         """A modifier's form (+, %, x or x%), and its amount as a numerator and a denominator."""
         text = str(given or "").strip().lower()
@@ -124,7 +124,7 @@ class Figures:
             top = self._times(top, fixed(row.level))
         return form or "+", top, bottom
 
-    def _price(self, row: Row, modifiers: list[Row], weight: Number) -> Number:
+    def _price(self, row: GcsRow, modifiers: list[GcsRow], weight: Number) -> Number:
         text = row.filled(str(row.base_value or row.value or 0)).strip().lower()
         if not re.fullmatch(_NUMBER, text):
             return max(0, fixed(row.calc.get("value")))
@@ -148,7 +148,7 @@ class Figures:
             price = cut(price * (1 + max(sums["cf"], Fraction(-4, 5))))
         return max(price, 0)
 
-    def _reductions(self, row: Row, modifiers: list[Row]) -> dict[str, Number]:
+    def _reductions(self, row: GcsRow, modifiers: list[GcsRow]) -> dict[str, Number]:
         percent: Number = 0
         flat: Number = 0
         for feature in (f for source in (row, *modifiers) for f in source.working(row)):
@@ -172,7 +172,7 @@ class Figures:
             for each in needs.prereqs:
                 found |= self._limits(each)
         elif needs.has and needs.type.startswith("contained_"):
-            limit = expect(needs.qualifier or {}, Criterion)
+            limit = convert(needs.qualifier or {}, Criterion)
             if limit.compare == "at_most" and needs.type == "contained_quantity_prereq":
                 found["holds"] = max(0, math.floor(fixed(limit.qualifier)))
             elif limit.compare == "at_most":

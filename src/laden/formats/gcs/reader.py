@@ -8,15 +8,15 @@ from itertools import count
 from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import LadenError, located, quote
-from laden.base.names import key, tidy
+from laden.base.names import checked_name, normalise
 from laden.base.numbers import Number, digits, exact
 from laden.formats.gcs import bonuses
 from laden.formats.gcs.arithmetic import cut, fixed
 from laden.formats.gcs.bonuses import Bonuses
-from laden.formats.gcs.document import Document, Row, Settings, checked, walk
+from laden.formats.gcs.document import Document, GcsRow, Settings, checked, walk
 from laden.formats.gcs.figures import Figures
 from laden.formats.gcs.scores import Scores
-from laden.party.writer import written
+from laden.party.writer import to_toml_value
 from laden.rulebook.rules import Rulebook
 
 BONUSES = 5_000  # to attributes
@@ -73,28 +73,30 @@ def read_library(given: Data, book: Rulebook) -> tuple[Data, list[str]]:
         # Libraries list one name at several tech levels.
         level = _name(f"{name[:180]} (TL{row.tech_level[:9]})") if row.tech_level else name
         for option in (name, level):
-            if entries.setdefault(key(option), (option, entry))[1] == entry:
+            if entries.setdefault(normalise(option), (option, entry))[1] == entry:
                 break
         else:
-            numbers = tried.setdefault(key(level), count(2))
-            option = next(o for n in numbers if key(o := f"{level[:190]} #{n}") not in entries)
-            entries[key(option)] = option, entry
+            numbers = tried.setdefault(normalise(level), count(2))
+            option = next(
+                o for n in numbers if normalise(o := f"{level[:190]} #{n}") not in entries
+            )
+            entries[normalise(option)] = option, entry
     if not same_game:
         sheet.notes.append(f"only the weights are read, since {book.name} is another game.")
     return dict(entries.values()), list(dict.fromkeys(sheet.notes))
 
 
-def _is_item(row: Row) -> bool:
+def _is_item(row: GcsRow) -> bool:
     if row.type:
         return row.type in ("equipment", "equipment_container")
     return str(row.id)[:1] in ("e", "E", "")
 
 
 def _name(text: str, fallback: str = "unnamed") -> str:
-    return tidy(text.strip()[: limits.NAME_LENGTH] or fallback.strip()[:99] or "unnamed")
+    return checked_name(text.strip()[: limits.NAME_LENGTH] or fallback.strip()[:99] or "unnamed")
 
 
-def _quantity(row: Row) -> Number:
+def _quantity(row: GcsRow) -> Number:
     if row.quantity is None:  # formats 2 and 4 may leave it out of a container
         return int(row.type == "equipment_container")
     return max(0, fixed(row.quantity))
@@ -121,7 +123,7 @@ class _Sheet:
         self.sources = self._sources()
         self.scores = Scores(document, self.total, self.notes)
 
-    def _sources(self) -> list[tuple[Row, Bonuses]]:
+    def _sources(self) -> list[tuple[GcsRow, Bonuses]]:
         """All that gives a bonus now, with the items last."""
         document = self.document
         traits = list(bonuses.enabled(document.traits or document.advantages))
@@ -164,7 +166,7 @@ class _Sheet:
         character["dropped"] = self.entries(document.other_equipment, 1, acting=False)
         return character
 
-    def find_effects(self, idle: Iterable[Row]) -> None:
+    def find_effects(self, idle: Iterable[GcsRow]) -> None:
         """Work out what items that don't act now would do."""
         found = [(row, own) for row in idle if (own := bonuses.summed(bonuses.of_item(row)))]
         now = self.scores.inputs(self.total)
@@ -183,14 +185,14 @@ class _Sheet:
             self.notes += [f"{name}: {quote(op)} is unknown." for op in ops if op not in _HALVES]
         return traits, effects
 
-    def _place(self, row: Row) -> str:
+    def _place(self, row: GcsRow) -> str:
         """GCS calls nearly everything equipped, so only armour and what acts leave `carried`."""
         armour = any(feature.type == "dr_bonus" for feature in row.features or ())
         if id(row) not in self.equipped or not (armour or self.effects.get(id(row))):
             return "carried"
         return "held" if row.weapons and not armour else "worn"
 
-    def entries(self, rows: Sequence[Row] | None, depth: int, *, acting: bool) -> list[Data]:
+    def entries(self, rows: Sequence[GcsRow] | None, depth: int, *, acting: bool) -> list[Data]:
         found = []
         for row in rows or ():
             with located(quote(row.title)):
@@ -217,13 +219,13 @@ class _Sheet:
             found += stacks
         return found
 
-    def entry(self, row: Row, depth: int, *, acting: bool) -> Data:
+    def entry(self, row: GcsRow, depth: int, *, acting: bool) -> Data:
         """One of a row."""
         if depth > limits.NESTING:
             raise LadenError(f"containers are nested over {limits.NESTING} deep. Unpack some.")
         with located(quote(row.title)):
             figures = self.figures.of(row)
-        entry: Data = {"name": _name(row.title)} | {k: written(v) for k, v in figures.items()}
+        entry: Data = {"name": _name(row.title)} | {k: to_toml_value(v) for k, v in figures.items()}
         if effects := self.effects.get(id(row)):
             entry["effects"] = effects
             if acting and depth > 1 and id(row) in self.equipped:
@@ -233,7 +235,7 @@ class _Sheet:
         return entry
 
 
-def _equipped(rows: Sequence[Row] | None, strict: bool) -> Iterator[Row]:
+def _equipped(rows: Sequence[GcsRow] | None, strict: bool) -> Iterator[GcsRow]:
     """If `strict`, a container that is not equipped switches off what is in it."""
     for row in rows or ():
         if _quantity(row) and (row.equipped or not strict):
@@ -241,7 +243,7 @@ def _equipped(rows: Sequence[Row] | None, strict: bool) -> Iterator[Row]:
             yield from _equipped(row.children, strict)
 
 
-def _limited(sources: list[tuple[Row, Bonuses]]) -> list[tuple[Row, Bonuses]]:
+def _limited(sources: list[tuple[GcsRow, Bonuses]]) -> list[tuple[GcsRow, Bonuses]]:
     if sum(len(own) for _, own in sources) > BONUSES:
         raise LadenError(f"has over {BONUSES:,} bonuses to attributes. Remove some.")
     return sources
@@ -249,7 +251,9 @@ def _limited(sources: list[tuple[Row, Bonuses]]) -> list[tuple[Row, Bonuses]]:
 
 def _changes(before: dict[str, Number], after: dict[str, Number]) -> list[Data]:
     return [
-        {"on": n, "add": written(after[n] - old)} for n, old in before.items() if after[n] != old
+        {"on": n, "add": to_toml_value(after[n] - old)}
+        for n, old in before.items()
+        if after[n] != old
     ]
 
 
@@ -267,8 +271,8 @@ def _share(entry: Data, quantity: Number) -> Data:
     """One thing that stands for a quantity which is not whole."""
     share: Data = {"name": _name(f"{entry['name'][:170]} (× {digits(quantity)})")}
     for field in entry.keys() & {"weight", "price", "reduces_by"}:
-        share[field] = written(cut(exact(entry[field]) * quantity))
+        share[field] = to_toml_value(cut(exact(entry[field]) * quantity))
     if "contents" in entry:
         counted = (100 - exact(entry.get("reduces_percent", 0))) * quantity
-        share["reduces_percent"] = written(cut(100 - counted))
+        share["reduces_percent"] = to_toml_value(cut(100 - counted))
     return entry | share

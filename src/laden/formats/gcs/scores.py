@@ -11,17 +11,17 @@ from laden.base.errors import LadenError, quote
 from laden.base.numbers import Number, digits
 from laden.formats.gcs.arithmetic import Script, evaluate, fixed
 from laden.formats.gcs.bonuses import LIFTING, Bonuses
-from laden.formats.gcs.document import Attribute, Definition, Document, Threshold
+from laden.formats.gcs.document import Attribute, AttributeDefinition, Document, Threshold
 
 ATTRIBUTES = 200
 FORMULA_WORK = 2_000_000  # characters worked through, in one sheet
 
 _STOCK = [
-    *(Definition(name, base="10") for name in ("st", "dx", "iq", "ht")),
-    Definition("basic_speed", "decimal", "($dx + $ht) / 4"),
-    Definition("basic_move", base="floor($basic_speed)"),
+    *(AttributeDefinition(name, base="10") for name in ("st", "dx", "iq", "ht")),
+    AttributeDefinition("basic_speed", "decimal", "($dx + $ht) / 4"),
+    AttributeDefinition("basic_move", base="floor($basic_speed)"),
     *(
-        Definition(name, "pool", base, "", [Threshold(state, ops, "ceil($self / 3) - 1")])
+        AttributeDefinition(name, "pool", base, "", [Threshold(state, ops, "ceil($self / 3) - 1")])
         for name, base, state, ops in [
             ("hp", "$st", "Reeling", ["halve_move", "halve_dodge"]),
             ("fp", "$ht", "Tired", ["halve_move", "halve_dodge", "halve_st"]),
@@ -111,7 +111,7 @@ class Scores:
             raise Script
         return score
 
-    def _work_out(self, definition: Definition) -> Number:
+    def _work_out(self, definition: AttributeDefinition) -> Number:
         name, own = definition.id, self.own.get(definition.id, Attribute(""))
 
         def whole(number: Number) -> Number:

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from laden.base.errors import LadenError, quote
-from laden.base.names import Names, key
+from laden.base.names import Names, normalise
 from laden.base.numbers import Number, exact
 from laden.formats.spreadsheet.table import Cell
 from laden.formats.spreadsheet.words import vocabulary
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 
 _UNITS = vocabulary(
     lb="lb, lbs, pound, pounds, #",
@@ -59,14 +59,14 @@ class Amounts:
         bare = re.sub(r"^[x×] ?| ?(x|×|pcs\.?|pieces?)$", "", cell.lower())
         return self._number(bare, whole=True)
 
-    def figure(self, cell: Cell, field: Value, unit: str) -> Number:
+    def figure(self, cell: Cell, field: Stat, unit: str) -> Number:
         """In the field's own unit. `unit` is for a number that has none."""
         label = cell, field.name, unit
         if label not in self._seen:
             self._seen[label] = self._figure(cell, field, unit)
         return self._seen[label]
 
-    def _figure(self, cell: Cell, field: Value, unit: str) -> Number:
+    def _figure(self, cell: Cell, field: Stat, unit: str) -> Number:
         if isinstance(cell, Decimal):
             return self._convert(exact(cell), field, unit)
         text = " ".join(
@@ -74,16 +74,18 @@ class Amounts:
         )
         parts = list(_PART.finditer(text))
         if len(cell) > 80 or "".join(part[0] for part in parts) != text:
-            return field.accepts.number(cell)  # a name for a number, or else it says what is wrong
+            return field.input_domain.number(
+                cell
+            )  # a name for a number, or else it says what is wrong
         if len(parts) > 1 and not all(part[3] for part in parts):  # as "2 lb 8 oz" has
             raise LadenError(f"{quote(cell)} is not a number. Write one such as 3 or 2.5.")
         return sum(self._convert(self._number(p[2]), field, p[3] or p[1] or unit) for p in parts)
 
-    def _convert(self, number: Number, field: Value, unit: str) -> Number:
-        usual, rates = _UNITS.get(key(unit), unit), field.accepts.rates
-        if not unit or key(unit) in (key(field.name), key(field.label)):
+    def _convert(self, number: Number, field: Stat, unit: str) -> Number:
+        usual, rates = _UNITS.get(normalise(unit), unit), field.input_domain.rates
+        if not unit or normalise(unit) in (normalise(field.name), normalise(field.label)):
             return number
-        if named := Names("name", field.accepts.names.items()).get(unit):  # as in "3L"
+        if named := Names("name", field.input_domain.names.items()).get(unit):  # as in "3L"
             return number * named
         if rates:
             return exact(number * (rates.get(unit) or rates[usual]))

@@ -6,14 +6,14 @@ from bisect import bisect_left
 from collections import Counter
 
 from laden.base.errors import quote
-from laden.base.names import Names, key
-from laden.formats.spreadsheet.rows import Line, Rows
+from laden.base.names import Names, normalise
+from laden.formats.spreadsheet.rows import ListRow, RowReader
 from laden.formats.spreadsheet.words import NO, NOBODY, YES, place_of
 
 UNCLAIMED = "Unclaimed"
 
 
-def give_owners(rows: Rows, usual: str, spelt: dict[str, str]) -> None:
+def give_owners(rows: RowReader, usual: str, spelt: dict[str, str]) -> None:
     """`usual` has everything if no row names an owner. `spelt` keeps to one spelling of each."""
     lines, roles = rows.lines, rows.header.roles
     for line, below in zip(lines[:], [*lines[1:], None], strict=False):
@@ -21,32 +21,32 @@ def give_owners(rows: Rows, usual: str, spelt: dict[str, str]) -> None:
         if not (line.name or line.place) and not (below and below.name and not below.owner):
             rows.notes.append(f"{line.where}: {quote(line.owner)} has no item, and is left out.")
             line.owner = ""
-    named = Counter(key(line.owner) for line in lines if line.owner)
+    named = Counter(normalise(line.owner) for line in lines if line.owner)
     # A name to the left of only the first of someone's rows is a heading for the rest.
     headed = (
         max(named.values(), default=0) == 1
         and lines[0].owner
         and roles["owner"].at < roles["name"].at
     )
-    holders = {key(line.name): line.owner for line in lines if line.owner and line.name}
+    holders = {normalise(line.name): line.owner for line in lines if line.owner and line.name}
     above, guessed = usual, []
     for line in lines:
         if not line.name and not line.owner:
             continue
         if named and not line.owner:
-            holder = None if headed else holders.get(key(line.container or line.place))
+            holder = None if headed else holders.get(normalise(line.container or line.place))
             guessed += [] if holder else [line]
             line.owner = holder or (above if headed else UNCLAIMED)
         above = line.owner or usual
-        line.owner = spelt.setdefault(key(above).rstrip("."), above)
-        if named and key(line.owner) in NOBODY and not line.place:
+        line.owner = spelt.setdefault(normalise(above).rstrip("."), above)
+        if named and normalise(line.owner) in NOBODY and not line.place:
             line.place = "stash"
     if guessed:
         whose = "the owner above it" if headed else f"the stash {quote(UNCLAIMED)}"
         rows.notes.append(f"{guessed[0].where}: a row with no owner goes to {whose}.")
 
 
-def nest(lines: list[Line], places: Names[str]) -> dict[Line | None, list[Line]]:
+def nest(lines: list[ListRow], places: Names[str]) -> dict[ListRow | None, list[ListRow]]:
     """What is in each container, and under None what is in none.
 
     A container is its owner's nearest row of that name above, or else the first below.
@@ -54,9 +54,9 @@ def nest(lines: list[Line], places: Names[str]) -> dict[Line | None, list[Line]]
     """
     numbers: dict[str, dict[str, list[int]]] = {}
     for n, line in enumerate(lines):
-        numbers.setdefault(line.owner, {}).setdefault(key(line.name), []).append(n)
+        numbers.setdefault(line.owner, {}).setdefault(normalise(line.name), []).append(n)
     names = {owner: Names("container", found.items()) for owner, found in numbers.items()}
-    inside: dict[Line | None, list[Line]] = {None: []}
+    inside: dict[ListRow | None, list[ListRow]] = {None: []}
     known: dict[tuple[str, str], list[int]] = {}
     for n, line in enumerate(lines):
         if line.container.lower() in YES | NO:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from laden.base.errors import LadenError, quote
-from laden.base.names import key
+from laden.base.names import normalise
 from laden.formats.spreadsheet.words import vocabulary
 from laden.rulebook.rules import Rulebook
 
@@ -82,14 +82,14 @@ class Header(Struct):
 def column(at: int, title: str, book: Rulebook | None = None) -> Column | None:
     """What a title means. With no rulebook, only the fields that most games have are known."""
     words = _TOKEN.findall(title[:200].casefold())
-    whole = key("".join(words))
-    if whole.endswith(key(WORKED_OUT)):
+    whole = normalise("".join(words))
+    if whole.endswith(normalise(WORKED_OUT)):
         return Column(at, title, "remark")
     if whole in ROLES:
         return Column(at, title, ROLES[whole])
 
     def field(words: Sequence[str]) -> str:
-        text = key("".join(words))
+        text = normalise("".join(words))
         own = book and text and book.fields.get(text)
         return own.name if own else _FIELDS.get(text, "") or text * (text in ("bulk", "slots"))
 
@@ -106,13 +106,13 @@ def column(at: int, title: str, book: Rulebook | None = None) -> Column | None:
         return Column(at, title, "field", name, rest[-1], basis)
     if len(rest) == 1 and rest[0] in _BARE_UNITS:
         return Column(at, title, "field", _BARE_UNITS[rest[0]], rest[0], basis, weak=True)
-    plain = key(re.sub(r"\(.*", "", title[:200]))
-    role = ROLES.get(plain) or ROLES.get(key("".join(rest)), "")
+    plain = normalise(re.sub(r"\(.*", "", title[:200]))
+    role = ROLES.get(plain) or ROLES.get(normalise("".join(rest)), "")
     return Column(at, title, role) if role in ("name", "count", "owner", "place") else None
 
 
 def _is_unit(word: str, title: str, field: str, book: Rulebook | None) -> bool:
-    rates = book and field in book.item and book.item[field].accepts.rates
+    rates = book and field in book.item and book.item[field].input_domain.rates
     known = word in _BARE_UNITS or not word.isalnum() or (rates and rates.get(word))
     return bool(known or (field in _FIELDS and f"({word})" in title.casefold()))
 
@@ -141,7 +141,7 @@ def find_header(rows: Sequence[Sequence[object]], book: Rulebook) -> Header | No
     header.unread = [title for title, each in found if each is None]
     # Plain words first, and "Name" before "Description".
     columns = [each for _, each in found if each and each.role != "remark"]
-    for each in sorted(columns, key=lambda c: (c.weak, key(c.title) != "name", not c.basis)):
+    for each in sorted(columns, key=lambda c: (c.weak, normalise(c.title) != "name", not c.basis)):
         if each.field and not book.fields.get(each.field):
             header.unread.append(each.title)
             continue
@@ -152,12 +152,12 @@ def find_header(rows: Sequence[Sequence[object]], book: Rulebook) -> Header | No
             continue
         if each.basis != first.basis and group is header.each and each.field not in header.total:
             header.total[each.field] = each  # "Unit weight" beside a bare "Weight"
-        elif not each.weak or key(each.title) == key(first.title):
+        elif not each.weak or normalise(each.title) == normalise(first.title):
             raise LadenError(
                 f"row {at + 1}: the columns {quote(first.title)} and {quote(each.title)} mean the"
                 " same. Rename one, or give each list a sheet of its own."
             )
-        elif key(each.title) == "name":
+        elif normalise(each.title) == "name":
             raise LadenError(
                 f"row {at + 1}: beside {quote(first.title)}, the column {quote(each.title)} could"
                 ' be whose a thing is, or what it is called. Rename it to "Owner" or "Notes".'
@@ -165,7 +165,7 @@ def find_header(rows: Sequence[Sequence[object]], book: Rulebook) -> Header | No
         elif each.field:
             header.unread.append(each.title)
     for title in header.unread:  # a bare "Total" beside one column of figures
-        if key(title) in ("total", "subtotal") and len(header.each) == 1 and not header.total:
+        if normalise(title) in ("total", "subtotal") and len(header.each) == 1 and not header.total:
             (only,) = header.each.values()
             header.total[only.field] = Column(
                 titles.index(title), title, "field", only.field, only.unit, "total"

@@ -7,16 +7,16 @@ from collections.abc import Sequence
 
 from laden.base import limits
 from laden.base.documents import Data
-from laden.base.errors import LadenError, Mistakes, either, quote
-from laden.base.names import key, spellings, tidy
+from laden.base.errors import LadenError, Mistakes, join_words, quote
+from laden.base.names import checked_name, name_index, normalise
 from laden.formats.spreadsheet.arranging import give_owners, nest
 from laden.formats.spreadsheet.columns import find_header
-from laden.formats.spreadsheet.rows import Line, Rows
-from laden.formats.spreadsheet.table import Table
+from laden.formats.spreadsheet.rows import ListRow, RowReader
+from laden.formats.spreadsheet.table import Worksheet
 from laden.formats.spreadsheet.totals import contradictions
 from laden.formats.spreadsheet.words import place_of
 from laden.party.entries import EntryReader
-from laden.party.writer import written
+from laden.party.writer import to_toml_value
 from laden.rulebook.rules import Rulebook
 
 VALUES = "Laden values"
@@ -25,18 +25,23 @@ VALUES = "Laden values"
 _HOARD = re.compile(r"(?<![a-z])(hoard|loot|stash|treasure)s?(?![a-z])", re.IGNORECASE)
 
 
-def read_inventory(tables: Sequence[Table], book: Rulebook, name: str) -> tuple[Data, list[str]]:
+def read_inventory(
+    tables: Sequence[Worksheet], book: Rulebook, name: str
+) -> tuple[Data, list[str]]:
     """With no column of owners, each sheet is one character's, and a lone sheet is `name`'s."""
     mistakes = Mistakes()
     sheets, notes = _sheets(tables, book, mistakes)
     party = _Party(book, mistakes)
     for rows in sheets:
-        party.add(rows, tidy((rows.table.name if len(sheets) > 1 else name)[:99].strip() or "Gear"))
+        party.add(
+            rows,
+            checked_name((rows.table.name if len(sheets) > 1 else name)[:99].strip() or "Gear"),
+        )
     mistakes.check()
     return {"characters": party.characters, "stashes": party.stashes}, _notes(sheets, notes)
 
 
-def read_catalogue(tables: Sequence[Table], book: Rulebook) -> tuple[Data, list[str]]:
+def read_catalogue(tables: Sequence[Worksheet], book: Rulebook) -> tuple[Data, list[str]]:
     """Each row is an entry. One that the rulebook has keeps the figures that the row leaves out."""
     mistakes = Mistakes()
     sheets, notes = _sheets(tables, book, mistakes)
@@ -45,8 +50,8 @@ def read_catalogue(tables: Sequence[Table], book: Rulebook) -> tuple[Data, list[
     for line in (line for rows in sheets for line in rows.lines if line.name):
         _check(line, reader, used=False)
         name = line.listed or line.name
-        figures = {field: written(figure) for field, figure in line.figures.items()}
-        _, first, where = entries.setdefault(key(name), (name, figures, line.where))
+        figures = {field: to_toml_value(figure) for field, figure in line.figures.items()}
+        _, first, where = entries.setdefault(normalise(name), (name, figures, line.where))
         if first != figures:
             mistakes.add(line.where, f"{quote(name)} has other figures in {where}. Rename one.")
     mistakes.check()
@@ -54,15 +59,15 @@ def read_catalogue(tables: Sequence[Table], book: Rulebook) -> tuple[Data, list[
 
 
 def _sheets(
-    tables: Sequence[Table], book: Rulebook, mistakes: Mistakes
-) -> tuple[list[Rows], list[str]]:
+    tables: Sequence[Worksheet], book: Rulebook, mistakes: Mistakes
+) -> tuple[list[RowReader], list[str]]:
     sheets, notes = [], []
     for table in tables:
         if table.name == VALUES:
             continue
         with mistakes.at(f"sheet {quote(table.name)}" if table.name else ""):
             if header := find_header(table.rows, book):
-                sheets.append(Rows(table, header, book, mistakes))
+                sheets.append(RowReader(table, header, book, mistakes))
             elif any(map(any, table.rows)):
                 notes.append(f'sheet {quote(table.name)} has no "Item" column, and is left out.')
     mistakes.check()
@@ -71,17 +76,17 @@ def _sheets(
     return sheets, notes
 
 
-def _notes(sheets: list[Rows], others: list[str]) -> list[str]:
+def _notes(sheets: list[RowReader], others: list[str]) -> list[str]:
     return list(dict.fromkeys([*others, *(note for rows in sheets for note in rows.notes)]))
 
 
-def _entry(line: Line) -> Data:
+def _entry(line: ListRow) -> Data:
     named = {"item": line.listed} if line.listed else {"name": line.name}
     details = {name: value for name, value in line.details.items() if name not in ("own", "all")}
     return named | line.figures | details | {"count": line.count}
 
 
-def _is_bare(line: Line) -> bool:
+def _is_bare(line: ListRow) -> bool:
     return not (line.listed or line.details or line.figures.keys() - {"price"})
 
 
@@ -93,7 +98,7 @@ def _near(name: str, book: Rulebook) -> str | None:
     return found[0] if found else None
 
 
-def _check(line: Line, reader: EntryReader, *, used: bool = True) -> None:
+def _check(line: ListRow, reader: EntryReader, *, used: bool = True) -> None:
     """Read a row as the party's reader will, so that a mistake can name its row.
 
     A catalogue's row may lack a required figure until it is `used`.
@@ -109,7 +114,7 @@ def _check(line: Line, reader: EntryReader, *, used: bool = True) -> None:
             hint = f"Did you mean {quote(near)}? If not, fill" if near else "Fill"
             unknown = f"no item {quote(line.name)} in {book.name}."
             mistakes.add(
-                line.where, f"{unknown} {hint} in its {either(missing or ['figures'], 'and')}."
+                line.where, f"{unknown} {hint} in its {join_words(missing or ['figures'], 'and')}."
             )
     else:
         reader.item(_entry(line), "carried", line.where)
@@ -119,12 +124,12 @@ class _Party:
     def __init__(self, book: Rulebook, mistakes: Mistakes) -> None:
         self.book, self.mistakes = book, mistakes
         self.reader = EntryReader(book, mistakes)
-        self.places = spellings("place", book.places)
+        self.places = name_index("place", book.places)
         self.characters: dict[str, dict[str, list[Data]]] = {}
         self.stashes: dict[str, list[Data]] = {}
         self._spelt: dict[str, str] = {}
 
-    def add(self, rows: Rows, usual: str) -> None:
+    def add(self, rows: RowReader, usual: str) -> None:
         unowned = not any(line.owner for line in rows.lines)
         give_owners(rows, usual, self._spelt)
         stashes = {line.owner for line in rows.lines if place_of(line.place) == "stash"}
@@ -153,17 +158,20 @@ class _Party:
         for line in (line for line in lines if line in waiting):
             raise LadenError(f"{line.where}: its containers lead back to each other. Empty one.")
         for field, message in contradictions(rows, inside):
-            (rows.notes if field == "price" else self.mistakes).append(message)
+            if field == "price":
+                rows.notes.append(message)
+            else:
+                self.mistakes.add("", message)
         if bare := [quote(line.name) for line in lines if _is_bare(line)]:
-            names = either(list(dict.fromkeys(bare))[:12], "and")
+            names = join_words(list(dict.fromkeys(bare))[:12], "and")
             rows.notes.append(f"not in the catalogue, and given the usual figures: {names}.")
 
-    def _place(self, line: Line, notes: list[str]) -> str:
+    def _place(self, line: ListRow, notes: list[str]) -> str:
         place = line.place and (self.places.get(line.place) or place_of(line.place))
         if place is None:
             raise LadenError(
                 f"{quote(line.place)} is not a place, and {line.owner} has no row of that name to"
-                f" be a container. Add that row, or use {either(self.book.places)}."
+                f" be a container. Add that row, or use {join_words(self.book.places)}."
             )
         if line.container and not place:
             place = self.places.get(line.container) or place_of(line.container) or ""
@@ -172,7 +180,11 @@ class _Party:
         return "dropped" if place == "stash" else place or "carried"
 
     def _entries(
-        self, line: Line, inside: dict[Line | None, list[Line]], waiting: set[Line], depth: int = 1
+        self,
+        line: ListRow,
+        inside: dict[ListRow | None, list[ListRow]],
+        waiting: set[ListRow],
+        depth: int = 1,
     ) -> list[Data]:
         if depth > limits.NESTING:
             raise LadenError(f"containers are nested over {limits.NESTING} deep. Unpack some.")
@@ -189,11 +201,11 @@ class _Party:
         # A sheet's counts are of all that there is, so only one of like containers is filled.
         return [first | filled | {"count": 1}, first | {"count": first["count"] - 1}, *rest]
 
-    def _evenly(self, line: Line) -> list[Data]:
+    def _evenly(self, line: ListRow) -> list[Data]:
         """10 lb for three is two of 3.3333 and one of 3.3334, so that the load stays 10."""
         entry = _entry(line)
         for field in sorted(line.sums.keys() - {"price"}):
-            step = self.book.item[field].accepts.step
+            step = self.book.item[field].input_domain.step
             steps, over = divmod(line.figures[field] * line.count // step, line.count)
             if over and step < 1:
                 return [

@@ -9,13 +9,13 @@ from fractions import Fraction
 from msgspec import Struct
 
 from laden.base.documents import Data, parse
-from laden.base.errors import LadenError, Mistakes, either, located, quote
-from laden.base.names import key, tidy
+from laden.base.errors import LadenError, Mistakes, join_words, located, quote
+from laden.base.names import checked_name, normalise
 from laden.base.numbers import Number, digits, exact
-from laden.base.shapes import table as as_table
+from laden.base.shapes import as_dict as as_table
 from laden.formats.spreadsheet.amounts import Amounts
 from laden.formats.spreadsheet.columns import Column, Header
-from laden.formats.spreadsheet.table import CELLS, Cell, Table
+from laden.formats.spreadsheet.table import CELLS, Cell, Worksheet
 from laden.formats.spreadsheet.words import (
     BLANK,
     LABELS,
@@ -34,7 +34,7 @@ ROWS = 250_000  # that are not blank
 _HEADING = re.compile(r".*:|#+ .*|([-=*]).*\1|`+\w*")
 
 
-class Line(Struct, eq=False):
+class ListRow(Struct, eq=False):
     """A row that is a thing. `figures` are for one of it."""
 
     where: str
@@ -49,7 +49,7 @@ class Line(Struct, eq=False):
     details: Data = {}
 
 
-class Total(Struct):
+class StatedTotal(Struct):
     where: str
     after: int  # how many things stand above it
     stated: list[tuple[Column, Number]]
@@ -59,13 +59,15 @@ def text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else f"{cell:f}"
 
 
-class Rows:
-    def __init__(self, table: Table, header: Header, book: Rulebook, mistakes: Mistakes) -> None:
+class RowReader:
+    def __init__(
+        self, table: Worksheet, header: Header, book: Rulebook, mistakes: Mistakes
+    ) -> None:
         self.table, self.header, self.book = table, header, book
         self.prefix = f"sheet {quote(table.name)}, " if table.name else ""
         self.notes: list[str] = []
-        self.lines: list[Line] = []
-        self.totals: list[Total] = []
+        self.lines: list[ListRow] = []
+        self.totals: list[StatedTotal] = []
         self._roles, self._section = dict(header.roles), ""
         self._headings: list[str] = []
         self._figures = [*header.each.values(), *header.total.values()]
@@ -94,17 +96,17 @@ class Rows:
             except LadenError as error:
                 mistakes.add(where, error)
         if self._headings:
-            headings = either(self._headings[:12], "and")
+            headings = join_words(self._headings[:12], "and")
             self.notes.append(f"{self.prefix}taken as headings, not items: {headings}.")
         if header.unread:
-            unread = either(map(quote, header.unread[:12]), "and")
+            unread = join_words(map(quote, header.unread[:12]), "and")
             self.notes.append(f"{self.prefix}columns that {book.name} has no use for: {unread}.")
         for field, unit in self.amounts.units.items():
             self.notes.append(f"{field} has no unit in {book.name}, so 1 {unit} counts as 1.")
 
     def _check_numbering(self, body: list[list[Cell]]) -> None:
         column = self._roles.get("count")
-        if column and column.at == 0 and key(column.title).rstrip(".") in ("#", "no", "nr"):
+        if column and column.at == 0 and normalise(column.title).rstrip(".") in ("#", "no", "nr"):
             cells = [cell for row in body if (cell := text(row[column.at]).rstrip(".")).isdecimal()]
             if len(cells) > 2 and cells == [str(n + 1) for n in range(len(cells))]:
                 del self._roles["count"]
@@ -146,11 +148,11 @@ class Rows:
                 raise LadenError("has figures but no item. Name it, or call it Total.")
             if owner:
                 self.lines.append(
-                    Line(where, "", count=0, owner=tidy(owner), place=self._place(row))
+                    ListRow(where, "", count=0, owner=checked_name(owner), place=self._place(row))
                 )
             return None
-        line = Line(where, tidy(name), self.listed(name), place=self._place(row))
-        line.owner, line.container = owner and tidy(owner), self._text(row, "container")
+        line = ListRow(where, checked_name(name), self.listed(name), place=self._place(row))
+        line.owner, line.container = owner and checked_name(owner), self._text(row, "container")
         if details:
             line.details = as_table(parse(details.encode(errors="replace"), "JSON"))
             line.listed = None if line.details.keys() & {"own", "item"} else line.listed
@@ -162,13 +164,13 @@ class Rows:
     def _is_label(self, label: str, cells: int, where: str) -> bool:
         """Whether a row is a heading or a remark, not a thing."""
         bare = label.strip(":-=*#_[] ")
-        if cells == 1 and key(bare) in (*self.book.places, "equipped", "wielded"):
-            self._section = place_of(bare) or key(bare)
-        elif cells == 1 and (_HEADING.fullmatch(label) or key(bare) in LABELS):
+        if cells == 1 and normalise(bare) in (*self.book.places, "equipped", "wielded"):
+            self._section = place_of(bare) or normalise(bare)
+        elif cells == 1 and (_HEADING.fullmatch(label) or normalise(bare) in LABELS):
             self._section = ""
             self._headings.append(quote(label))
         elif (cells == 1 and self.totals and self.totals[-1].after == len(self.lines)) or (
-            self.totals and (key(bare) in LABELS or self.book.stats.get(bare))
+            self.totals and (normalise(bare) in LABELS or self.book.stats.get(bare))
         ):
             self.notes.append(f"{where}: {quote(label)} is taken as a remark, not an item.")
         else:
@@ -179,10 +181,12 @@ class Rows:
         stated = []
         for column in self._figures:
             field, cell = self.book.item[column.field], row[column.at]
-            if field.accepts.type.sort == "number" and re.match(r"\W{0,2}[\d.,]*[1-9]", text(cell)):
+            if field.input_domain.type.sort == "number" and re.match(
+                r"\W{0,2}[\d.,]*[1-9]", text(cell)
+            ):
                 with _at(column):
                     stated.append((column, self.amounts.figure(cell, field, column.unit)))
-        self.totals.append(Total(where, len(self.lines), stated))
+        self.totals.append(StatedTotal(where, len(self.lines), stated))
 
     def _place(self, row: list[Cell]) -> str:
         place = self._text(row, "place")
@@ -194,7 +198,7 @@ class Rows:
                 place = "dropped" if role in ("dropped", "carried") else role
         return self._section if place.lower() in ("", *NOTHING) else place
 
-    def _count(self, line: Line, row: list[Cell]) -> None:
+    def _count(self, line: ListRow, row: list[Cell]) -> None:
         if self._text(row, "count").lower() not in ("", *NOTHING):
             with _at(self._roles["count"]):
                 count = self.amounts.count(row[self._roles["count"].at])
@@ -214,7 +218,7 @@ class Rows:
                     f"{line.where}: {quote(line.name)} is one thing. Give a Qty if not."
                 )
 
-    def _read_figures(self, line: Line, row: list[Cell]) -> None:
+    def _read_figures(self, line: ListRow, row: list[Cell]) -> None:
         for column in self._figures:
             try:
                 self._figure(line, row, column)
@@ -226,21 +230,25 @@ class Rows:
                 line.sums.pop("price", None)
                 self.notes.append(f"{line.where}: {message} The price is left out.")
 
-    def _figure(self, line: Line, row: list[Cell], column: Column) -> None:
+    def _figure(self, line: ListRow, row: list[Cell], column: Column) -> None:
         field, cell = self.book.item[column.field], row[column.at]
         typed = text(cell).lower()
         spare = column is not self.header.each.get(field.name, column)
         if typed in BLANK or (spare and typed.startswith("#")):  # a formula that failed
             return
-        if field.accepts.type.sort != "number":
-            truth = field.accepts.type.sort == "boolean" and typed in YES | NO
-            line.figures[field.name] = field.accepts.read(typed in YES if truth else text(cell))
+        if field.input_domain.type.sort != "number":
+            truth = field.input_domain.type.sort == "boolean" and typed in YES | NO
+            line.figures[field.name] = field.input_domain.read(
+                typed in YES if truth else text(cell)
+            )
             return
-        figures = self.book.catalogue[line.listed].figures if line.listed else {}
+        figures = self.book.catalogue[line.listed].field_values if line.listed else {}
         if (typed in NOTHING and figures) or (field.name == "price" and figures.get("coin")):
             return
         unit = self._text(row, "unit") if field.name == "weight" else ""
-        unit = unit if field.accepts.rates and field.accepts.rates.get(unit) else column.unit
+        unit = (
+            unit if field.input_domain.rates and field.input_domain.rates.get(unit) else column.unit
+        )
         number = 0 if typed in NOTHING else self.amounts.figure(cell, field, unit)
         if column is self.header.each.get(field.name):
             line.figures[field.name] = number
@@ -249,7 +257,7 @@ class Rows:
             line.sums[field.name] = number
             line.figures.setdefault(field.name, exact(Fraction(number, line.count)))
         if field.name in line.figures:
-            field.accepts.read(line.figures[field.name])
+            field.input_domain.read(line.figures[field.name])
 
 
 def _at(column: Column) -> AbstractContextManager[None]:

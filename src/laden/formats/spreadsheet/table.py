@@ -10,7 +10,7 @@ Cell = str | Decimal
 """A workbook's number is a Decimal, since it needs no guess at its decimal mark."""
 
 
-class Table(Struct):
+class Worksheet(Struct):
     rows: list[list[Cell]]
     name: str = ""  # of a workbook's sheet
     separator: str = ""  # of a text file

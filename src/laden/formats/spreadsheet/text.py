@@ -11,12 +11,12 @@ from charset_normalizer import from_bytes
 
 from laden.base.errors import LadenError
 from laden.formats.spreadsheet.columns import HEADER_ROWS, familiarity
-from laden.formats.spreadsheet.table import CELLS, Cell, Table
+from laden.formats.spreadsheet.table import CELLS, Cell, Worksheet
 
 _INERT = re.compile(r"^'(?='*[-=+@])")  # the apostrophe that keeps text from being a formula
 
 
-def read_text(content: bytes) -> list[Table]:
+def read_text(content: bytes) -> list[Worksheet]:
     """The separator is the one under which the header makes most sense."""
     found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
     text = str(found or "").removeprefix("\ufeff")
@@ -43,4 +43,4 @@ def read_text(content: bytes) -> list[Table]:
             f"row {len(rows)}: a quote is never closed. Close it, or if the file is cut short,"
             " save it again."
         )
-    return [Table(rows, separator=separator)]
+    return [Worksheet(rows, separator=separator)]

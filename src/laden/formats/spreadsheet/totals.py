@@ -11,14 +11,14 @@ from itertools import accumulate
 from laden.base.errors import quote
 from laden.base.numbers import Number, digits
 from laden.formats.spreadsheet.columns import Column
-from laden.formats.spreadsheet.rows import Line, Rows, Total
+from laden.formats.spreadsheet.rows import ListRow, RowReader, StatedTotal
 from laden.formats.spreadsheet.words import place_of
 
 _Sums = list[list[Number]]
 """Running sums, for each way in which a sheet might choose the rows to add."""
 
 
-def contradictions(rows: Rows, containers: Container[object]) -> Iterator[tuple[str, str]]:
+def contradictions(rows: RowReader, containers: Container[object]) -> Iterator[tuple[str, str]]:
     """Each sum that doesn't fit, as its field and a message."""
     for line in rows.lines:
         for field, stated in line.sums.items():
@@ -47,7 +47,7 @@ def contradictions(rows: Rows, containers: Container[object]) -> Iterator[tuple[
             fitting = counted + plain if sure and column.basis != "total" else counted
             if rows.book.item[
                 field
-            ].accepts.names:  # small things are named, and their rest dropped
+            ].input_domain.names:  # small things are named, and their rest dropped
                 fitting = [*fitting, *(found // 1 for found in fitting)]
             if stated in fitting or (
                 stated not in plain and any(_close(f, stated) for f in fitting)
@@ -59,16 +59,16 @@ def contradictions(rows: Rows, containers: Container[object]) -> Iterator[tuple[
             )
 
 
-def _sums(rows: Rows, field: str, counted: bool) -> _Sums:
+def _sums(rows: RowReader, field: str, counted: bool) -> _Sums:
     """With or without the catalogue's figures, and what is dropped or in a container."""
-    found: list[tuple[Line, list[Number]]] = []
+    found: list[tuple[ListRow, list[Number]]] = []
     for line in rows.lines:
-        listed = rows.book.catalogue[line.listed].figures.get(field) if line.listed else None
+        listed = rows.book.catalogue[line.listed].field_values.get(field) if line.listed else None
         typed = line.figures.get(field)
         figure = next((f for f in (typed, listed) if isinstance(f, int | Fraction)), 0)
         whole = line.sums.get(field, figure * line.count) if counted else figure
         found.append((line, [whole, 0 if typed is None else whole]))
-    tests: list[Callable[[Line], bool]] = [
+    tests: list[Callable[[ListRow], bool]] = [
         lambda _: True,
         lambda line: place_of(line.place) not in ("dropped", "stash"),
     ]
@@ -88,7 +88,7 @@ def _close(found: Number, stated: Number) -> bool:
     return bool(2 * gap * 10**places <= 1) or 200 * gap <= stated
 
 
-def _message(total: Total, column: Column, stated: Number, found: Number, plain: bool) -> str:
+def _message(total: StatedTotal, column: Column, stated: Number, found: Number, plain: bool) -> str:
     title = quote(column.title)
     said = f"{total.where}: the total of {title} is {digits(stated)}, but the rows"
     if plain and column.basis != "total":

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from laden.base.names import key
+from laden.base.names import normalise
 
 
 def vocabulary(**meanings: str) -> dict[str, str]:
     """Each of some comma-separated words, as its key, with what it means."""
-    return {key(word): role for role, words in meanings.items() for word in words.split(",")}
+    return {normalise(word): role for role, words in meanings.items() for word in words.split(",")}
 
 
 NOTHING = {"-", "--", "\u2013", "\u2014", "neg", "neg.", "negligible", "none", "nil"}
@@ -53,7 +53,7 @@ NOBODY = vocabulary(
 
 
 def place_of(text: str) -> str | None:
-    return PLACES.get(key(text)) if text else None
+    return PLACES.get(normalise(text)) if text else None
 
 
 def words_of(label: str) -> set[str]:
@@ -68,5 +68,5 @@ def is_total(label: str, owners: set[str]) -> bool:
 
 def is_plain(name: str) -> bool:
     """Whether a name can't be taken for a total, a remark, a tick or an empty cell."""
-    odd = name.lower() in BLANK | YES | NO or key(name) in LABELS or " #" in name
-    return not (odd or words_of(name) & _TOTALS or not key(name))
+    odd = name.lower() in BLANK | YES | NO or normalise(name) in LABELS or " #" in name
+    return not (odd or words_of(name) & _TOTALS or not normalise(name))

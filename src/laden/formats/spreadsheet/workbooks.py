@@ -12,7 +12,7 @@ from xml.parsers import expat
 import python_calamine as calamine
 
 from laden.base.errors import LadenError
-from laden.formats.spreadsheet.table import CELLS, Cell, Table
+from laden.formats.spreadsheet.table import CELLS, Cell, Worksheet
 
 UNPACKED_BYTES = 128 * 2**20
 TEXT_BYTES = 2**30  # if every cell held the longest text, as a shared string lets it
@@ -23,7 +23,7 @@ _UNWORKED = re.compile(rb'(<c r="\w+"(?: s="\d+")?)><f>[^<]*</f>(?:<v ?/>|<v></v
 _AGAIN = "Save it again as .xlsx, .ods or .csv."
 
 
-def read_workbook(content: bytes) -> list[Table]:
+def read_workbook(content: bytes) -> list[Worksheet]:
     """Each sheet that is not hidden."""
     parts = _unpack(content)
     merges = "xl/workbook.xml" in parts  # the library reads none from ods
@@ -45,13 +45,13 @@ def read_workbook(content: bytes) -> list[Table]:
         raise LadenError(f"is damaged, or has a password: {error}. {_AGAIN}") from None
 
 
-def _table(sheet: calamine.CalamineSheet, merges: bool) -> Table:
+def _table(sheet: calamine.CalamineSheet, merges: bool) -> Worksheet:
     rows = [[*map(_cell, row)] for row in sheet.to_python(skip_empty_area=False)]
     ranges = (merges and sheet.merged_cell_ranges) or ()
     merged = [(top, bottom, left) for (top, left), (bottom, _) in ranges]
     if sum(min(bottom, len(rows)) - top for top, bottom, _ in merged if top < len(rows)) > CELLS:
         raise LadenError(f"has over {CELLS:,} merged cells. Unmerge them.")
-    return Table(rows, sheet.name, merged=[each for each in merged if each[0] < each[1]])
+    return Worksheet(rows, sheet.name, merged=[each for each in merged if each[0] < each[1]])
 
 
 def _cell(value: object) -> Cell:

@@ -11,19 +11,19 @@ from fractions import Fraction
 
 from laden.base.documents import to_json
 from laden.base.errors import LadenError
-from laden.base.names import key
-from laden.base.numbers import Plain, show
+from laden.base.names import normalise
+from laden.base.numbers import StatValue, show
 from laden.explain.sheet import ItemView, PartyView, party_sheet
 from laden.formats.spreadsheet.columns import DETAILS, WORKED_OUT, column
 from laden.formats.spreadsheet.inventory import VALUES
 from laden.formats.spreadsheet.words import is_plain
 from laden.party.holder import Holder, Stash
-from laden.party.item import Item, paths
+from laden.party.item import Item, walk
 from laden.party.party import Party
-from laden.party.writer import entries, written
-from laden.rulebook.values import Value
+from laden.party.writer import entries, to_toml_value
+from laden.rulebook.values import Stat
 
-Row = list[object]
+ExportRow = list[object]
 
 
 def write_csv(party: Party) -> bytes:
@@ -59,15 +59,21 @@ def inert(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
-def _cell(value: Plain) -> object:
-    return written(value) if type(value) in (int, Fraction) else show(value) if value != () else ""
+def _cell(value: StatValue) -> object:
+    return (
+        to_toml_value(value)
+        if type(value) in (int, Fraction)
+        else show(value)
+        if value != ()
+        else ""
+    )
 
 
-def _title(value: Value, unit: str) -> str:
+def _title(value: Stat, unit: str) -> str:
     return value.name.replace("_", " ").capitalize() + (f" ({unit})" if unit.isalpha() else "")
 
 
-def _values(party: Party, view: PartyView) -> Iterator[Row]:
+def _values(party: Party, view: PartyView) -> Iterator[ExportRow]:
     shown = [value for value in party.rules.book.character.values() if not value.spec.hidden]
     yield ["Character", *(_title(value, party.rules.unit(value)) for value in shown), "Problems"]
     for each in view.characters:
@@ -75,9 +81,9 @@ def _values(party: Party, view: PartyView) -> Iterator[Row]:
         yield [each.name, *(_cell(each.stats.get(value.name, "")) for value in shown), problems]
 
 
-def _gear(party: Party, view: PartyView) -> Iterator[Row]:
+def _gear(party: Party, view: PartyView) -> Iterator[ExportRow]:
     book = party.rules.book
-    kinds = {path[-1].kind for holder in party.holders for path in paths(holder.items)}
+    kinds = {path.item.kind for holder in party.holders for path in walk(holder.items)}
     given = {"price", *(name for kind in kinds for name, _ in kind.given)}
     fields = {}
     for field in sorted(book.fields.things(), key=lambda field: not field.spec.required):
@@ -89,14 +95,14 @@ def _gear(party: Party, view: PartyView) -> Iterator[Row]:
     results = {f"{_title(v, party.rules.unit(v))}, {WORKED_OUT}": v for v in book.item_columns}
     yield ["Owner", "Item", "Qty", "Place", "Container", *fields, *results, DETAILS]
 
-    def rows(holder: Holder, items: tuple[Item, ...], inside: str) -> Iterator[Row]:
+    def rows(holder: Holder, items: tuple[Item, ...], inside: str) -> Iterator[ExportRow]:
         for item in items:
-            seen[key(item.name)] += 1
-            figures, stats = item.kind.figures(book), views[item.id].stats
+            seen[normalise(item.name)] += 1
+            figures, stats = item.kind.field_values(book), views[item.id].stats
             place = "stash" if isinstance(holder, Stash) else item.place
             cells = {name: _cell(figures.get(name, "")) for name in fields.values()}
             for field in book.fields.things():
-                if field.spec.required and cells.get(field.name) == "" and not item.kind.listed:
+                if field.spec.required and cells.get(field.name) == "" and not item.kind.entry_name:
                     cells[field.name] = _cell(stats.get(field.name, ""))
             totals = (stats.get(value.name, "") for value in results.values())
             yield [
@@ -105,15 +111,18 @@ def _gear(party: Party, view: PartyView) -> Iterator[Row]:
                 *(_cell(t * item.count if type(t) in (int, Fraction) else t) for t in totals),
                 _details(party, item, {name for name, cell in cells.items() if cell != ""}),
             ]
-            sure = named[key(item.name)] == 1 and is_plain(item.name)
+            sure = named[normalise(item.name)] == 1 and is_plain(item.name)
             yield from rows(
-                holder, item.contents, item.name + f" #{seen[key(item.name)]}" * (not sure)
+                holder, item.contents, item.name + f" #{seen[normalise(item.name)]}" * (not sure)
             )
 
     listings = [each.items for each in view.characters] + [each.items for each in view.stashes]
     for holder, listing in zip(party.holders, listings, strict=True):
         views = {each.id: each for each in _flat(listing)}
-        named, seen = Counter(key(path[-1].name) for path in paths(holder.items)), Counter[str]()
+        named, seen = (
+            Counter(normalise(path.item.name) for path in walk(holder.items)),
+            Counter[str](),
+        )
         yield from rows(holder, holder.items, "")
         if not holder.items:
             place = "stash" if isinstance(holder, Stash) else "carried"
@@ -133,15 +142,15 @@ def _details(party: Party, item: Item, shown: set[str]) -> str:
     (entry,) = entries(book, [Item(kind)])
     details = {} if isinstance(entry, str) else entry
     details = {k: v for k, v in details.items() if k not in shown and k != "name"}
-    if kind.listed == kind.name and is_plain(kind.name):
+    if kind.entry_name == kind.name and is_plain(kind.name):
         details.pop("item", None)
-    elif kind.listed:
-        details["item"] = kind.listed
+    elif kind.entry_name:
+        details["item"] = kind.entry_name
     elif book.catalogue.get(kind.name) or not is_plain(kind.name) or not shown - {"price"}:
         details["own"] = True
     if item.contents:
         details.pop("contents", None)
         details |= {"all": True} if item.count > 1 else {}
-    if kind.listed and "price" in dict(kind.given) and kind.figures(book).get("coin"):
-        details["price"] = written(dict(kind.given)["price"])
+    if kind.entry_name and "price" in dict(kind.given) and kind.field_values(book).get("coin"):
+        details["price"] = to_toml_value(dict(kind.given)["price"])
     return to_json(details).decode() if details else ""

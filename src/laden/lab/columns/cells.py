@@ -9,7 +9,7 @@ import numpy as np
 
 from laden.base import limits
 from laden.base.errors import LadenError
-from laden.base.numbers import Plain
+from laden.base.numbers import StatValue
 from laden.formula.terms import Type
 from laden.lab.columns.kernel import Array, narrowest
 from laden.rulebook.inputs import Domain
@@ -95,7 +95,7 @@ def _one_by_one(part: Array, rows: Array, domain: Domain) -> Array:
     return np.fromiter(map(different.__getitem__, labels), dtype, len(labels))
 
 
-def read_cell(given: object, domain: Domain) -> Plain:
+def read_cell(given: object, domain: Domain) -> StatValue:
     if isinstance(given, np.generic):
         given = str(given) if given.dtype.kind == "f" else given.item()
     if given is None or str(given) in ("nan", "<NA>"):

@@ -15,7 +15,9 @@ from laden.formula import graph as g
 from laden.formula.graph import Node
 from laden.formula.unroll import Row
 from laden.optimise.model.columns import Columns, Wide, WithColumns
-from laden.party.character import Character, rows
+from laden.party import evaluation
+from laden.party.character import Character
+from laden.party.evaluation import rows
 from laden.party.item import Item
 from laden.rulebook.rules import Rulebook
 
@@ -55,8 +57,8 @@ def containers(character: Character, items: Sequence[Item]) -> list[Item]:
     if not (checks or amounts or read):
         return []
     plain = tuple(value.encode(None) for value in book.item.values() if value.slot is not None)
-    columns = Columns([*(item.kind.fields for item in items), plain])
-    unrolled = WithColumns(character.sources(), rows(character.items))
+    columns = Columns([*(item.kind.encoded for item in items), plain])
+    unrolled = WithColumns(evaluation.sources(character), rows(character.items))
 
     def holding(amount: int) -> Row:
         row = Wide(columns, "carried")

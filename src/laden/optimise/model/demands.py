@@ -25,6 +25,7 @@ from laden.optimise.questions import Goal, Question
 from laden.optimise.solve.problem import Problem
 from laden.optimise.solve.totals import Array
 from laden.optimise.watch import Watch
+from laden.party import evaluation
 
 
 class Demand(Struct, eq=False):
@@ -71,7 +72,7 @@ class Demands:
     def specialise(self, hurry: Watch | None = None) -> None:
         """With `hurry`, it gives up once that is over."""
         question, pool = self.question, self.pool
-        columns = Columns([item.kind.fields for item in pool.items])
+        columns = Columns([item.kind.encoded for item in pool.items])
         self.models = [Specialised(pool, n, columns, hurry) for n in range(len(pool.characters))]
         self.spots = range(1, len(pool.spots))
         self.links = [link for model in self.models for link in model.links()]
@@ -119,7 +120,7 @@ class Demands:
             level = g.neg(slowest.term.node)
         else:
             raise LadenError(f"{self.book.name} has no load bar. Say what to keep instead.")
-        now = character.unrolled()(level)
+        now = evaluation.unrolled(character)(level)
         if bar and not now.low:
             self.notes.append(f"{character.name}'s {bar.of.label} brings no penalty.")
         else:
@@ -130,7 +131,7 @@ class Demands:
         if bar := self.book.bar:
             clear = g.lt(bar.table.row(bar.of.term), g.const(len(bar.table.tops)))
             for character, model in zip(self.question.characters, self.models, strict=True):
-                if character.unrolled()(clear).low:
+                if evaluation.unrolled(character)(clear).low:
                     yield Demand(f"keeping {character.name} out of the last band", model(clear))
 
     def _on_items(self) -> Iterator[Demand]:

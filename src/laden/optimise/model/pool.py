@@ -14,7 +14,7 @@ from laden.optimise.model.containers import containers
 from laden.optimise.solve.totals import Choices
 from laden.party.character import Character
 from laden.party.holder import Stash
-from laden.party.item import INSIDE, Item, paths
+from laden.party.item import INSIDE, Item, walk
 
 CELLS = 5_000_000  # lots times spots
 STACK = 10  # a larger stack of containers moves as it is, and is not repacked
@@ -57,7 +57,7 @@ class Pool:
         gear = [[item for item in c.items if item.place != "dropped"] for c in characters]
         gear.append(list(stash.items if stash else ()))
         things = [item for items in gear for item in items]
-        things += [path[-1] for bag in things if bag.contents for path in paths(bag.contents)]
+        things += [path.item for bag in things if bag.contents for path in walk(bag.contents)]
         # Effects act by place too, and what is somewhere already may stay there.
         acting = any(item.kind.effects for item in (*things, *wares))
         self._places = places | {i.place for items in gear[:-1] for i in items}
@@ -140,8 +140,8 @@ class Pool:
             if spot.bag != NOWHERE:
                 allowed[spot.above, spot.bag] = True
         if (slot := self.characters[0].rules.book.item["fixed"].slot) is not None:
-            fixed = [n for n, item in enumerate(self.items) if item.kind.fields[slot]]
+            fixed = [n for n, item in enumerate(self.items) if item.kind.encoded[slot]]
             for lot in self.sealed:
-                fixed += {lot for p in paths(self.items[lot].contents) if p[-1].kind.fields[slot]}
+                fixed += {lot for p in walk(self.items[lot].contents) if p.item.kind.encoded[slot]}
             allowed[:, fixed] = self.start[:, fixed] > 0
         return Choices(allowed, self.counts)

@@ -35,14 +35,14 @@ class Shop:
         book = buyer.rules.book
         if budget == PURSE:
             self.budget = Mint(buyer.rules).funds(buyer)
-        elif isinstance(budget, str) and any(e.figures.get("coin") for e in book.catalogue):
+        elif isinstance(budget, str) and any(e.field_values.get("coin") for e in book.catalogue):
             self.budget = Mint(buyer.rules).read(budget)
         else:
-            self.budget = book.item["price"].accepts.number(budget)
+            self.budget = book.item["price"].input_domain.number(budget)
         if exact(self.budget) < 0:
             raise LadenError("a budget can't be below 0.")
         priced = False
-        for entry in (entry for entry in book.catalogue if not entry.figures.get("coin")):
+        for entry in (entry for entry in book.catalogue if not entry.field_values.get("coin")):
             with suppress(LadenError):  # it has no price, or needs a field such as its weapon
                 item = read_item(book, {"item": entry.name})
                 each, priced = price(buyer, item), True
@@ -51,5 +51,6 @@ class Shop:
                     self.prices[entry.name] = each
         if not priced:
             raise LadenError(
-                f"nothing in {book.name} has a price. Give prices in a house rule, or --catalogue."
+                f"nothing in {book.name} has a price. Give prices in a house rule.",
+                argument="catalogues",
             )

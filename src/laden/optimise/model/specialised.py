@@ -17,8 +17,9 @@ from laden.optimise.model.columns import Columns, Steps, Wide, WithColumns
 from laden.optimise.model.pool import NOWHERE, Pool
 from laden.optimise.solve.totals import Array, Total, linear, values
 from laden.optimise.watch import OutOfTime, Watch
-from laden.party.character import acts, rows
-from laden.party.item import Item, amount, paths
+from laden.party import evaluation
+from laden.party.evaluation import acts, rows
+from laden.party.item import Item, walk
 from laden.rulebook.effects import Effect, gather
 from laden.rulebook.rules import Check
 
@@ -39,9 +40,12 @@ class Specialised(WithColumns):
         self.singles: dict[Row, list[Row]] = {}
         self.empties: dict[Row, Row] = {}
         tops = [spot for spot in self.spots if pool.spots[spot].bag == NOWHERE]
-        sources = {"inputs": self.character.inputs, "rulings": self.character.rules.slots}
+        sources = {
+            "inputs": evaluation.inputs(self.character),
+            "rulings": self.character.rules.slots,
+        }
         super().__init__(
-            {**sources, "tweaks": self._tweaks()}, [row for n in tops for row in self._rows(n)]
+            {**sources, "own_effects": self._tweaks()}, [row for n in tops for row in self._rows(n)]
         )
 
     def _rows(self, spot: int) -> Iterator[Row]:
@@ -52,7 +56,7 @@ class Specialised(WithColumns):
                 item, inside = pool.items[lot], self.insides.get((spot, lot))
                 contents = rows(item.contents) if inside is None else list(self._rows(inside))
                 count = pool.choices.count([spot], [lot])
-                yield Row(item.kind.fields, place, count, contents, (spot, lot))
+                yield Row(item.kind.encoded, place, count, contents, (spot, lot))
 
     def _tweaks(self) -> list[int | Node]:
         pool, book = self.pool, self.character.rules.book
@@ -63,12 +67,12 @@ class Specialised(WithColumns):
             count = pool.choices.count(where, [lot])
             acting += [(effect, count) for effect in kind.effects if count.high]
         for lot in pool.sealed:
-            for path in paths(pool.items[lot].contents):
-                if path[-1].kind.effects and acts(path[-1], ""):
-                    count = g.mul(pool.choices.count(self.spots, [lot]), g.const(amount(path)))
-                    acting += [(effect, count) for effect in path[-1].kind.effects]
+            for path in walk(pool.items[lot].contents):
+                if path.item.kind.effects and acts(path.item, ""):
+                    count = g.mul(pool.choices.count(self.spots, [lot]), g.const(path.total))
+                    acting += [(effect, count) for effect in path.item.kind.effects]
         slots = gather(book.character, acting, dict(self.character.pins))
-        return [slots.get(n, usual) for n, usual in enumerate(book.no_tweaks)]
+        return [slots.get(n, usual) for n, usual in enumerate(book.no_own_effects)]
 
     def _is_bag(self, row: Row) -> bool:
         return isinstance(row.item, tuple) and row.item in self.insides
@@ -83,7 +87,9 @@ class Specialised(WithColumns):
             self.singles[wide] = []
             for lot in np.flatnonzero(self._plain(wide)).tolist():
                 count = self.pool.choices.count([wide.item], [lot])
-                row = Row(self.pool.items[lot].kind.fields, wide.place, count, (), (wide.item, lot))
+                row = Row(
+                    self.pool.items[lot].kind.encoded, wide.place, count, (), (wide.item, lot)
+                )
                 row.container = wide.container
                 self.singles[wide].append(row)
         return self.singles[wide]

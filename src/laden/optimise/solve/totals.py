@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from laden.base.errors import LadenError
+from laden.base.errors import LadenError, Mistake
 from laden.formula import graph as g
 from laden.formula.graph import Node
 
@@ -22,7 +22,7 @@ _FAR = 1 << 62
 
 
 class TooLarge(LadenError):
-    def __init__(self, *mistakes: str) -> None:
+    def __init__(self, *mistakes: str | Mistake) -> None:
         hint = "Round a part of it to a coarser step, or ask about fewer things."
         super().__init__(*mistakes or [f"the numbers can pass the solver's {BITS} bits. {hint}"])
 

@@ -6,24 +6,24 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from laden.base.errors import Refused, either
-from laden.base.numbers import Plain, show
+from laden.base.errors import Refused, join_words
+from laden.base.numbers import StatValue, show
 from laden.party.character import Character
-from laden.party.item import Item, Path, amount, paths
+from laden.party.item import Item, Located, walk
 from laden.party.picking import Pick
 from laden.play.actions.choosing import LISTED
-from laden.play.actions.model import Args, Change, Found
-from laden.rulebook.values import Value
+from laden.play.actions.model import ActionChange, Args, TermValues
+from laden.rulebook.values import Stat
 
 
-class Changing:
+class ActionRun:
     """A character part-way through an action. `told` says what has happened so far."""
 
-    def __init__(self, character: Character, path: Path | None) -> None:
+    def __init__(self, character: Character, path: Located | None) -> None:
         self.character, self.path = character, path
         self.told: list[str] = []
 
-    def make(self, change: Change, found: Found, args: Args) -> None:
+    def make(self, change: ActionChange, found: TermValues, args: Args) -> None:
         values = {value: found[term] for value, term in change.sets.items()}
         fields = {value: new for value, new in values.items() if value.section == "item"}
         for value, new in values.items():
@@ -37,10 +37,10 @@ class Changing:
                 self.path = self._change_one(self.path, change, fields)
         else:
             answers, which = change.others.formulas(self.character, args), change.others.which
-            there = (path for path in paths(self.character.items) if path[0].place != "dropped")
-            chosen = [path for path in there if answers.about(path[-1])[which]]
+            there = (path for path in walk(self.character.items) if path.place != "dropped")
+            chosen = [path for path in there if answers.about(path.item)[which]]
             if change.place:  # what is fixed stays behind
-                chosen = [p for p in chosen if not p[-1].kind.is_fixed(self.character.rules.book)]
+                chosen = [p for p in chosen if not p.item.kind.is_fixed(self.character.rules.book)]
             if change.spec.each:
                 self._change_all(chosen, change, fields)
             elif chosen:
@@ -48,17 +48,19 @@ class Changing:
             else:
                 raise Refused(f"{self.character.name} has no item with {change.spec.one}.")
             if self.path:
-                self.path = self._find(self.path[-1].id)
+                self.path = self._find(self.path.item.id)
 
-    def _set_input(self, value: Value, new: Plain) -> None:
+    def _set_input(self, value: Stat, new: StatValue) -> None:
         old = dict(self.character.given).get(value.name, value.default)
         if new != old:
             self.character = self.character.set(**{value.name: new})
             self.told.append(_shift(value, old, new))
 
-    def _change_one(self, path: Path, change: Change, fields: Mapping[Value, Plain]) -> Path | None:
+    def _change_one(
+        self, path: Located, change: ActionChange, fields: Mapping[Stat, StatValue]
+    ) -> Located | None:
         """Change one thing of a stack, and return where it ends up."""
-        before, item, book = self.character, path[-1], self.character.rules.book
+        before, item, book = self.character, path.item, self.character.rules.book
         one = Pick(item.id, 1)
         if change.spec.use_up:
             self.character = before.remove(one)
@@ -70,7 +72,7 @@ class Changing:
             self.character, item = before.move(one, change.place), replace(item, place=change.place)
             self.told.append(f"{item.name} now {change.place}")
         else:
-            figures = item.kind.figures(book)
+            figures = item.kind.field_values(book)
             old = {value: figures.get(value.name, value.default) for value in fields}
             new = {value.name: fields[value] for value in fields if fields[value] != old[value]}
             if not new:
@@ -79,28 +81,30 @@ class Changing:
             item = replace(item, kind=item.kind.with_fields(book, new))
             self.told += [_shift(v, old[v], fields[v]) for v in fields if v.name in new]
         # It may have left its stack or joined another. Like things are interchangeable.
-        known = {each[-1].id for each in paths(before.items)} - {item.id}
-        alike = (p for p in paths(self.character.items) if replace(p[-1], count=item.count) == item)
-        return min(alike, key=lambda each: each[-1].id in known)
+        known = {each.item.id for each in walk(before.items)} - {item.id}
+        alike = (p for p in walk(self.character.items) if replace(p.item, count=item.count) == item)
+        return min(alike, key=lambda each: each.item.id in known)
 
     def _change_all(
-        self, chosen: list[Path], change: Change, fields: Mapping[Value, Plain]
+        self, chosen: list[Located], change: ActionChange, fields: Mapping[Stat, StatValue]
     ) -> None:
         """Change whole stacks, in one pass. A container that leaves takes its contents along."""
-        ids, book = {path[-1].id for path in chosen}, self.character.rules.book
+        ids, book = {path.item.id for path in chosen}, self.character.rules.book
         new = {value.name: given for value, given in fields.items()}
         taken: list[Item] = []
 
-        def sift(items: tuple[Item, ...], above: Path) -> tuple[Item, ...]:
+        def sift(items: tuple[Item, ...], above: tuple[Item, ...]) -> tuple[Item, ...]:
             kept = []
             for item in items:
-                path = (*above, item)
+                path = Located(item, above)
                 if item.id in ids and not new:
                     origin = above[-1].id if above else item.place
-                    taken.append(replace(item, count=amount(path), dropped_from=origin))
+                    taken.append(replace(item, count=path.total, dropped_from=origin))
                 else:
                     kind = item.kind.with_fields(book, new) if item.id in ids else item.kind
-                    kept.append(replace(item, kind=kind, contents=sift(item.contents, path)))
+                    kept.append(
+                        replace(item, kind=kind, contents=sift(item.contents, (*above, item)))
+                    )
             return tuple(kept)
 
         self.character = replace(self.character, items=sift(self.character.items, ()))
@@ -110,13 +114,13 @@ class Changing:
             self.character = self.character.put(taken, change.place)
         if chosen:
             what = f"now {change.place}" if change.place else "changed" if new else "used up"
-            things = taken or [path[-1] for path in chosen]
+            things = taken or [path.item for path in chosen]
             named = map(str, things) if len(things) <= LISTED else [f"{len(things):,} stacks"]
-            self.told.append(f"{either(named, 'and')} {what}")
+            self.told.append(f"{join_words(named, 'and')} {what}")
 
-    def _find(self, number: int) -> Path | None:
-        return next((path for path in paths(self.character.items) if path[-1].id == number), None)
+    def _find(self, number: int) -> Located | None:
+        return next((path for path in walk(self.character.items) if path.item.id == number), None)
 
 
-def _shift(value: Value, old: Plain | None, new: Plain) -> str:
+def _shift(value: Stat, old: StatValue | None, new: StatValue) -> str:
     return f"{value.label} {'-' if old is None else show(old)} \u2192 {show(new)}"

@@ -2,74 +2,74 @@
 
 from __future__ import annotations
 
-from laden.base.errors import LadenError, Refused, either, quote
+from laden.base.errors import LadenError, Refused, join_words, quote
 from laden.party.character import Character
-from laden.party.item import Path, paths
-from laden.party.picking import Choice, Pick
-from laden.play.actions.model import Action, Answers
+from laden.party.item import Located, walk
+from laden.party.picking import ItemRef, Pick
+from laden.play.actions.model import Action, Evaluation
 
 LISTED = 8  # items, in one message
 
 
-def suitable(action: Action, among: list[Path], answers: Answers) -> list[Path]:
+def suitable(action: Action, among: list[Located], answers: Evaluation) -> list[Located]:
     """Those of the right sort. What is dropped never is."""
     assert action.item
     which = action.item.which
-    return [p for p in among if p[0].place != "dropped" and answers.about(p[-1])[which]]
+    return [p for p in among if p.place != "dropped" and answers.about(p.item)[which]]
 
 
-def allowed(action: Action, among: list[Path], answers: Answers) -> list[Path]:
+def allowed(action: Action, among: list[Located], answers: Evaluation) -> list[Located]:
     """Those with which the action would not be refused."""
-    return [p for p in among if not any(answers.about(p[-1])[r.when] for r in action.refusals)]
+    return [p for p in among if not any(answers.about(p.item)[r.when] for r in action.refusals)]
 
 
 def choose(
-    character: Character, action: Action, choice: Choice | None, answers: Answers
-) -> Path | None:
+    character: Character, action: Action, choice: ItemRef | None, answers: Evaluation
+) -> Located | None:
     """The item that `choice` means. With no choice: the usual one, none, or the only one."""
     assert action.item
     subject, needs = action.item, f"{action.name} needs {action.item.spec.needs}"
     if choice is None:
-        named = list(paths(character.items))
+        named = list(walk(character.items))
     elif isinstance(choice, str):
         named = _stacks(character, choice)
     else:
         named = [character.pick(Pick(choice.id, 1))[0][0]]
     found = suitable(action, named, answers)
-    usual = [path for path in found if answers.about(path[-1])[subject.usual]]
+    usual = [path for path in found if answers.about(path.item)[subject.usual]]
     if choice is None and subject.optional and not usual:
         return None
     if not found and choice is None:
         raise Refused(f"{needs}, and {character.name} has none.")
     if not found:
-        dropped = all(path[0].place == "dropped" for path in named)
+        dropped = all(path.place == "dropped" for path in named)
         reason = "is dropped. Pick it up first" if dropped else "won't do"
-        raise Refused(f"{needs}, and {quote(named[0][-1].name)} {reason}.")
+        raise Refused(f"{needs}, and {quote(named[0].item.name)} {reason}.")
     if choice is None:
         found = usual or found
     found = allowed(action, found, answers) or found[:1]
-    found = [path for path in found if answers.about(path[-1])[subject.usual]] or found
+    found = [path for path in found if answers.about(path.item)[subject.usual]] or found
 
-    if len({(path[-1].kind, path[-1].contents) for path in found}) == 1:
+    if len({(path.item.kind, path.item.contents) for path in found}) == 1:
         places = character.places  # all alike, so take the one that is nearest to hand
-        return min(found, key=lambda path: (len(path), places.index(path[0].place)))
-    names = list(dict.fromkeys(path[-1].name for path in found))
+        return min(found, key=lambda path: (len(path.containers), places.index(path.place)))
+    names = list(dict.fromkeys(path.item.name for path in found))
     if len(names) > 1:
         listed = [*map(quote, names[:LISTED]), *["another"] * (len(names) > LISTED)]
-        raise LadenError(f"{needs}. Say which: {either(listed)}.")
-    ids = {path[-1].id for path in found}  # `pick` says how to tell them apart
-    return character.pick(names[0], lambda path: path[-1].id in ids)[0][0]
+        raise LadenError(f"{needs}. Say which: {join_words(listed)}.")
+    ids = {path.item.id for path in found}  # `pick` says how to tell them apart
+    return character.pick(names[0], lambda path: path.item.id in ids)[0][0]
 
 
-def _stacks(character: Character, phrase: str) -> list[Path]:
+def _stacks(character: Character, phrase: str) -> list[Located]:
     """Every stack that a phrase could mean."""
-    found: list[Path] = []
+    found: list[Located] = []
 
-    def note(path: Path) -> bool:
+    def note(path: Located) -> bool:
         found.append(path)
         return len(found) == 1  # so that `pick` has no choice to make
 
     if sum(count for _, count in character.pick(phrase, note)) > 1:
-        name = quote(found[0][-1].name)
+        name = quote(found[0].item.name)
         raise LadenError(f"an action takes one thing at a time. Write {name}, with no count.")
     return found

@@ -7,18 +7,19 @@ from typing import Any
 
 from msgspec import Struct
 
-from laden.base.numbers import Number, Plain, show
+from laden.base.numbers import Number, StatValue, show
 from laden.formula.terms import Term
+from laden.party import evaluation
 from laden.party.character import Character
 from laden.party.item import Item
 from laden.play.actions.schema import ChangeSpec, ItemSpec, ResultSpec
 from laden.play.dice import Dice
 from laden.rulebook.rules import BLANK, Compiled, Message
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 
 Args = Sequence[Any]
 """What an action's formulas read besides the character: see `Action.args`."""
-Found = Mapping[Term, Any]
+TermValues = Mapping[Term, Any]
 
 
 class Formulas:
@@ -30,21 +31,21 @@ class Formulas:
         self.about_items = bool(each)
         self._compiled = Compiled(whole, each or None)
 
-    def __call__(self, character: Character, args: Args) -> Answers:
-        found = character.run(self._compiled, args)
+    def __call__(self, character: Character, args: Args) -> Evaluation:
+        found = evaluation.run(character, self._compiled, args)
         whole, rows = found if self.about_items else (found, ())
-        return Answers(whole, {item.id: row for item, row in rows})
+        return Evaluation(whole, {item.id: row for item, row in rows})
 
 
-class Answers(Struct):
+class Evaluation(Struct):
     whole: dict[Term, Any]
     rows: dict[int, dict[Term, Any]]
 
-    def about(self, item: Item) -> Found:
+    def about(self, item: Item) -> TermValues:
         return self.whole | self.rows[item.id] if self.rows else self.whole
 
 
-def fill(message: Message, found: Found, item: str) -> str:
+def fill(message: Message, found: TermValues, item: str) -> str:
     """A message with its blanks filled in. `{item}` is the item's name."""
     return BLANK.sub(
         lambda blank: item if blank[1] == "item" else show(found[message.blanks[blank[1]]]),
@@ -69,7 +70,7 @@ class Refusal(Struct):
     says: Message
 
 
-class Result(Struct):
+class ActionResult(Struct):
     name: str
     label: str
     spec: ResultSpec
@@ -77,20 +78,20 @@ class Result(Struct):
     when: Term
 
 
-class Others(Struct):
+class TargetItems(Struct):
     """The items that a change is made to, where that isn't the action's own."""
 
     which: Term
     formulas: Formulas
 
 
-class Change(Struct):
+class ActionChange(Struct):
     spec: ChangeSpec
     when: Term
-    sets: dict[Value, Term]
+    sets: dict[Stat, Term]
     place: str
     adds: Item | None
-    others: Others | None
+    others: TargetItems | None
 
 
 class Action(Struct, eq=False):
@@ -100,14 +101,14 @@ class Action(Struct, eq=False):
     label: str
     about: str
     item: Subject | None
-    inputs: dict[str, Value]
+    inputs: dict[str, Stat]
     dice: list[Dice]
-    results: dict[str, Result]
+    results: dict[str, ActionResult]
     cost: Term | None
     says: Message
     refusals: list[Refusal]
     rolls_when: list[Term]  # for each of `dice`
-    changes: list[Change]
+    changes: list[ActionChange]
     before: Formulas  # all that is settled before the dice
     after: Formulas
 
@@ -119,7 +120,7 @@ class Action(Struct, eq=False):
         self,
         has_item: bool,
         points: int | None,
-        given: Mapping[str, Plain],
+        given: Mapping[str, StatValue],
         dice: Mapping[str, int],
     ) -> Args:
         """The run-time data, in the order in which the reader hands out its slots."""

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from laden.base import limits
 from laden.base.errors import LadenError, quote
-from laden.base.names import Names, spellings
-from laden.party.item import Item, paths
+from laden.base.names import Names, name_index
+from laden.party.item import Item, walk
 from laden.play.actions.reader import actions
 from laden.rulebook.rules import Rulebook
 
@@ -52,7 +52,7 @@ def read_order(book: Rulebook, text: str, gear: Iterable[Item] = ()) -> Order:
         raise LadenError(f"{action.name} takes no item or input, so leave out {quote(rest)}.")
     first, counted = next(iter(action.inputs), None), _NUMBERED.fullmatch(rest)
     if counted and first and first not in inputs and not book.catalogue.get(rest):
-        owned = spellings("item", (path[-1].name for path in paths(gear)))
+        owned = name_index("item", (path.item.name for path in walk(gear)))
         if not owned.get(rest):
             return Order(action.name, counted[1], {first: counted[2], **inputs})
     return Order(action.name, rest or None, inputs)

@@ -9,18 +9,19 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.base.errors import LadenError, Mistakes, Refused, either
+from laden.base.errors import LadenError, Mistakes, Refused, join_words
 from laden.base.names import Names
-from laden.base.numbers import Plain, show
+from laden.base.numbers import StatValue, show
 from laden.party.character import Character
-from laden.party.item import Item, Kind, Path, paths
-from laden.party.picking import Choice
-from laden.play.actions.changing import Changing
+from laden.party.item import Item, Located, walk
+from laden.party.picking import ItemRef
+from laden.play.actions.changing import ActionRun
 from laden.play.actions.choosing import allowed, choose, suitable
-from laden.play.actions.model import Action, Args, Formulas, Found, Result, fill
+from laden.play.actions.model import Action, ActionResult, Args, Formulas, TermValues, fill
 from laden.play.actions.orders import read_order
 from laden.play.actions.reader import actions, find_action
 from laden.play.dice import Dice
+from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook
 
 
@@ -32,7 +33,7 @@ class Performed(Struct, frozen=True):
     text: str  # one line for the table, with the dice, results, changes and cost
     cost: int | None  # in points, at least 1. None if the action has no cost
     dice: dict[str, int]  # the total of each that was rolled
-    results: dict[str, Plain]  # those that apply
+    results: dict[str, StatValue]  # those that apply
     item: int | None  # the id that the item has now. None if there was none, or it was used up
 
 
@@ -41,8 +42,8 @@ class Attempt(Struct, frozen=True):
 
     character: Character
     action: Action
-    path: Path | None
-    given: dict[str, Plain]
+    path: Located | None
+    given: dict[str, StatValue]
     points: int | None
     dice: list[Dice]
 
@@ -51,7 +52,7 @@ class Attempt(Struct, frozen=True):
         action, character, dice = self.action, self.character, self._roll(rolls, rng)
         args = action.args(self.path is not None, self.points, self.given, dice)
         found = _work_out(action.after, _standing_in(character, self.given), self.path, args)
-        changing = Changing(character, self.path)
+        changing = ActionRun(character, self.path)
         for change in action.changes:
             if found[change.when]:
                 changing.make(change, found, args)
@@ -70,14 +71,14 @@ class Attempt(Struct, frozen=True):
         text = ": ".join(
             filter(None, [f"{character.name} {does}", ", ".join(filter(None, details))])
         )
-        item = changing.path[-1].id if changing.path else None
+        item = changing.path.item.id if changing.path else None
         return Performed(changing.character, action.name, f"{text}.", cost, dice, results, item)
 
     def _roll(self, rolls: Sequence[int], rng: Random | None) -> dict[str, int]:
         # A player may roll before learning that there was no need.
         possible = [*self.dice, *(each for each in self.action.dice if each not in self.dice)]
         if len(rolls) > len(possible):
-            dice = f"only {either(map(str, possible), 'and')}" if possible else "no dice"
+            dice = f"only {join_words(map(str, possible), 'and')}" if possible else "no dice"
             raise LadenError(f"{self.action.name} rolls {dice}, so that is too many rolls.")
         totals = [each.check(total) for each, total in zip(possible, rolls, strict=False)]
         totals += [each.roll(rng or Random()) for each in self.dice[len(rolls) :]]
@@ -87,7 +88,7 @@ class Attempt(Struct, frozen=True):
 def attempt(
     character: Character,
     action: str | Action,
-    item: Choice | None = None,
+    item: ItemRef | None = None,
     *,
     inputs: Mapping[str, object] | None = None,
     points: int | None = None,
@@ -108,7 +109,7 @@ def attempt(
     elif item is not None:
         raise LadenError(f"{action.name} takes no item.")
     if path:
-        found = answers.about(path[-1])
+        found = answers.about(path.item)
     else:
         found = _work_out(action.before, actor, None, action.args(False, points, given, {}))
     for refusal in action.refusals:
@@ -122,7 +123,7 @@ def attempt(
 def perform(
     character: Character,
     action: str | Action,
-    item: Choice | None = None,
+    item: ItemRef | None = None,
     *,
     inputs: Mapping[str, object] | None = None,
     rolls: Sequence[int] = (),
@@ -143,8 +144,8 @@ def will_do(character: Character, action: str | Action) -> list[Item]:
     if not action.item:
         return []
     answers = action.before(character, action.args(True, None, {}, {}))
-    found = suitable(action, list(paths(character.items)), answers)
-    return [path[-1] for path in allowed(action, found, answers)]
+    found = suitable(action, list(walk(character.items)), answers)
+    return [path.item for path in allowed(action, found, answers)]
 
 
 def _named(character: Character, action: str | Action) -> Action:
@@ -152,13 +153,13 @@ def _named(character: Character, action: str | Action) -> Action:
     return find_action(character.rules.book, action if isinstance(action, str) else action.name)
 
 
-def _read_inputs(action: Action, inputs: Mapping[str, object]) -> dict[str, Plain]:
+def _read_inputs(action: Action, inputs: Mapping[str, object]) -> dict[str, StatValue]:
     given, mistakes = {}, Mistakes()
     for name, typed in inputs.items():
         value = Names("input", action.inputs.items(), action.name)[name]
         if typed not in (None, ""):
             with mistakes.at(value.name):
-                given[value.name] = value.accepts.read(typed)
+                given[value.name] = value.input_domain.read(typed)
     mistakes.check()
     for name, value in action.inputs.items():
         if value.spec.required and value.slot is None and name not in given:
@@ -166,15 +167,17 @@ def _read_inputs(action: Action, inputs: Mapping[str, object]) -> dict[str, Plai
     return given
 
 
-def _standing_in(character: Character, given: Mapping[str, Plain]) -> Character:
+def _standing_in(character: Character, given: Mapping[str, StatValue]) -> Character:
     """The character with the inputs that hold for this action alone."""
     own = {name: value for name, value in given.items() if name in character.rules.book.character}
     return character.set(**own) if own else character
 
 
-def _work_out(formulas: Formulas, character: Character, path: Path | None, args: Args) -> Found:
+def _work_out(
+    formulas: Formulas, character: Character, path: Located | None, args: Args
+) -> TermValues:
     if path:
-        return formulas(character, args).about(path[-1])
+        return formulas(character, args).about(path.item)
     blank = _blank(character.rules.book)
     if formulas.about_items:
         character = replace(character, items=(*character.items, blank))
@@ -188,11 +191,11 @@ def _blank(book: Rulebook) -> Item:
     return Item(Kind("", None, None, (), (), False, fields), place="dropped")
 
 
-def _called(action: Action, path: Path | None) -> str:
-    return path[-1].name if path else action.item.spec.otherwise if action.item else ""
+def _called(action: Action, path: Located | None) -> str:
+    return path.item.name if path else action.item.spec.otherwise if action.item else ""
 
 
-def _tell(result: Result, value: Plain) -> str:
+def _tell(result: ActionResult, value: StatValue) -> str:
     if result.spec.hidden:
         return ""
     if isinstance(value, bool):

@@ -11,10 +11,10 @@ from msgspec import Struct
 
 from laden.base import limits
 from laden.base.documents import Data
-from laden.base.errors import LadenError, Mistakes, located
-from laden.base.names import Names, key, spellings, tidy
+from laden.base.errors import AlreadyReported, LadenError, Mistakes, located
+from laden.base.names import Names, checked_name, name_index, normalise
 from laden.base.numbers import exact
-from laden.base.shapes import join, shape
+from laden.base.shapes import join, read_struct
 from laden.formula import graph as g
 from laden.formula import terms
 from laden.formula.lower import WORDS
@@ -24,21 +24,21 @@ from laden.party.entries import read_item
 from laden.play.actions import schema
 from laden.play.actions.model import (
     Action,
-    Change,
+    ActionChange,
+    ActionResult,
     Formulas,
-    Others,
     Refusal,
-    Result,
     Subject,
+    TargetItems,
     Timing,
 )
 from laden.play.dice import Dice
 from laden.rulebook.declarations import section
-from laden.rulebook.layers import long_form
+from laden.rulebook.extends import long_form
 from laden.rulebook.linker import Linker
 from laden.rulebook.rules import BLANK, Message, Rulebook
 from laden.rulebook.schema import ValueSpec
-from laden.rulebook.values import Value, check_name
+from laden.rulebook.values import Stat, check_name
 
 S = TypeVar("S", bound=Struct)
 
@@ -66,15 +66,15 @@ def _read(book: Rulebook) -> tuple[dict[str, Action], Timing | None]:
     mistakes, linker = Mistakes(), book.linker.fork()
     found: dict[str, Action] = {}
     try:
-        clock = _clock(book.book.clock, linker, mistakes) if book.book.clock else None
+        clock = _clock(book.spec.clock, linker, mistakes) if book.spec.clock else None
         mistakes.check()
-        specs = section(book.book.actions, "actions", schema.ActionSpec, mistakes)
+        specs = section(book.spec.actions, "actions", schema.ActionSpec, mistakes)
         for name, spec in specs.items():
             with mistakes.at(where := join("actions", name)):
-                if any(key(name) == key(other) for other in found):
+                if any(normalise(name) == normalise(other) for other in found):
                     raise LadenError("another action has this name. Keep one.")
                 reader = _Reader(book, linker, clock, mistakes, where)
-                found[tidy(name)] = reader.action(tidy(name), spec)
+                found[checked_name(name)] = reader.action(checked_name(name), spec)
         linker.check_containers()
     except RecursionError:
         mistakes.add("actions", "the formulas lead through too many others. Shorten the chain.")
@@ -83,7 +83,7 @@ def _read(book: Rulebook) -> tuple[dict[str, Action], Timing | None]:
 
 
 def _clock(data: Data, linker: Linker, mistakes: Mistakes) -> Timing | None:
-    if spec := shape(data, schema.ClockSpec, mistakes, "clock"):
+    if spec := read_struct(data, schema.ClockSpec, mistakes, "clock"):
         seconds = None
         with mistakes.at("clock.seconds"):
             if spec.seconds is not None and (seconds := exact(spec.seconds)) <= 0:
@@ -101,6 +101,7 @@ class _Reader:
         self, book: Rulebook, linker: Linker, clock: Timing | None, mistakes: Mistakes, where: str
     ) -> None:
         self.book, self.linker, self.mistakes, self.where = book, linker, mistakes, where
+        self.earlier = len(mistakes)
         self.slots = count()
         self.takes_item = False
         self.used: list[Term] = []
@@ -141,7 +142,9 @@ class _Reader:
         for word, result, where in self.each("results", spec.results, schema.ResultSpec):
             with mistakes.at(where):
                 label, term = result.label or word.replace("_", " "), self.lower(result.formula)
-                results[word] = Result(word, label, result, self.use(term), self.test(result.when))
+                results[word] = ActionResult(
+                    word, label, result, self.use(term), self.test(result.when)
+                )
                 self.bind(word, term)
         self.check()
         if spec.cost is not None:
@@ -161,8 +164,8 @@ class _Reader:
 
     def check(self) -> None:
         """Stop at a faulty name, whose users would only repeat its mistake."""
-        if any(line.startswith(f"{self.where}.") for line in self.mistakes[-1:]):
-            raise LadenError()
+        if len(self.mistakes) > self.earlier:
+            raise AlreadyReported
 
     def each(
         self, part: str, entries: Data | list[Any], struct: type[S]
@@ -177,7 +180,7 @@ class _Reader:
                 entry = {"roll": entry}
             elif struct in (ValueSpec, schema.ResultSpec):
                 entry = long_form(entry)
-            if spec := shape(entry, struct, self.mistakes, where):
+            if spec := read_struct(entry, struct, self.mistakes, where):
                 yield str(name), spec, where
 
     def slot(self, low: int, high: int) -> g.Node:
@@ -202,7 +205,7 @@ class _Reader:
         blanks = (blank for blank in BLANK.findall(text) if blank != "item" or not self.takes_item)
         return Message(text, {blank: self.use(self.lower(blank)) for blank in blanks})
 
-    def input(self, name: str, spec: ValueSpec) -> Value:
+    def input(self, name: str, spec: ValueSpec) -> Stat:
         own = name in self.book.character
         if own and spec != ValueSpec():
             raise LadenError(f"the character has a value of this name. Write {name} = {{}}.")
@@ -212,18 +215,18 @@ class _Reader:
         value = (
             input_named(self.book, name)
             if own
-            else Value("character", name, spec, units, spellings("item", ()))
+            else Stat("character", name, spec, units, name_index("item", ()))
         )
         self.bind(f"has_{name}", Term(self.slot(0, 1), BOOLEAN))
-        node = self.slot(*value.accepts.bounds())
+        node = self.slot(*value.input_domain.bounds())
         if spec.default_formula is not None:
             otherwise = self.linker.lower(spec.default_formula, bound=self.bound)
             node = g.fallback(node, _fitted(otherwise, value).node)
         if not own:
-            self.bind(name, Term(node, value.accepts.type))
+            self.bind(name, Term(node, value.input_domain.type))
         return value
 
-    def change(self, spec: schema.ChangeSpec) -> Change:
+    def change(self, spec: schema.ChangeSpec) -> ActionChange:
         if sum(map(bool, (spec.set, spec.move, spec.use_up, spec.add))) != 1:
             raise LadenError("give one of set, move, use_up and add.")
         if (spec.each and spec.one) or (spec.add and (spec.each or spec.one)):
@@ -233,7 +236,7 @@ class _Reader:
             shared = {name: term for name, term in self.bound.items() if not term.node.local}
             with located("each" if spec.each else "one"):
                 which = Term(terms.truth(self.linker.lower(text, item=True, bound=shared)), BOOLEAN)
-            others = Others(which, Formulas([which]))
+            others = TargetItems(which, Formulas([which]))
         on_items = self.takes_item or others is not None
         if (spec.move or spec.use_up) and not on_items:
             raise LadenError("the action takes no item. Say which items with each or one.")
@@ -245,19 +248,19 @@ class _Reader:
                 else:
                     value = input_named(self.book, name.removeprefix("character."))
                 if not isinstance(given, str) or given in value.spec.choices:
-                    sort = value.accepts.type
-                    term = Term(g.const(sort.encode(value.accepts.read(given))), sort)
+                    sort = value.input_domain.type
+                    term = Term(g.const(sort.encode(value.input_domain.read(given))), sort)
                 else:
                     term = _fitted(self.lower(given), value)
                 sets[value] = self.use(term)
-        place = spellings("place", self.book.places)[spec.move] if spec.move else ""
+        place = name_index("place", self.book.places)[spec.move] if spec.move else ""
         adds = read_item(self.book, spec.add) if spec.add else None
-        return Change(spec, self.test(spec.when), sets, place, adds, others)
+        return ActionChange(spec, self.test(spec.when), sets, place, adds, others)
 
 
-def _fitted(term: Term, value: Value) -> Term:
+def _fitted(term: Term, value: Stat) -> Term:
     """A formula's result as `value` can hold it: on its step, and within its limits."""
-    domain = value.accepts
+    domain = value.input_domain
     if domain.type.sort != "number":
         return Term(terms.convert(term, domain.type), domain.type)
     term = terms.rounded(value.spec.round or "floor", term, step=domain.step)

@@ -8,14 +8,15 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from laden.base.errors import Mistakes, Refused, either
-from laden.base.names import spellings
+from laden.base.errors import Mistakes, Refused, join_words
+from laden.base.names import name_index
 from laden.party.entries import EntryReader
 from laden.party.holder import Holder
-from laden.party.item import Item, Kind, amount, paths
+from laden.party.item import Item, walk
 from laden.party.party import Party
 from laden.party.writer import entries
 from laden.play.operations.base import Base, Outcome, Reach, listing
+from laden.rulebook.kinds import Kind
 
 
 class Arrange(Base, frozen=True, tag="arrange"):
@@ -37,13 +38,13 @@ class Arrange(Base, frozen=True, tag="arrange"):
         after = {}
         for name, lists in self.gear.items():
             holder = party.holder(name)
-            places = spellings("place", holder.places)
+            places = name_index("place", holder.places)
             found = (reader.items(lists[p], places[p], f"{name}.{p}") for p in lists)
             after[holder.name] = replace(holder, items=tuple(i for some in found for i in some))
         mistakes.check()
         before = [party.holder(name) for name in after]
         if _things(before) != _things(after.values()):
-            raise Refused(f"the gear of {either(after, 'and')} has changed. Ask again.")
+            raise Refused(f"the gear of {join_words(after, 'and')} has changed. Ask again.")
         # Items are found by id, so a second one with another's would be removed in its place.
         if _ids(after.values()) & _ids(h for h in party.holders if h.name not in after):
             raise Refused("someone else's item has the same id as one of these. Ask again.")
@@ -66,14 +67,14 @@ def _by_place(holder: Holder) -> dict[str, list[Any]]:
 
 
 def _ids(holders: Iterable[Holder]) -> set[int]:
-    return {path[-1].id for holder in holders for path in paths(holder.items)}
+    return {path.item.id for holder in holders for path in walk(holder.items)}
 
 
 def _things(holders: Iterable[Holder], *, dropped: bool = True) -> Counter[Kind]:
     things: Counter[Kind] = Counter()
     for holder in holders:
-        for path in paths(item for item in holder.items if dropped or item.place != "dropped"):
-            things[path[-1].kind] += amount(path)
+        for path in walk(item for item in holder.items if dropped or item.place != "dropped"):
+            things[path.item.kind] += path.total
     return things
 
 

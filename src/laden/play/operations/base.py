@@ -8,9 +8,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from laden.base.errors import either
+from laden.base.errors import join_words
 from laden.party.holder import Holder
-from laden.party.item import Item, Path
+from laden.party.item import Item, Located
 from laden.party.party import Party
 from laden.party.picking import Pick
 
@@ -77,19 +77,25 @@ class OnItem(OnHolder, frozen=True):
         return facts(party.holder(self.who).pick(self.item))
 
 
-def facts(picked: Iterable[tuple[Path, int]]) -> object:
+def facts(picked: Iterable[tuple[Located, int]]) -> object:
     """What was picked and where it lay. The rest of its stack may come and go."""
     return [
-        ([bag.id for bag in path], path[0].place, path[-1].kind, path[-1].contents, count)
+        (
+            [bag.id for bag in (*path.containers, path.item)],
+            path.place,
+            path.item.kind,
+            path.item.contents,
+            count,
+        )
         for path, count in picked
     ]
 
 
-def listing(things: Iterable[Item | tuple[Path, int]]) -> str:
+def listing(things: Iterable[Item | tuple[Located, int]]) -> str:
     """Such as "3 × torch and rope"."""
     counts: Counter[str] = Counter()
     for thing in things:
-        item, count = (thing, thing.count) if isinstance(thing, Item) else (thing[0][-1], thing[1])
+        item, count = (thing, thing.count) if isinstance(thing, Item) else (thing[0].item, thing[1])
         counts[item.name] += count
     return brief([name if n == 1 else f"{n} × {name}" for name, n in counts.items()])
 
@@ -101,7 +107,7 @@ def noted(summary: str, notes: list[str]) -> str:
 
 def brief(names: list[str]) -> str:
     more = len(names) - LISTED
-    return either([*names[:LISTED], f"{more} more"] if more > 1 else names, "and")
+    return join_words([*names[:LISTED], f"{more} more"] if more > 1 else names, "and")
 
 
 def bracket(holder: Holder, to: Thing) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from laden.base.errors import LadenError, Refused
-from laden.base.numbers import Plain, show
+from laden.base.numbers import StatValue, show
 from laden.party.character import Character
 from laden.party.entries import read_fields, read_item
-from laden.party.item import Item, Path, amount
+from laden.party.item import Item, Located
 from laden.party.party import Party
 from laden.party.phrases import split_destination
 from laden.party.picking import Pick
@@ -68,7 +68,7 @@ class Move(OnItem, frozen=True, tag="move"):
     def assumes(self, party: Party) -> object:
         return facts(self._picked(party))
 
-    def _picked(self, party: Party) -> list[tuple[Path, int]]:
+    def _picked(self, party: Party) -> list[tuple[Located, int]]:
         return party.holder(self.who).moving(self.item, self.to)
 
 
@@ -102,7 +102,7 @@ class SplitStack(OnItem, frozen=True, tag="split_stack"):
     def run(self, party: Party) -> Outcome:
         holder = party.holder(self.who)
         picked = holder.pick(self.item)
-        if all(count == amount(path) for path, count in picked):
+        if all(count == path.total for path, count in picked):
             raise Refused("that is the whole stack. Give a smaller count.")
         summary = f"{holder.name} sets {listing(picked)} apart."
         return Outcome(party.update(holder.change(self.item)), summary)
@@ -122,11 +122,12 @@ class Change(OnItem, frozen=True, tag="change"):
             fields[unsigned(name)] = given
             if is_step(name, given) and (field := book.fields.get(unsigned(name))):
                 had = {
-                    path[-1].kind.figures(book).get(field.name, field.default) for path, _ in picked
+                    path.item.kind.field_values(book).get(field.name, field.default)
+                    for path, _ in picked
                 }
                 now = had.pop() if len(had) == 1 else None
-                new = fields[unsigned(name)] = absolute(name, given, field.accepts, now)
-                shifts[name] = shift(field.label, now or 0, field.accepts.read(new))
+                new = fields[unsigned(name)] = absolute(name, given, field.input_domain, now)
+                shifts[name] = shift(field.label, now or 0, field.input_domain.read(new))
         after = holder.change(self.item, **fields)
         notes: list[str] = []
         read_fields(book, fields, notes)
@@ -147,10 +148,10 @@ def new_item(
 def described(item: Item) -> str:
     """With the fields that set it apart from the catalogue's: "revolver[quality=cheap]"."""
     fields = ", ".join(f"{name}={show(figure)}" for name, figure in item.kind.given)
-    return f"{item}[{fields}]" if fields and item.kind.listed else str(item)
+    return f"{item}[{fields}]" if fields and item.kind.entry_name else str(item)
 
 
-def shift(label: str, old: Plain, new: Plain) -> str:
+def shift(label: str, old: StatValue, new: StatValue) -> str:
     return f"{label} stays {show(new)}" if old == new else f"{label} {show(old)} \u2192 {show(new)}"
 
 

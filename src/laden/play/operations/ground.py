@@ -7,9 +7,9 @@ import re
 from msgspec.structs import replace
 
 from laden.base.errors import Refused, quote
-from laden.base.names import key
+from laden.base.names import normalise
 from laden.party.character import Character
-from laden.party.item import Item, Path, paths
+from laden.party.item import Item, Located, walk
 from laden.party.party import Party
 from laden.party.picking import Pick
 from laden.play.operations.base import (
@@ -33,12 +33,12 @@ class _OnPack(OnHolder, frozen=True):
 
     def _named(self, character: Character) -> Thing | None:
         """None for the pack, which players may also name as such."""
-        word = isinstance(self.item, str) and key(self.item) in ("pack", "thepack")
-        if word and not any(key(path[-1].name) == "pack" for path in paths(character.items)):
+        word = isinstance(self.item, str) and normalise(self.item) in ("pack", "thepack")
+        if word and not any(normalise(path.item.name) == "pack" for path in walk(character.items)):
             return None
         return self.item
 
-    def _picked(self, character: Character) -> list[tuple[Path, int]]:
+    def _picked(self, character: Character) -> list[tuple[Located, int]]:
         raise NotImplementedError
 
 
@@ -53,18 +53,20 @@ class Drop(_OnPack, frozen=True, tag="drop"):
         if all(_on_the_ground(path) for path, _ in picked):
             raise Refused(f"{after.name} has already dropped {listing(picked)}.")
         if named is None:
-            things = [replace(item, dropped_from=item.place) for (item,), _ in picked]
+            things = [
+                replace(item, dropped_from=item.place) for item in (path.item for path, _ in picked)
+            ]
             after = _without(after, things).set_down(things)
         else:
             after = after.drop(named)
         return Outcome(party.update(after), f"{after.name} drops {listing(picked)}.")
 
-    def _picked(self, character: Character) -> list[tuple[Path, int]]:
+    def _picked(self, character: Character) -> list[tuple[Located, int]]:
         if (named := self._named(character)) is not None:
             return character.moving(named, "dropped")
         # With none left to drop, the refusal names what went before.
         before = [i for i in character.items if i.place == "dropped" and i.dropped_from]
-        return [((item,), item.count) for item in pack(character) or before]
+        return [(Located(item), item.count) for item in pack(character) or before]
 
 
 class PickUp(_OnPack, frozen=True, tag="pickup"):
@@ -77,29 +79,29 @@ class PickUp(_OnPack, frozen=True, tag="pickup"):
             what = quote(listing(picked)) if picked else "anything"
             raise Refused(f"{after.name} has not dropped {what}.")
         if self._named(after) is None:
-            things = [item for (item,), _ in picked]
+            things = [path.item for path, _ in picked]
             after = _without(after, things)
         else:
             things = []
             for path, count in picked:
-                after, taken = after.take(Pick(path[-1].id, count))
+                after, taken = after.take(Pick(path.item.id, count))
                 things += taken
         homes: dict[str | int, list[Item]] = {}
         for item in things:
             homes.setdefault(item.dropped_from, []).append(item)
         while homes:  # a bag goes back before what came out of it
-            bags = {path[-1].id for path in paths(after.items) if not _on_the_ground(path)}
+            bags = {path.item.id for path in walk(after.items) if not _on_the_ground(path)}
             there = bags | {*after.places} - {"dropped"}
-            waiting = {path[-1].id for some in homes.values() for path in paths(some)}
+            waiting = {path.item.id for some in homes.values() for path in walk(some)}
             home = next((home for home in homes if home not in waiting), next(iter(homes)))
             to = Pick(home) if isinstance(home, int) else home
             after = after.put(homes.pop(home), to if home in there else "carried")
         return Outcome(party.update(after), f"{after.name} picks up {listing(picked)}.")
 
-    def _picked(self, character: Character) -> list[tuple[Path, int]]:
+    def _picked(self, character: Character) -> list[tuple[Located, int]]:
         if (named := self._named(character)) is not None:
             return character.pick(named, _on_the_ground)
-        return [((item,), item.count) for item in character.items if item.place == "dropped"]
+        return [(Located(item), item.count) for item in character.items if item.place == "dropped"]
 
 
 def pack(character: Character) -> list[Item]:
@@ -109,7 +111,7 @@ def pack(character: Character) -> list[Item]:
     """
 
     def called(item: Item, word: re.Pattern[str]) -> bool:
-        return bool(word.search(f"{item.name} {item.kind.listed}"))
+        return bool(word.search(f"{item.name} {item.kind.entry_name}"))
 
     gear = [item for item in character.items if not item.kind.is_fixed(character.rules.book)]
     filled = [i for i in gear if i.contents and (called(i, _BACKPACK) or called(i, _PACK))]
@@ -117,8 +119,8 @@ def pack(character: Character) -> list[Item]:
     return [item for item in found if item.place != "dropped"]
 
 
-def _on_the_ground(path: Path) -> bool:
-    return path[0].place == "dropped"
+def _on_the_ground(path: Located) -> bool:
+    return path.place == "dropped"
 
 
 def _without(character: Character, outermost: list[Item]) -> Character:

@@ -10,7 +10,7 @@ from msgspec import field
 from msgspec.structs import replace
 
 from laden.base.errors import LadenError, Refused, quote
-from laden.base.names import key, spellings
+from laden.base.names import name_index, normalise
 from laden.party.character import Character
 from laden.party.holder import Holder
 from laden.party.party import Party
@@ -63,7 +63,7 @@ class Set(OnHolder, frozen=True, tag="set"):
         character = party.character(self.who)
         now = dict(character.given) | dict.fromkeys(character.traits, True)
         now |= {f"pin.{name}": value for name, value in character.pins}
-        names = spellings("", now)
+        names = name_index("", now)
         return [now.get(names.get(name) or "") for name in self.settings]
 
 
@@ -131,9 +131,9 @@ class Bring(Base, frozen=True, tag="bring"):
         new = read_party(data, book=party.rules.book).holders
         if not new:
             raise LadenError("there is nobody to bring in.")
-        taken = {key(holder.name): holder for holder in party.holders}
+        taken = {normalise(holder.name): holder for holder in party.holders}
         for holder in new:
-            if (first := taken.setdefault(key(holder.name), holder)) is not holder:
+            if (first := taken.setdefault(normalise(holder.name), holder)) is not holder:
                 raise Refused(f"there is already a {quote(first.name)}. Choose another name.")
         said = [
             f"{holder.name} {'joins' if isinstance(holder, Character) else 'is a new stash'}."
@@ -194,7 +194,7 @@ class Adopt(Base, frozen=True, tag="adopt"):
         try:
             after = read_party(party_data(party, ids=True), book=book)
         except LadenError as error:
-            raise Refused(f"the party doesn't fit {book.name}:", *error.mistakes) from None
+            raise Refused(f"the party doesn't fit {book.name}:", *error.details) from None
         lost = [name for name in party.rules.options if name not in after.rules.options]
         notes = [*(f"the ruling {name} is gone." for name in lost), *after.notes]
         if gone := [e.name for e in party.rules.book.catalogue if not book.catalogue.get(e.name)]:

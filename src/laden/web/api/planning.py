@@ -16,7 +16,7 @@ from msgspec.structs import asdict
 
 from laden import optimise
 from laden.base.errors import Refused
-from laden.base.numbers import Number, Plain
+from laden.base.numbers import Number, StatValue
 from laden.explain.changes import Difference
 from laden.party.party import Party
 from laden.play.operations import Batch
@@ -63,7 +63,7 @@ class Found(Struct):
 
     status: Literal["optimal", "feasible", "infeasible"]
     verdict: str
-    objective: Plain | None
+    objective: StatValue | None
     moves: list[optimise.Move]
     changes: list[Difference]
     cost: Number

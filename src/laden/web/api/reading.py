@@ -10,7 +10,7 @@ from litestar.params import FromQuery, QueryParameter
 from litestar.response import Stream
 from msgspec import Struct
 
-from laden.base.numbers import Number, Plain
+from laden.base.numbers import Number, StatValue
 from laden.campaign import Entry
 from laden.explain.sheet import PartyView, party_sheet
 from laden.explain.tree import Why
@@ -22,7 +22,7 @@ from laden.party.picking import Pick
 from laden.play.actions import actions, timing
 from laden.rulebook.rules import Rules
 from laden.rulebook.search import search
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 from laden.web.access import Visit
 from laden.web.streams import follow
 
@@ -42,7 +42,7 @@ class ValueInfo(Struct):
     about: str
     unit: str
     input: bool
-    default: Plain | None
+    default: StatValue | None
     choices: list[str]
     min: Number | None
     max: Number | None
@@ -72,7 +72,7 @@ class RulesInfo(Struct):
 class Listed(Struct):
     name: str
     about: str
-    figures: dict[str, Plain]
+    figures: dict[str, StatValue]
 
 
 @get("/party", sync_to_thread=True)
@@ -102,11 +102,11 @@ def rules(request: Visit) -> RulesInfo:
     )  # fmt: skip
 
 
-def _infos(rules: Rules, values: dict[str, Value]) -> list[ValueInfo]:
+def _infos(rules: Rules, values: dict[str, Stat]) -> list[ValueInfo]:
     return [
         ValueInfo(
             v.name, v.label, v.spec.about or v.spec.reason, rules.unit(v), v.is_input,
-            v.default, v.spec.choices, v.accepts.low, v.accepts.high,
+            v.default, v.spec.choices, v.input_domain.low, v.input_domain.high,
         )
         for v in values.values()
         if v.is_input or not v.spec.hidden
@@ -117,7 +117,7 @@ def _infos(rules: Rules, values: dict[str, Value]) -> list[ValueInfo]:
 def catalogue(request: Visit, text: FromQuery[str] = "") -> list[Listed]:
     """The catalogue's entries that match `text`, best first."""
     found = search(request.table.campaign.party.rules.book, text)
-    return [Listed(entry.name, entry.spec.about, entry.figures) for entry in found]
+    return [Listed(entry.name, entry.spec.about, entry.field_values) for entry in found]
 
 
 @get("/why", sync_to_thread=True)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from laden.base.errors import LadenError
 from laden.party.character import Character
-from laden.party.item import Item, paths
+from laden.party.item import Item, walk
 from laden.party.picking import Pick
 from laden.play.actions import Action, attempt, find_action, will_do
 from laden.play.operations import Do, Operation, Remove
@@ -66,7 +66,7 @@ def item(
     path = holder.pick(Pick(item))[0][0]
     wanted = _read(draft, Remove).item if draft else None
     count = wanted.count if isinstance(wanted, Pick) else None
-    pick = Pick(item, min(count or path[-1].count, path[-1].count))
+    pick = Pick(item, min(count or path.item.count, path.item.count))
     usable = [
         action
         for action in offers(holder).actions
@@ -93,8 +93,8 @@ def action(
     found, dice = find_action(party.rules.book, action), []
     do = _read(draft, Do) if draft else Do(who, action, None if item is None else Pick(item))
     things = {thing.id for thing in will_do(character, found)}
-    choices = [path for path in paths(character.items) if path[-1].id in things]
-    usual = _usual(character, found, choices[0][-1]) if choices else None
+    choices = [path for path in walk(character.items) if path.item.id in things]
+    usual = _usual(character, found, choices[0].item) if choices else None
     do = replace(do, item=do.item or usual)
     try:
         dice = attempt(character, found, do.item, inputs=do.inputs).dice
@@ -114,7 +114,7 @@ def _usual(character: Character, action: Action, first: Item) -> Pick | None:
         path = attempt(character, action).path
     except LadenError:
         return Pick(first.id)
-    return Pick(path[-1].id) if path else None
+    return Pick(path.item.id) if path else None
 
 
 @get("/dialog/confirm", **HTML)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from laden.explain.sheet import ItemView
 from laden.party.holder import Holder
-from laden.party.item import Item, Path, paths
+from laden.party.item import Item, Located, walk
 from laden.party.party import Party
 from laden.party.picking import Pick
 from laden.play.operations import Drop, Give, Move, Operation, PickUp, Remove
@@ -30,18 +30,18 @@ class Moves(Struct):
 
     party: Party
     holder: Holder
-    path: Path
+    path: Located
     pick: Pick
     me: str | None
 
     def places(self) -> Iterator[Destination]:
         who, pick = self.holder.name, self.pick
-        if self.path[0].place == "dropped":
+        if self.path.place == "dropped":
             yield self._to("pickup", "pick up", PickUp(who, pick))
         for place in self.holder.places:
-            if place == "dropped" and self.path[0].place != place:
+            if place == "dropped" and self.path.place != place:
                 yield self._to(place, "drop", Drop(who, pick))
-            elif place not in ("dropped", self.path[-1].place):
+            elif place not in ("dropped", self.path.item.place):
                 label = place if self.holder.places[1:] else "take out"
                 yield self._to(place, label, Move(who, pick, place))
         for bag in [bag for bag in self.others() if bag.contents][:PREVIEWED]:
@@ -49,11 +49,11 @@ class Moves(Struct):
 
     def others(self) -> list[Item]:
         """Whatever it could be put inside. Only a rulebook's checks say what is no container."""
-        around = self.path[-2:-1]
+        around = self.path.containers[-1:]
         found = (
-            path[-1]
-            for path in paths(self.holder.items)
-            if all(step is not self.path[-1] for step in path)
+            path.item
+            for path in walk(self.holder.items)
+            if all(step is not self.path.item for step in (*path.containers, path.item))
         )
         return [item for item in found if all(item is not bag for bag in around)][:LISTED]
 
@@ -74,6 +74,10 @@ class Moves(Struct):
         return Destination(key, label, operation, preview(self.party, operation))
 
 
-def find_view(items: list[ItemView], path: Path) -> ItemView:
-    view = next(view for view in items if view.id == path[0].id)
-    return find_view(view.contents, path[1:]) if path[1:] else view
+def find_view(items: list[ItemView], path: Located) -> ItemView:
+    view = next(view for view in items if view.id == path.outermost.id)
+    return (
+        find_view(view.contents, Located(path.item, path.containers[1:]))
+        if path.containers
+        else view
+    )

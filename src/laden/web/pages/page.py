@@ -10,7 +10,7 @@ from msgspec import Struct
 from laden.base.errors import LadenError
 from laden.explain.sheet import CharacterView, slowest
 from laden.play.actions import actions, timing
-from laden.rulebook.layers import built_in
+from laden.rulebook.extends import built_in
 from laden.rulebook.rules import Rulebook, open_rulebook
 from laden.web.access import may_change, may_reverse
 from laden.web.api.planning import TURNS

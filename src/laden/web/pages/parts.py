@@ -9,11 +9,11 @@ from litestar.params import FromQuery, JSONBody
 from msgspec import Struct
 
 from laden.base.errors import LadenError
-from laden.base.names import key
+from laden.base.names import normalise
 from laden.party.party import Party
 from laden.party.phrases import Phrase, read_phrase
 from laden.play.operations import Add
-from laden.rulebook.catalogue import Entry
+from laden.rulebook.catalogue import CatalogueEntry
 from laden.rulebook.search import search
 from laden.web.access import Visit, forbidden
 from laden.web.api import planning
@@ -25,7 +25,7 @@ MATCHES = 6
 
 
 class Match(Struct):
-    entry: Entry
+    entry: CatalogueEntry
     phrase: str
     shown: Preview
     sure: bool  # Enter takes it. A near miss is only offered
@@ -53,7 +53,7 @@ def _matches(party: Party, who: str, phrase: Phrase, to: str) -> Iterator[Match]
     for entry in search(book, phrase.name)[:MATCHES]:
         text = count + entry.name + (f"[{fields}]" if fields else "")
         sure = entry is book.catalogue.get(phrase.name) or any(
-            key(phrase.name) in key(name) for name in (entry.name, *entry.spec.aliases)
+            normalise(phrase.name) in normalise(name) for name in (entry.name, *entry.spec.aliases)
         )
         yield Match(entry, text, preview(party, Add(who, text, to)), sure)
 

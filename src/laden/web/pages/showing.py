@@ -14,7 +14,7 @@ from laden.explain.sheet import BarView, CharacterView, ItemView
 from laden.party.character import Character
 from laden.party.writer import character_data
 from laden.rulebook.rules import Rulebook, Rules
-from laden.rulebook.values import Value
+from laden.rulebook.values import Stat
 
 MARKS = 3
 SEVERITIES = ("easy", "hard", "harder", "worst")
@@ -26,7 +26,7 @@ def severity(bar: BarView, band: int) -> str:
     return SEVERITIES[0 if not band else 3 if band == last else 1 + (2 * band > last)]
 
 
-def cell(item: ItemView, value: Value, rules: Rules) -> str:
+def cell(item: ItemView, value: Stat, rules: Rules) -> str:
     """A number is for the whole stack."""
     found = item.stats.get(value.name, "-")
     whole = found if isinstance(found, bool | str | tuple) else found * item.count
@@ -46,12 +46,12 @@ def marks(item: ItemView, rules: Rules, priced: bool) -> str:
     return " · ".join(texts[:MARKS])
 
 
-def fields(book: Rulebook) -> list[Value]:
+def fields(book: Rulebook) -> list[Stat]:
     found = [value for value in book.fields.things() if value.name not in ("name", "category")]
     return sorted(found, key=lambda value: value.spec.hidden)
 
 
-def other_values(character: Character, view: CharacterView) -> list[Value]:
+def other_values(character: Character, view: CharacterView) -> list[Stat]:
     """All but the headline, and the inputs that are just as their fields show them."""
     book, given = character.rules.book, dict(character.given)
     return [

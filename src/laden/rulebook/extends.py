@@ -8,10 +8,10 @@ from pathlib import Path
 from laden.base import limits
 from laden.base.documents import Data, parse, read_bytes
 from laden.base.errors import LadenError, located, quote, suggest
-from laden.base.names import key, spellings
-from laden.base.shapes import table
+from laden.base.names import name_index, normalise
+from laden.base.shapes import as_dict
 
-Source = str | Data
+RulebookSource = str | Data
 """Rules that need no file: a built-in's name, or a table whose `extends` is a Source too."""
 
 FOLDER = Path(__file__).parent.parent / "rulebooks"
@@ -21,7 +21,7 @@ def built_in() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("*.toml") if not path.name.startswith("_"))
 
 
-def resolve(rules: object, folder: Path | None, depth: int = 0) -> Source:
+def resolve(rules: object, folder: Path | None, depth: int = 0) -> RulebookSource:
     """Read the files that `rules` names, relative to `folder`. With no folder, none may be."""
     if depth > limits.EXTENDS:
         raise LadenError(f"over {limits.EXTENDS} rulebooks extend each other. Is there a loop?")
@@ -31,27 +31,27 @@ def resolve(rules: object, folder: Path | None, depth: int = 0) -> Source:
         return {**rules, "extends": resolve(rules["extends"], folder, depth + 1)}
     if not isinstance(rules, str | Path):
         raise LadenError(f"expected a rulebook's name or path, but this is {quote(rules)}.")
-    if isinstance(rules, str) and (name := spellings("rulebook", built_in()).get(rules)):
+    if isinstance(rules, str) and (name := name_index("rulebook", built_in()).get(rules)):
         return name
     path = Path(str(rules).replace("\\", "/"))
     if path.suffix.lower() != ".toml":
         hint = suggest(rules, built_in())
         raise LadenError(f"no rulebook {quote(rules)}. {hint} A file's name must end in .toml.")
     if folder is None:
-        raise LadenError(f"{quote(rules)} can't be opened from here. Use `laden export` first.")
+        raise LadenError(f"{quote(rules)} can't be opened from here.", argument="export")
     with located(path):
         data = parse(read_bytes(folder / path, limits.RULEBOOK_BYTES), "TOML")
         if "characters" in data:
-            raise LadenError("is a party file, not a rulebook. Try `laden sheet` on it.")
+            raise LadenError("is a party file, not a rulebook.", argument="party")
     return resolve({"title": path.stem, **data}, (folder / path).parent, depth + 1)
 
 
 @cache
 def _shipped(name: str) -> Data:
-    return table(parse(read_bytes(FOLDER / f"{name}.toml"), "TOML"))
+    return as_dict(parse(read_bytes(FOLDER / f"{name}.toml"), "TOML"))
 
 
-def flatten(source: Source) -> Data:
+def flatten(source: RulebookSource) -> Data:
     """One table with all that `source` and the rulebooks under it say."""
     own = dict(_shipped(source) if isinstance(source, str) else source)
     under = flatten(own.pop("extends")) if "extends" in own else dict(_shipped("_common"))
@@ -67,10 +67,10 @@ def flatten(source: Source) -> Data:
 
 
 def _merge(section: str, old: Data, new: Data) -> Data:
-    merged, proper = dict(old), {key(name): name for name in old}
+    merged, proper = dict(old), {normalise(name): name for name in old}
     for name, entry in new.items():
         values = section in ("character", "item", "rulings")
-        name = name if values else proper.get(key(name), name)
+        name = name if values else proper.get(normalise(name), name)
         before = merged.get(name)
         if values and before is not None:
             before, entry = long_form(before), long_form(entry)
@@ -98,12 +98,12 @@ def _listed(value: Data) -> list[object]:
     return formula if isinstance(formula, list) else [formula]
 
 
-def name_of(source: Source) -> str:
+def name_of(source: RulebookSource) -> str:
     if isinstance(source, str):
         return source
     return str(source.get("title") or name_of(source.get("extends", "these rules")))
 
 
-def extended(source: Source) -> Source | None:
+def extended(source: RulebookSource) -> RulebookSource | None:
     """What `source` extends, if anything."""
     return (_shipped(source) if isinstance(source, str) else source).get("extends")

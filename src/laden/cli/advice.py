@@ -1,0 +1,16 @@
+"""How to give, on the command line, each argument that an error asks for."""
+
+ADVICE = {
+    "who": "Name one with --who.",
+    "among": "Name some with --who.",
+    "stash": "Name one with --from.",
+    "rules": "Give the rulebook with --rules.",
+    "options": "Settle it with --option {thing}=...",
+    "catalogues": "Give an equipment list with --catalogue.",
+    "force": "To replace it, add --force.",
+    "port": "If the port is taken, choose another with --port.",
+    "export": "Use `laden export` on it first.",
+    "party": "Try `laden sheet` on it.",
+    "new": "Start a campaign with: laden new {thing}",
+    "convert": "Make one of it with: laden new game.laden --from {thing}",
+}

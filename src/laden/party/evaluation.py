@@ -1,0 +1,80 @@
+"""A character as the graph's readers take it: inputs, rulings, own effects and rows of items."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from laden.base.numbers import StatValue
+from laden.formula import graph as g
+from laden.formula.terms import Term
+from laden.formula.unroll import Row, Slot, Unrolled
+from laden.party.item import Item, Located, walk
+from laden.rulebook.effects import gather
+from laden.rulebook.rules import Compiled
+
+if TYPE_CHECKING:
+    from laden.party.character import Character
+
+
+def run(character: Character, compiled: Compiled, args: Sequence[int] = ()) -> Any:
+    """What a compiled function makes of a character."""
+    rules, (inputs, own) = character.rules, character._slots
+    if own is None:
+        return compiled.without_own_effects(
+            character.items, inputs, rules.slots, rules.book.no_own_effects, args
+        )
+    return compiled.with_own_effects(character.items, inputs, rules.slots, own, args)
+
+
+def work_out(character: Character, term: Term) -> StatValue:
+    """One term's value, without the cost of compiling it."""
+    return term.type.decode(unrolled(character)(term.node).low)
+
+
+def unrolled(character: Character) -> Unrolled:
+    return Unrolled(sources(character), rows(character.items))
+
+
+def sources(character: Character) -> dict[str, Sequence[Slot]]:
+    rules, (inputs, own) = character.rules, character._slots
+    return {
+        "inputs": inputs,
+        "rulings": rules.slots,
+        "own_effects": own or rules.book.no_own_effects,
+    }
+
+
+def inputs(character: Character) -> tuple[int | None, ...]:
+    book, given = character.rules.book, dict(character.given)
+    slots = [v.encode(given.get(n)) for n, v in book.character.items() if v.slot is not None]
+    return (*slots, *(int(trait.name in character.traits) for trait in book.traits.things()))
+
+
+def own_effects(character: Character) -> tuple[int, ...] | None:
+    """The character's own effects and pins and those of their items, if there are any."""
+    acting = [(effect, g.ONE) for effect in character.effects]
+    for found in items_with_effects(character):
+        if acts(found.item, found.place):
+            acting += [(effect, g.const(found.total)) for effect in found.item.kind.effects]
+    if not acting and not character.pins:
+        return None
+    book = character.rules.book
+    slots = gather(book.character, acting, dict(character.pins))
+    return tuple(
+        slots[n].low if n in slots else usual for n, usual in enumerate(book.no_own_effects)
+    )
+
+
+def items_with_effects(character: Character) -> Iterator[Located]:
+    worth_a_look = (item for item in character.items if item.contents or item.kind.effects)
+    return (found for found in walk(worth_a_look) if found.item.kind.effects)
+
+
+def acts(item: Item, outermost_place: str) -> bool:
+    """Whether an item's effects act."""
+    return outermost_place != "dropped" and (item.kind.active or item.place in ("worn", "held"))
+
+
+def rows(items: Iterable[Item]) -> list[Row]:
+    return [Row(i.kind.encoded, i.place, g.const(i.count), rows(i.contents), i) for i in items]

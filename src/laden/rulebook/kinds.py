@@ -1,0 +1,121 @@
+"""What one thing is: a catalogue entry or something made up, with its own fields."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from laden.base.errors import LadenError, join_words, quote
+from laden.base.numbers import StatValue
+from laden.rulebook.effects import Effect
+
+if TYPE_CHECKING:
+    from laden.rulebook.rules import Rulebook
+
+
+class Kind(Struct, frozen=True, cache_hash=True):
+    """What one thing is. Things of equal kind stack."""
+
+    name: str
+    entry_name: str | None  # of the catalogue entry that it comes from, if any
+    category: str | None  # a category that the user gave it
+    given: tuple[tuple[str, StatValue], ...]  # the fields that it doesn't take from those
+    effects: tuple[Effect, ...]
+    active: bool  # whether its effects act wherever it is carried
+    encoded: tuple[int | None, ...]  # every field, as the compiled rules read them
+    note: str = ""
+    cover: str = ""  # what players know it as, until it is identified
+    truth: Kind | None = None  # in a player's view of an unidentified thing, what it stands for
+
+    def defaults(self, book: Rulebook) -> CatalogueDefaults:
+        return _defaults(book, self.entry_name, self.category)
+
+    def field_values(self, book: Rulebook) -> dict[str, StatValue]:
+        """Every field that has been given a value, by the user or the catalogue."""
+        return self.defaults(book).field_values | dict(self.given)
+
+    def is_fixed(self, book: Rulebook) -> bool:
+        """Whether it stays where it is until it is removed."""
+        return bool(self.field_values(book).get("fixed"))
+
+    def with_fields(self, book: Rulebook, fields: Mapping[str, StatValue]) -> Kind:
+        return self._remade(book, self.name, {**dict(self.given), **fields})
+
+    def renamed(self, book: Rulebook, name: str) -> Kind:
+        return self._remade(book, name, dict(self.given))
+
+    def _remade(self, book: Rulebook, name: str, given: Mapping[str, StatValue]) -> Kind:
+        new = make_kind(book, name, self.entry_name, self.category, given)
+        return replace(self, name=name, given=new.given, encoded=new.encoded)
+
+
+class CatalogueDefaults(Struct):
+    """What a thing is like before the user changes anything, by its entry and category."""
+
+    field_values: dict[str, StatValue]
+    estimate: set[str]
+    needs: list[list[str]]  # one field of each list must be given
+    effects: tuple[Effect, ...]
+    active: bool
+    encoded: tuple[int | None, ...]
+
+
+@lru_cache(maxsize=4096)
+def _defaults(book: Rulebook, entry_name: str | None, category: str | None) -> CatalogueDefaults:
+    defaults = CatalogueDefaults({}, set(), [], (), False, ())
+    entries = [book.catalogue[entry_name]] if entry_name else []
+    entries += [book.catalogue.category(category)] if category else []
+    for entry in entries:
+        defaults.field_values |= entry.field_values
+        defaults.estimate = defaults.estimate - entry.field_values.keys() | entry.estimate
+        defaults.needs += [entry.spec.needs] if entry.spec.needs else []
+        defaults.effects, defaults.active = entry.effects, entry.spec.active
+    if category:
+        defaults.field_values["category"] = category
+    if not entry_name and not defaults.needs:
+        defaults.needs = [[value.name] for value in book.item.values() if value.spec.required]
+    slots = (value for value in book.item.values() if value.slot is not None)
+    defaults.encoded = tuple(value.encode(defaults.field_values.get(value.name)) for value in slots)
+    return defaults
+
+
+def make_kind(
+    book: Rulebook,
+    name: str,
+    entry_name: str | None = None,
+    category: str | None = None,
+    given: Mapping[str, StatValue] | None = None,
+    effects: tuple[Effect, ...] | None = None,
+    active: bool | None = None,
+    *,
+    as_text: bool = False,
+) -> Kind:
+    """A kind from checked fields. Effects and `active` come from the catalogue unless given.
+
+    `as_text` says that it was written as a phrase, so that a hint should be one too.
+    """
+    defaults, given = _defaults(book, entry_name, category), given or {}
+    for choices in defaults.needs:
+        if not any(choice in given or choice in defaults.field_values for choice in choices):
+            phrase = f"Write {name}[{'' if entry_name else 'own, '}{choices[0]}=...]."
+            hint = phrase if as_text else f"Add {choices[0]} = ..."
+            raise LadenError(f"{quote(name)} needs its {join_words(choices)}. {hint}")
+    own, fields = [], list(defaults.encoded)
+    for key, figure in [("name", name), *sorted(given.items())]:
+        value = book.item[key]
+        assert value.slot is not None
+        raw = value.encode(figure)
+        needed = key not in defaults.field_values and any(
+            key in choices for choices in defaults.needs
+        )
+        # A field that only repeats its default would keep two like things from stacking.
+        if key != "name" and (raw != fields[value.slot] or needed):
+            own.append((key, figure))
+        fields[value.slot] = raw
+    effects = defaults.effects if effects is None else effects
+    active = defaults.active if active is None else active
+    return Kind(name, entry_name, category, tuple(own), effects, active, tuple(fields))
