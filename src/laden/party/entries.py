@@ -26,7 +26,7 @@ from laden.rulebook.values import Stat
 KEYS = ("item", "name", "count", "category", "contents", "effects", "active")
 _ALL_KEYS = {*KEYS, "id", "dropped_from", "own"}
 # A rulebook's own field of such a name comes first. See `Rulebook.key`.
-_LATER_KEYS = name_index("key", ["note", "cover", "source_id"])
+_LATER_KEYS = name_index("key", ["note", "cover", "source_id", "unweighed"])
 _TRUTH = Domain(BOOLEAN)
 
 
@@ -113,6 +113,7 @@ class EntryReader:
     def _new_kind(self, data: Data, where: str, as_text: bool) -> Kind:
         book, before = self.book, len(self.mistakes)
         note, cover = checked_note(data.pop("builtin_note", "")), data.pop("builtin_cover", "")
+        unweighed = bool(_TRUTH.read(data.pop("builtin_unweighed", False)))
         given = self.fields({k: v for k, v in data.items() if k not in KEYS}, where)
         effects = None
         if "effects" in data:
@@ -130,7 +131,17 @@ class EntryReader:
         active = bool(_TRUTH.read(data["active"])) if "active" in data else None
         if len(self.mistakes) > before:
             raise AlreadyReported
-        kind = make_kind(book, name, listed, category, given, effects, active, as_text=as_text)
+        kind = make_kind(
+            book,
+            name,
+            listed,
+            category,
+            given,
+            effects,
+            active,
+            unweighed=unweighed,
+            as_text=as_text,
+        )
         return replace(kind, note=note, cover=checked_name(cover) if cover != "" else "")
 
     def fields(self, data: Mapping[str, object], where: str) -> dict[str, StatValue]:

@@ -78,8 +78,13 @@ def _entry(book: Rulebook, item: Item, ids: bool) -> str | Data:
         data["effects"] = _effects(kind.effects)
     if kind.active != usual.active:
         data["active"] = kind.active
-    texts = {"note": kind.note, "cover": kind.cover, "source_id": item.source_id if ids else ""}
-    data |= _own_keys(book, "item", texts, stored=ids)
+    own = {
+        "unweighed": kind.unweighed,
+        "note": kind.note,
+        "cover": kind.cover,
+        "source_id": item.source_id if ids else "",
+    }
+    data |= _own_keys(book, "item", own, stored=ids)
     if ids:
         data["id"] = item.id
         data |= {"dropped_from": item.dropped_from} if item.dropped_from else {}

@@ -30,6 +30,7 @@ class Kind(Struct, frozen=True, cache_hash=True):
     note: str = ""
     cover: str = ""  # what players know it as, until it is identified
     truth: Kind | None = None  # in a player's view of an unidentified thing, what it stands for
+    unweighed: bool = False  # a figure that it needs is not known, and counts as 0
 
     def defaults(self, book: Rulebook) -> CatalogueDefaults:
         return _defaults(book, self.entry_name, self.category)
@@ -42,15 +43,36 @@ class Kind(Struct, frozen=True, cache_hash=True):
         """Whether it stays where it is until it is removed."""
         return bool(self.field_values(book).get("fixed"))
 
+    def missing(self, book: Rulebook) -> list[str]:
+        """The fields to ask for, if it is unweighed."""
+        return [choices[0] for choices in self.defaults(book).unmet(dict(self.given))]
+
     def with_fields(self, book: Rulebook, fields: Mapping[str, StatValue]) -> Kind:
         return self._remade(book, self.name, {**dict(self.given), **fields})
 
     def renamed(self, book: Rulebook, name: str) -> Kind:
         return self._remade(book, name, dict(self.given))
 
+    def matched(self, book: Rulebook, entry_name: str) -> Kind:
+        """It as one of a catalogue entry, with the name, figures and effects that it was given."""
+        entry, usual = book.catalogue[entry_name], self.defaults(book)
+        plain = self.name == self.entry_name or book.catalogue.get(self.name) is entry
+        new = make_kind(
+            book,
+            entry.name if plain else self.name,
+            entry.name,
+            given=dict(self.given),
+            effects=None if self.effects == usual.effects else self.effects,
+            active=None if self.active == usual.active else self.active,
+            unweighed=True,
+        )
+        return replace(new, note=self.note, cover=self.cover)
+
     def _remade(self, book: Rulebook, name: str, given: Mapping[str, StatValue]) -> Kind:
-        new = make_kind(book, name, self.entry_name, self.category, given)
-        return replace(self, name=name, given=new.given, encoded=new.encoded)
+        new = make_kind(book, name, self.entry_name, self.category, given, unweighed=self.unweighed)
+        return replace(
+            self, name=name, given=new.given, encoded=new.encoded, unweighed=new.unweighed
+        )
 
 
 class CatalogueDefaults(Struct):
@@ -62,6 +84,13 @@ class CatalogueDefaults(Struct):
     effects: tuple[Effect, ...]
     active: bool
     encoded: tuple[int | None, ...]
+
+    def unmet(self, given: Mapping[str, StatValue]) -> list[list[str]]:
+        return [
+            choices
+            for choices in self.needs
+            if not any(choice in given or choice in self.field_values for choice in choices)
+        ]
 
 
 @lru_cache(maxsize=4096)
@@ -92,19 +121,26 @@ def make_kind(
     effects: tuple[Effect, ...] | None = None,
     active: bool | None = None,
     *,
+    unweighed: bool = False,
     as_text: bool = False,
 ) -> Kind:
     """A kind from checked fields. Effects and `active` come from the catalogue unless given.
 
-    `as_text` says that it was written as a phrase, so that a hint should be one too.
+    `unweighed` lets a needed field be missing, and has no effect if none is. `as_text` says
+    that it was written as a phrase, so that a hint should be one too.
     """
     defaults, given = _defaults(book, entry_name, category), given or {}
-    for choices in defaults.needs:
-        if not any(choice in given or choice in defaults.field_values for choice in choices):
+    own, fields = [], list(defaults.encoded)
+    unmet = defaults.unmet(given)
+    for choices in unmet:
+        if not unweighed:
             phrase = f"Write {name}[{'' if entry_name else 'own, '}{choices[0]}=...]."
             hint = phrase if as_text else f"Add {choices[0]} = ..."
-            raise LadenError(f"{quote(name)} needs its {join_words(choices)}. {hint}")
-    own, fields = [], list(defaults.encoded)
+            message = f"{quote(name)} needs its {join_words(choices)}. {hint}"
+            raise LadenError(message, code="missing", thing=name)
+        for value in (book.item[choice] for choice in choices):
+            if value.slot is not None and value.spec.required:
+                fields[value.slot] = max(0, value.input_domain.bounds()[0])
     for key, figure in [("name", name), *sorted(given.items())]:
         value = book.item[key]
         assert value.slot is not None
@@ -118,4 +154,13 @@ def make_kind(
         fields[value.slot] = raw
     effects = defaults.effects if effects is None else effects
     active = defaults.active if active is None else active
-    return Kind(name, entry_name, category, tuple(own), effects, active, tuple(fields))
+    return Kind(
+        name=name,
+        entry_name=entry_name,
+        category=category,
+        given=tuple(own),
+        effects=effects,
+        active=active,
+        encoded=tuple(fields),
+        unweighed=bool(unmet),
+    )
