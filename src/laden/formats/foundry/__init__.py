@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import LadenError, quote
-from laden.formats.foundry.fields import Field
+from laden.formats.fields import Field
 
 _AGAIN = "Open it in a current Foundry, with an up-to-date game system, and export it again."
 

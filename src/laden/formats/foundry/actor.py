@@ -7,7 +7,7 @@ from msgspec import Struct
 from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import LadenError, quote
-from laden.formats.foundry.fields import Field
+from laden.formats.fields import Field
 
 SIZES = {
     "tiny": "tiny", "sm": "small", "med": "medium", "lg": "large", "huge": "huge",

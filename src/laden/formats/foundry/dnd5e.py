@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from laden.base.documents import Data
 from laden.base.errors import LadenError, quote
 from laden.base.numbers import Number
+from laden.formats.fields import Field
 from laden.formats.foundry.actor import ActorItem, FoundryActor, name_of
 from laden.formats.foundry.dnd5e_body import read_body
-from laden.formats.foundry.fields import Field
 from laden.party.writer import to_toml_value
 from laden.rulebook.rules import Rulebook, load_rules
 

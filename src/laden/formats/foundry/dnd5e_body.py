@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from laden.base.errors import LadenError, quote
 from laden.base.numbers import Number, exact
+from laden.formats.fields import Field
 from laden.formats.foundry import changes
 from laden.formats.foundry.actor import ActorItem, FoundryActor, id_of, name_of
 from laden.formats.foundry.changes import MODES, PRIORITIES, EffectChange
-from laden.formats.foundry.fields import Field
 from laden.party.writer import to_toml_value
 from laden.rulebook.rules import Rulebook
 

@@ -8,8 +8,8 @@ from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import LadenError, quote
 from laden.base.numbers import Number
+from laden.formats.fields import Field
 from laden.formats.foundry.actor import ActorItem, FoundryActor, name_of
-from laden.formats.foundry.fields import Field
 from laden.formats.foundry.pf2e_body import equipped, read_body, usage
 from laden.party.writer import to_toml_value
 

@@ -8,10 +8,10 @@ from fractions import Fraction
 
 from laden.base.errors import quote
 from laden.base.numbers import Number
+from laden.formats.fields import Field
 from laden.formats.foundry import changes
 from laden.formats.foundry.actor import SIZES, ActorItem, FoundryActor, name_of
 from laden.formats.foundry.changes import MODES, PRIORITIES, EffectChange
-from laden.formats.foundry.fields import Field
 
 _PATHS = {
     "inventory.bulk.encumberedAfterAddend": "encumbered_above",

@@ -78,5 +78,5 @@ class Field:
         found = kinds.get(type(self.value)) or quote(self.text())
         place = f"{self.path}: " if self.path else ""
         raise LadenError(
-            f"{place}expected {wanted}, not {found}. Mend it in Foundry, and export it again."
+            f"{place}expected {wanted}, not {found}. Mend it at its source, and export it again."
         )
