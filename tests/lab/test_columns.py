@@ -11,9 +11,9 @@ from msgspec.structs import replace
 import laden
 from laden import LadenError
 from laden.formula import graph as g
+from laden.formula.arrays import Kernel, over_arrays
 from laden.lab import columns
 from laden.lab.columns import evaluate
-from laden.lab.columns.kernel import Kernel
 from laden.lab.columns.lookups import tabulate
 from laden.lab.columns.simplify import simplify
 from laden.party.entries import read_item
@@ -124,6 +124,10 @@ def test_any_arithmetic_survives_simplifying_and_narrowing(graph):
                 args = [known[arg] for arg in node.args]
                 known[node] = g.ARITHMETIC[node.op](*args) if args else node
         assert [each[n] for each in results] == [known[root].low for root in roots]
+    for node, array in zip(inputs, arrays, strict=True):
+        node.data = array
+    for root, result in zip(roots, results, strict=True):
+        assert over_arrays(root, len(rows)).tolist() == result.tolist()
 
 
 FINE = laden.load_rules(

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 import laden
 from laden import LadenError, Refused
-from laden.cli import lab
 from laden.lab.odds import odds
 from laden.party.picking import Pick
 from laden.play.actions import actions, attempt, will_do
@@ -195,7 +194,8 @@ def test_json_has_exact_chances_and_each_value(cli):
 
 
 def test_a_long_series_shows_progress_and_never_rounds_to_certain(cli, monkeypatch):
-    monkeypatch.setattr(lab, "PATIENCE", 0)
+    for pause in ("base.progress.EVERY", "cli.progress.QUIET", "cli.progress.LOGGED"):
+        monkeypatch.setattr(f"laden.{pause}", 0)
     result = cli("odds", *GROM, "--do", "attack", "--times", 1200, "--of", "usable")
     assert "Working: 600 of 1,200" in result.stderr
     assert ">99.99%" in result.stdout

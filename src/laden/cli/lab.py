@@ -1,9 +1,7 @@
-"""What `odds`, `sweep` and `compare` share: options, tables of any length, and progress."""
+"""What `odds`, `sweep` and `compare` share: options, and tables of any length."""
 
 from __future__ import annotations
 
-import sys
-import time
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import TypeVar
 
@@ -15,8 +13,6 @@ from laden.cli import options
 from laden.cli.output import Line, display
 
 F = TypeVar("F", bound=Callable[..., None])
-
-PATIENCE = 1.0  # seconds before progress shows
 
 of = click.option("--of", metavar="VALUE", multiple=True, help="A value or a formula. It repeats.")
 settings = click.option(
@@ -67,24 +63,3 @@ def print_table(
     layout = "  ".join(f"{{:{'<' if n in left else '>'}{size}}}" for n, size in enumerate(widths))
     body = "\n".join(layout.format(*row).rstrip() for row in rows)
     display(Line([(layout.format(*headings).rstrip(), "bold")]), Line([(body, "")]))
-
-
-class Progress:
-    """Tells standard error how a job is going, once it has proved to be a long one."""
-
-    def __init__(self) -> None:
-        self.due, self.shown = time.monotonic() + PATIENCE, False
-
-    def __call__(self, done: int, total: int) -> None:
-        if time.monotonic() >= self.due:
-            live = self.shown = sys.stderr.isatty()
-            text = f"Working: {done:,} of {total:,}"
-            click.echo(f"\r{text:40}" if live else text, err=True, nl=not live)
-            self.due = time.monotonic() + PATIENCE * (0.1 if live else 3)
-
-    def __enter__(self) -> Progress:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self.shown:
-            click.echo(f"\r{'':40}\r", err=True, nl=False)

@@ -10,6 +10,7 @@ import click
 from laden.base.numbers import show
 from laden.cli import lab, options
 from laden.cli.output import print_json, say, warn
+from laden.cli.progress import ProgressDisplay
 from laden.party.party import Party
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def odds(
     if not of:
         raise click.UsageError("Say which value, such as --of cost.")
     character, inputs = party.character(who), options.settings(sets)
-    with lab.Progress() as progress:
+    with ProgressDisplay() as progress:
         found = odds(character, of, do=do, item=item, times=times, inputs=inputs, progress=progress)
     for note in found[of[0]].notes:
         warn(f"Note: {note}")

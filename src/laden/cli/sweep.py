@@ -10,6 +10,7 @@ import click
 from laden.base.errors import located
 from laden.cli import lab, options
 from laden.cli.output import print_json, print_or_write, say, warn
+from laden.cli.progress import ProgressDisplay
 from laden.party.character import Character
 from laden.party.party import Party
 from laden.party.settings import apply_settings
@@ -45,12 +46,12 @@ def sweep(
     found = run(party.character(who), vary, of, item, sets)
     draw(found, plot, force)
     if as_json:
-        with lab.Progress() as progress:
+        with ProgressDisplay() as progress:
             rows = found.rows(progress)
         units = {each.name: each.unit for each in (*found.varied, *found.results) if each.unit}
         print_json({"who": found.who, "units": units, "rows": rows, "bands": found.bands})
     elif as_csv:
-        with lab.Progress() as progress:
+        with ProgressDisplay() as progress:
             text = found.csv(progress)
         print_or_write(text, None)
     elif not plot and not _print_grid(found):
@@ -70,7 +71,7 @@ def run(
         raise click.UsageError("Say what varies, such as --vary strength=3..18.")
     with located("--set"):
         character = apply_settings(character, options.settings(sets))
-    with lab.Progress() as progress:
+    with ProgressDisplay() as progress:
         return sweep(character, lab.ranges(vary), of, item=item, progress=progress)
 
 
@@ -85,7 +86,7 @@ def draw(sweeps: Sweeps, path: Path | None, force: bool) -> None:
 def _print_rows(found: Sweep) -> None:
     series = [*found.varied, *found.results]
     headings = [each.heading for each in series]
-    with lab.Progress() as progress:
+    with ProgressDisplay() as progress:
         rows = [list(map(lab.cell, row)) for row in found.records(named=True, progress=progress)]
     if len(set(found.bands)) > 1:
         headings.append("band")

@@ -18,8 +18,8 @@ from msgspec.structs import replace
 
 from laden.base.errors import LadenError, Refused
 from laden.base.extras import needing
+from laden.base.progress import Reporter
 from laden.formula.terms import Type
-from laden.lab.progress import Progress, counted
 from laden.party.character import Character
 from laden.party.item import Located, walk
 from laden.party.picking import ItemRef, Pick
@@ -69,10 +69,10 @@ class Chain:
         action: Action | None,
         item: ItemRef | None,
         tracked: Mapping[str, Type],
-        progress: Progress | None,
+        reporter: Reporter,
     ) -> None:
         self.action, self.item, self.tracked = action, item, tracked
-        self.progress = progress
+        self.reporter = reporter
         self.states: list[State] = []
         self.notes: list[str] = []
         self._numbers: dict[object, int] = {}
@@ -99,7 +99,7 @@ class Chain:
         moves = {n: icepool.Die(each).simplify() for n, each in self._moves.items()}
         self._check_work(moves, die.denominator(), times)
 
-        for _ in counted(range(times), times, self.progress):
+        for _ in self.reporter.counted(range(times), times):
             die = (
                 self._carry(die, moves)
                 if self.tracked
@@ -168,8 +168,7 @@ class Chain:
                 except Refused as refusal:
                     self._refuse(number, refusal, ways)
                 self._done += 1
-                if self.progress:
-                    self.progress(self._done, self._cases)
+                self.reporter.report(done=self._done, total=self._cases)
         return bool(numbers)
 
     def _refuse(self, number: int, refusal: Refused, ways: int) -> None:

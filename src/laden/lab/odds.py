@@ -16,10 +16,10 @@ from laden.base.errors import LadenError, located, quote
 from laden.base.extras import needing
 from laden.base.names import name_index
 from laden.base.numbers import StatValue
+from laden.base.progress import OnProgress, Reporter
 from laden.formula import graph as g
 from laden.formula.terms import WHOLE, Term, Type
 from laden.lab.chain import Chain, State, adds_up, check_size
-from laden.lab.progress import Progress, counted
 from laden.lab.variables import Measure, as_name, measure
 from laden.party.character import Character
 from laden.party.picking import ItemRef
@@ -64,7 +64,7 @@ def odds(
     item: ItemRef | None = None,
     times: int = 1,
     inputs: Mapping[str, object] | None = None,
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
 ) -> dict[str, Odds]:
     """The odds of each value or formula in `of`, after `do` is done `times` times.
 
@@ -97,13 +97,14 @@ def odds(
     reads = [{names[n] for n in g.ordered([each.term.node]) if n in names} for each in measures]
     tracked = {name: yields[name].term.type for name in sorted(set().union(*reads))}
 
-    chain = Chain(action, item, tracked, progress)
-    starts = _starts(character, action, {**order.inputs, **(inputs or {})}, progress)
+    reporter = Reporter(progress)
+    chain = Chain(action, item, tracked, reporter)
+    starts = _starts(character, action, {**order.inputs, **(inputs or {})}, reporter)
     ends = chain.run(starts, times if action else 0)
 
     formulas = Formulas([each.term for each in measures])
     tallies: list[Counter[Any]] = [Counter() for _ in measures]
-    for (number, *totals), ways in counted(ends.items(), len(ends), progress):
+    for (number, *totals), ways in reporter.counted(ends.items(), len(ends)):
         state, amounts = chain.states[number], dict(zip(tracked, totals, strict=True))
         lacking = {name for name, of in tracked.items() if not adds_up(of) and not amounts[name]}
         amounts |= {
@@ -144,7 +145,7 @@ def _starts(
     character: Character,
     action: Action | None,
     inputs: Mapping[str, object],
-    progress: Progress | None,
+    reporter: Reporter,
 ) -> Iterator[tuple[State, int]]:
     """Each way for the inputs to fall, with its weight."""
     choices = []
@@ -155,7 +156,7 @@ def _starts(
     check_size(size)
     book = character.rules.book
     own = name_index("", (n for n in action.inputs if n not in book.character) if action else ())
-    for fallen in counted(product(*choices), size, progress):
+    for fallen in reporter.counted(product(*choices), size):
         pairs = [(name, value) for name, (value, _) in zip(inputs, fallen, strict=True)]
         one = apply_settings(character, {name: v for name, v in pairs if not own.get(name)})
         state = State(one, tuple(pair for pair in pairs if own.get(pair[0])))

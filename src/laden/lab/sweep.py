@@ -14,11 +14,11 @@ from msgspec import Struct
 from laden.base.errors import LadenError, located
 from laden.base.extras import needing
 from laden.base.numbers import StatValue, show
+from laden.base.progress import OnProgress, Reporter
 from laden.explain.sheet import band_names
 from laden.formats.spreadsheet.writing import inert
 from laden.formula.terms import BOOLEAN, Term, Type
 from laden.lab.columns import Crowd
-from laden.lab.progress import Progress, counted
 from laden.lab.ranges import read_range
 from laden.lab.variables import Measure, Variable, measure, variables
 from laden.party.character import Character
@@ -60,18 +60,20 @@ class Sweep(Struct):
     results: list[Series]
     bands: list[str]
 
-    def records(self, *, named: bool = False, progress: Progress | None = None) -> Iterator[Record]:
+    def records(
+        self, *, named: bool = False, progress: OnProgress | None = None
+    ) -> Iterator[Record]:
         """For each row, what varies and then the results. `named` keeps words for numbers."""
         points = product(*((named and each.names) or each.values for each in self.varied))
         results = zip(*(each.values for each in self.results), strict=True)
         records = (point + found for point, found in zip(points, results, strict=True))
-        return counted(records, len(self.results[0].values), progress)
+        return Reporter(progress).counted(records, len(self.results[0].values))
 
-    def rows(self, progress: Progress | None = None) -> list[dict[str, StatValue | None]]:
+    def rows(self, progress: OnProgress | None = None) -> list[dict[str, StatValue | None]]:
         names = [each.name for each in (*self.varied, *self.results)]
         return [dict(zip(names, record, strict=True)) for record in self.records(progress=progress)]
 
-    def csv(self, progress: Progress | None = None) -> str:
+    def csv(self, progress: OnProgress | None = None) -> str:
         return write_csv(
             [each.name for each in (*self.varied, *self.results)],
             self.records(named=True, progress=progress),
@@ -99,7 +101,7 @@ def sweep(
     of: str | Iterable[str] = (),
     *,
     item: ItemRef | None = None,
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
 ) -> Sweep:
     """`vary` gives each of its names a list, a range, or text such as "3..18".
 
@@ -123,13 +125,13 @@ def sweep(
             ranges.append(read_range(given, variable.domain))
     _check_size([each.size for each in ranges], len(measures))
 
-    varied = []
+    varied, reporter = [], Reporter(progress)
     for variable, each in zip(varying, ranges, strict=True):
         unit = variable.domain.unit
         if variable.kind == "pin" and variable.value:
             unit = rules.unit(variable.value)
         with located(variable.name):
-            values: list[StatValue | None] = list(counted(each.values, each.size, progress))
+            values: list[StatValue | None] = list(reporter.counted(each.values, each.size))
         varied.append(
             Series(variable.name, variable.label, unit, variable.domain.type, values, each.names)
         )
@@ -138,7 +140,7 @@ def sweep(
     terms += [Term(book.bar.table.row(book.bar.of.term))] if book.bar else []
     crowd = Crowd(character, varying, measures + [Measure("", "", t) for t in terms], subject)
     grid = np.meshgrid(*map(_column, varying, varied), indexing="ij")
-    arrays = crowd.run([axis.ravel() for axis in grid], exact=True, progress=progress)
+    arrays = crowd.run([axis.ravel() for axis in grid], exact=True, reporter=reporter)
     others, results = iter(arrays[len(measures) :]), []
     for one, array in zip(measures, arrays, strict=False):
         if one.applies:

@@ -19,10 +19,8 @@ from laden.formula.unroll import Row, Unrolled
 from laden.party import evaluation
 from laden.party.character import Character
 from laden.party.entries import read_item
-from laden.party.evaluation import acts, rows
 from laden.party.item import Item, Located, walk
 from laden.party.phrases import read_phrase, split_destination
-from laden.rulebook.effects import gather
 from laden.rulebook.inputs import Domain
 from laden.rulebook.rules import Rules
 from laden.rulebook.values import Stat
@@ -192,9 +190,8 @@ def rows_by_id(level: Sequence[Row]) -> dict[int, Row]:
 
 def specialise(character: Character, unknowns: Iterable[tuple[Variable, Node]]) -> Unrolled:
     """The character's graph, with a node in place of each variable."""
-    book = character.rules.book
     sources = {name: list(slots) for name, slots in evaluation.sources(character).items()}
-    top = rows(character.items)
+    top = evaluation.rows(character.items)
     by_id = rows_by_id(top)
     pinned: dict[Stat, Node] = {}
     for variable, node in unknowns:
@@ -210,22 +207,10 @@ def specialise(character: Character, unknowns: Iterable[tuple[Variable, Node]]) 
         else:
             sources[variable.kind][variable.slot] = node
 
-    acting = [(effect, g.ONE) for effect in character.effects]
-
-    def count(level: Sequence[Row], around: Node, place: str | None) -> None:
-        for row in level:
-            in_all = g.mul(around, row.count)
-            if acts(row.item, place or row.place):
-                acting.extend((effect, in_all) for effect in row.item.kind.effects)
-            count(row.contents, in_all, place or row.place)
-
-    count(top, g.ONE, None)
+    acting = evaluation.acting(character.items, {key: row.count for key, row in by_id.items()})
     # A pin switches off the effects on its value, whatever its amount.
-    pins = dict(character.pins) | {v.name: v.term.type.decode(n.low) for v, n in pinned.items()}
-    own_effects = gather(book.character, acting, pins)
-    sources["own_effects"] = [
-        own_effects.get(n, usual) for n, usual in enumerate(book.no_own_effects)
-    ]
+    pins = {stat.name: stat.term.type.decode(node.low) for stat, node in pinned.items()}
+    sources["own_effects"] = [*evaluation.effect_slots(character, acting, pins)]
     unrolled = Unrolled(sources, top)
-    unrolled.done.update((value.term.node, node) for value, node in pinned.items())
+    unrolled.done.update((stat.term.node, node) for stat, node in pinned.items())
     return unrolled

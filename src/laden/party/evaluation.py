@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from laden.base.numbers import StatValue
 from laden.formula import graph as g
+from laden.formula.graph import Node
 from laden.formula.terms import Term
 from laden.formula.unroll import Row, Slot, Unrolled
 from laden.party.item import Item, Located, walk
 from laden.rulebook.effects import gather
+from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Compiled
 
 if TYPE_CHECKING:
@@ -53,21 +55,50 @@ def inputs(character: Character) -> tuple[int | None, ...]:
 
 def own_effects(character: Character) -> tuple[int, ...] | None:
     """The character's own effects and pins and those of their items, if there are any."""
-    acting = [(effect, g.ONE) for effect in character.effects]
-    for found in items_with_effects(character):
-        if acts(found.item, found.place):
-            acting += [(effect, g.const(found.total)) for effect in found.item.kind.effects]
-    if not acting and not character.pins:
+    kinds = list(acting(character.items))
+    if not (kinds or character.effects or character.pins):
         return None
+    slots = effect_slots(character, kinds)
+    return tuple(slot if isinstance(slot, int) else slot.low for slot in slots)
+
+
+def effect_slots(
+    character: Character,
+    kinds: Iterable[tuple[Kind, Node]],
+    pins: Mapping[str, StatValue] | None = None,
+) -> list[int | Node]:
+    """The "own_effects" source, where so many things of each of some `kinds` act on a character.
+
+    Their own effects and pins always count, and `pins` are further ones.
+    """
     book = character.rules.book
-    slots = gather(book.character, acting, dict(character.pins))
-    return tuple(
-        slots[n].low if n in slots else usual for n, usual in enumerate(book.no_own_effects)
-    )
+    effects = [(effect, g.ONE) for effect in character.effects]
+    effects += [(effect, count) for kind, count in kinds if count.high for effect in kind.effects]
+    slots = gather(book.character, effects, {**dict(character.pins), **(pins or {})})
+    return [slots.get(n, default) for n, default in enumerate(book.no_own_effects)]
+
+
+def acting(
+    items: Iterable[Item], counts: Mapping[int, Node] | None = None
+) -> Iterator[tuple[Kind, Node]]:
+    """The kind of each stack whose effects act, and how many there are in all.
+
+    `counts` has nodes to stand for some stacks' counts, by their ids.
+    """
+    for found in _with_effects(items):
+        if acts(found.item, found.place):
+            total = g.ONE
+            for stack in (*found.containers, found.item):
+                total = g.mul(total, (counts or {}).get(stack.id) or g.const(stack.count))
+            yield found.item.kind, total
 
 
 def items_with_effects(character: Character) -> Iterator[Located]:
-    worth_a_look = (item for item in character.items if item.contents or item.kind.effects)
+    return _with_effects(character.items)
+
+
+def _with_effects(items: Iterable[Item]) -> Iterator[Located]:
+    worth_a_look = (item for item in items if item.contents or item.kind.effects)
     return (found for found in walk(worth_a_look) if found.item.kind.effects)
 
 

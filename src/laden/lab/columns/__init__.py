@@ -1,7 +1,7 @@
 """A rulebook evaluated for many characters at once.
 
 The graph is unrolled for one character with unknowns in it, then `simplify` and `lookups` make
-it small and `kernel` turns it into NumPy calls. `cells` converts what goes in and comes out.
+it small and a `Kernel` turns it into NumPy calls. `cells` converts what goes in and comes out.
 """
 
 from __future__ import annotations
@@ -18,13 +18,13 @@ from laden.base.extras import needing
 with needing("lab"):
     import numpy as np
 
+from laden.base.progress import Reporter
 from laden.formula import graph as g
+from laden.formula.arrays import Array, Kernel, narrowest
 from laden.formula.terms import Type
 from laden.lab.columns.cells import Span, chunk, decode, encode, result_type
-from laden.lab.columns.kernel import Array, Kernel, narrowest
 from laden.lab.columns.lookups import tabulate
 from laden.lab.columns.simplify import simplify
-from laden.lab.progress import Progress
 from laden.lab.variables import (
     Measure,
     Variable,
@@ -82,7 +82,7 @@ class Crowd:
         self._kernel = lru_cache(maxsize=32)(self._compile)
 
     def run(
-        self, columns: Sequence[Any], exact: bool, progress: Progress | None = None
+        self, columns: Sequence[Any], exact: bool, reporter: Reporter | None = None
     ) -> list[Array]:
         size = self._size(columns)
         results = [np.empty(size, result_type(each.term.type, exact)) for each in self.measures]
@@ -100,8 +100,8 @@ class Crowd:
             ):
                 with located(each.name):
                     decode(raw, of, result[start : start + CHUNK], start)
-            if progress:
-                progress(min(start + CHUNK, size), size)
+            if reporter:
+                reporter.report(done=min(start + CHUNK, size), total=size)
         return results
 
     def _size(self, columns: Sequence[Any]) -> int:

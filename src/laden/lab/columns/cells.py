@@ -10,8 +10,8 @@ import numpy as np
 from laden.base import limits
 from laden.base.errors import LadenError
 from laden.base.numbers import StatValue
+from laden.formula.arrays import Array, narrowest
 from laden.formula.terms import Type
-from laden.lab.columns.kernel import Array, narrowest
 from laden.rulebook.inputs import Domain
 
 _EXACT = 2**53  # a float holds every integer up to here

@@ -8,8 +8,8 @@ from math import prod
 import numpy as np
 
 from laden.formula import graph as g
+from laden.formula.arrays import Kernel, lookup, narrowest
 from laden.formula.graph import Node
-from laden.lab.columns.kernel import Kernel, lookup, narrowest
 
 CELLS = 2**15  # in one table, so that it stays in the cache and two bytes index it
 _LOOKUP = 12  # what a lookup costs, in narrow sums

@@ -1,7 +1,8 @@
-"""Integer arithmetic as a list of NumPy calls, each in the narrowest type that its bounds allow.
+"""The graph on arrays: a list of NumPy calls, each in the narrowest type that its bounds allow.
 
 No call can overflow, since its type holds its operands and its result. Past 64 bits that type
 is Python's own integer. There are no branches: `np.where` costs as much as ten narrow sums.
+Only the extras import this, since a plain install has no NumPy.
 """
 
 from __future__ import annotations
@@ -33,6 +34,18 @@ _CALLS: dict[str, Callable[..., Array]] = {
 
 def narrowest(low: int, high: int) -> np.dtype[Any]:
     return next((dtype for top, dtype in _TYPES if -top <= low and high < top), np.dtype(object))
+
+
+def over_arrays(root: Node, size: int) -> Array | None:
+    """A node's value in each of `size` rows, where each `var` node's data is an array of them.
+
+    It is None if some `var` stands for anything else. Its type is the narrowest that holds it.
+    """
+    inputs = [node for node in g.ordered([root]) if node.op == "var"]
+    if not all(isinstance(node.data, np.ndarray) for node in inputs):
+        return None
+    (result,) = Kernel(inputs, [root])([node.data for node in inputs])
+    return result if result.ndim else np.full(size, result)
 
 
 def lookup(index: Node, table: Array) -> Node:
@@ -122,6 +135,8 @@ def _basic(node: Node, args: list[Node]) -> Node:
         case "min" | "and" | "max" | "or", _:
             join = g.least if node.op in ("min", "and") else g.greatest
             made = reduce(join, sorted(args, key=lambda arg: arg.known))
+        case "not", [truth]:
+            made = _total([g.ONE, g.neg(truth)])
         case "if", [test, yes, no]:
             made = _choose(test, yes, no)
         case "div", [a, b] if b.low <= 0 <= b.high:
