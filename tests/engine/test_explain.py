@@ -5,6 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import laden
+from laden.base.numbers import readable
+from laden.party.picking import Pick
+from laden.party.reader import read_party
 
 TINY = Fraction(1, 10000)
 
@@ -67,3 +70,52 @@ def test_the_room_is_exactly_what_fits_before_the_next_penalty(game, field, pena
     assert carrying(load + bar.room + TINY)[penalty] > now
     if bar.shed and bar.shed <= load:
         assert laden.sheet(carrying(load - bar.shed)).bar.at == bar.at - 1
+
+
+def overfull(coins, **more):
+    pouch = {"item": "pouch", "contents": [f"{coins} gp"]}
+    return laden.character("dnd5e", carried=[pouch], **more)
+
+
+def test_a_problem_names_its_check_and_its_thing():
+    mira = overfull(337)
+    (problem,) = laden.sheet(mira).broken_rules
+    assert (problem.check, problem.item) == ("overfull", mira.find("pouch").id)
+    assert problem.values["pounds_inside"] == Fraction("6.74")
+    assert laden.problems(mira) == ["pouch: it holds 6.74 lb, but has room for 6 lb."]
+    assert laden.problems(mira.drop("pouch")) == []
+
+
+def test_a_problem_whose_figures_change_is_neither_new_nor_solved():
+    mira = overfull(337)
+    for after in (mira.add("gp", "pouch"), mira.remove("1 gp"), overfull(400)):
+        change = laden.difference(mira, after)
+        assert change.shifts and not change.new_problems and not change.solved_problems
+    assert len(laden.difference(mira, mira.remove("100 gp")).solved_problems) == 1
+
+
+def test_a_problem_that_passes_to_a_like_thing_is_both_new_and_solved():
+    before = overfull(337).add({"item": "pouch", "contents": ["sp"]})
+    change = laden.difference(before, before.move("337 gp", Pick(before.items[1].id)))
+    assert len(change.new_problems) == len(change.solved_problems) == 1
+
+
+def test_a_stash_has_only_its_items_problems():
+    pouch = {"item": "pouch", "contents": ["337 gp"]}
+    party = read_party({"rules": "dnd5e", "stashes": {"Hoard": [pouch, "90 plate armor"]}})
+    (hoard,) = laden.party_sheet(party).stashes
+    assert hoard.problems == ["pouch: it holds 6.74 lb, but has room for 6 lb."]
+
+
+def test_a_sheet_is_its_callers_own():
+    mira = overfull(337)
+    laden.sheet(mira).problems.clear()
+    assert laden.sheet(mira).problems
+
+
+@pytest.mark.parametrize(
+    ("exact", "read"),
+    [("66.466527", "66.47"), ("0.125", "0.125"), ("20.0001", "20.0001"), ("0.009072", "0.0091")],
+)
+def test_long_figures_are_rounded_for_reading(exact, read):
+    assert readable(Fraction(exact), "kg") == f"{read} kg"

@@ -26,9 +26,9 @@ def send(client, operation, **more):
 def test_the_party_is_what_the_command_line_shows(table, cli):
     table.apply(op="add", who="Ada", item={"name": "chip", "slots": 0.01, "count": 114})
     answer = table.gm.get("/api/party").json()
-    assert (
-        answer["characters"] == json.loads(cli("sheet", table.path, "--json").stdout)["characters"]
-    )
+    printed = json.loads(cli("sheet", table.path, "--json").stdout)
+    for served, shown in zip(answer["characters"], printed["characters"], strict=True):
+        assert served | {"id": shown["id"]} == shown
     why = table.gm.get("/api/why", params={"who": "Ada", "value": "slots_used"})
     assert '"value":1.14,' in why.text
 

@@ -74,3 +74,16 @@ def show(value: StatValue, unit: str = "") -> str:
     if isinstance(value, str):
         return value
     return f"{digits(value)} {unit}" if unit else digits(value)
+
+
+def readable(value: StatValue, unit: str = "") -> str:
+    """As `show`, but a number of over three places is rounded to two. It is not for reading back.
+
+    More places are kept where two would make it look whole, or leave it one digit.
+    """
+    if isinstance(value, Fraction) and 1000 % value.denominator:
+        places = 2
+        while (near := round(value, places)).denominator == 1 or abs(near) * 10**places < 10:
+            places += 1
+        value = near
+    return show(value, unit)

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from laden.base.numbers import StatValue, show
+from laden.base.numbers import readable
 from laden.cli.output import Line
 from laden.explain.changes import Difference
-from laden.explain.sheet import BarView, CharacterView, ItemView, PartyView
+from laden.explain.sheet import BarView, CharacterView, ItemView, PartyView, marks
 from laden.rulebook.rules import Rules
 from laden.rulebook.values import Stat
 
@@ -56,7 +56,7 @@ def draw_character(rules: Rules, view: CharacterView, everything: bool = False) 
     chosen = [*book.headline, *pinned, *(book.character.values() if everything else ())]
     line, used = Line(), 0
     for value in (value for value in dict.fromkeys(chosen) if value.name in view.stats):
-        text = show(view.stats[value.name], rules.unit(value)) + " (pinned)" * (value in pinned)
+        text = readable(view.stats[value.name], rules.unit(value)) + " (pinned)" * (value in pinned)
         size = len(f"{DOT}{value.label} {text}")
         if line and used + size > WIDTH + len(DOT):
             yield line
@@ -95,15 +95,15 @@ def _bar(bar: BarView) -> Iterator[Line]:
     """Each band gets an equal stretch, so that narrow ones can still be read."""
     cells = max(1, min(18, WIDTH // len(bar.bands) - 1))
     colour = "green" if bar.at == 0 else "red" if bar.at == len(bar.bands) - 1 else "yellow"
-    drawn = marks = ""
+    drawn = limits = ""
     for band in bar.bands:
         filled = max(bool(band.filled), cells * band.filled // 100)
         drawn += ("█" * filled).ljust(cells, "░") + "│" * bool(band.mark)
-        if band.mark and len(marks) + len(band.mark) < len(drawn):
-            marks += band.mark.rjust(len(drawn) - len(marks))
+        if band.mark and len(limits) + len(band.mark) < len(drawn):
+            limits += band.mark.rjust(len(drawn) - len(limits))
     full = drawn.rfind("█") + 1
     yield Line([(drawn[:full], colour), (drawn[full:], "dim")])
-    yield Line([(marks, "dim")])
+    yield Line([(limits, "dim")])
     if len(bar.advice) <= WIDTH:
         yield Line([(bar.advice, colour)])
     else:
@@ -133,30 +133,13 @@ def _gear(rules: Rules, items: list[ItemView], *, places: bool) -> Iterator[Line
 
 def _label(rules: Rules, item: ItemView, *, priced: bool) -> str:
     """An item's name, with the fields that set it apart if there is room for them."""
-    name = item.name if item.count == 1 else f"{item.count} × {item.name}"
-    fields = [
-        (rules.book.item[key], figure)
-        for key, figure in item.given.items()
-        if priced or key != "price"
-    ]
-    details = ", ".join(
-        _field(value, figure)
-        for value, figure in fields
-        if not (value.spec.required or value.spec.hidden)
-    )
+    name, details = str(item), ", ".join(marks(rules.book, item.given, priced=priced))
     return f"{name} ({details})" if details and len(name + details) < 56 else name
-
-
-def _field(value: Stat, figure: StatValue) -> str:
-    return value.label if figure is True else f"{value.label} {show(figure, value.spec.unit)}"
 
 
 def _cell(rules: Rules, item: ItemView, value: Stat) -> str:
     """A number is for the whole stack, and blank where it is 0."""
-    found = item.stats.get(value.name)
-    if not found or isinstance(found, bool | str | tuple):
-        return show(found or "")
-    return show(found * item.count, rules.unit(value))
+    return readable(item.total(value.name) or "", rules.unit(value))
 
 
 def _summary(rules: Rules, view: PartyView) -> Iterator[Line | Table]:
@@ -167,14 +150,15 @@ def _summary(rules: Rules, view: PartyView) -> Iterator[Line | Table]:
         headings = [*(value.label for value in values), *["problems"] * troubled]
         table = plain_table("Party", *headings, right=range(1, 7))
         for each in view.characters:
-            cells = [show(each.stats.get(value.name, ""), rules.unit(value)) for value in values]
+            cells = [
+                readable(each.stats.get(value.name, ""), rules.unit(value)) for value in values
+            ]
             table.add_row(each.name, *cells, *[str(len(each.problems) or "")] * troubled)
         yield table
     if book.slowest and view.slowest:
         first = next(each for each in view.characters if each.name == view.slowest[0])
-        pace = (
-            f"{book.slowest.label} {show(first.stats[book.slowest.name], rules.unit(book.slowest))}"
-        )
+        slowest = book.slowest
+        pace = f"{slowest.label} {readable(first.stats[slowest.name], rules.unit(slowest))}"
         others = f" and {len(view.slowest) - 8} more" * (len(view.slowest) > 8)
         if len(view.slowest) == len(view.characters):
             yield from _text(f"All have {pace}.", "bold")

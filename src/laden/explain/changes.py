@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from laden.base.numbers import StatValue, show
-from laden.explain.sheet import sheet
+from laden.base.numbers import StatValue, readable
+from laden.explain.problems import describe, new_and_solved
 from laden.party.character import Character
 
 
@@ -20,8 +20,8 @@ class Shift(Struct):
     headline: bool
 
     def __str__(self) -> str:
-        before = "-" if self.before is None else show(self.before)
-        after = "-" if self.after is None else show(self.after, self.unit)
+        before = "-" if self.before is None else readable(self.before)
+        after = "-" if self.after is None else readable(self.after, self.unit)
         return f"{self.label} {before} \u2192 {after}"
 
 
@@ -40,19 +40,19 @@ class Difference(Struct):
 
 def difference(before: Character, after: Character) -> Difference:
     """The values that differ, those of the sheet's headline first."""
-    old, new, rules = sheet(before), sheet(after), after.rules
+    old, new, rules = before.values, after.values, after.rules
     values = {**before.rules.book.character, **rules.book.character}
     headline = [value.name for value in rules.book.headline]
     shifts = []
-    for name in dict.fromkeys([*headline, *new.stats, *old.stats]):
-        was, now, value = old.stats.get(name), new.stats.get(name), values[name]
+    for name in dict.fromkeys([*headline, *new, *old]):
+        was, now, value = old.get(name), new.get(name), values[name]
         if was != now:
-            unit = (rules if name in new.stats else before.rules).unit(value)
+            unit = (rules if name in new else before.rules).unit(value)
             shifts.append(Shift(name, value.label, was, now, unit, name in headline))
-    had, has = set(old.problems), set(new.problems)
+    brought, solved = new_and_solved(before, after)
     return Difference(
-        after.name,
-        shifts,
-        [problem for problem in new.problems if problem not in had],
-        [problem for problem in old.problems if problem not in has],
+        who=after.name,
+        shifts=shifts,
+        new_problems=[describe(rules.book, problem) for problem in brought],
+        solved_problems=[describe(before.rules.book, problem) for problem in solved],
     )

@@ -8,14 +8,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from laden.base.numbers import Number, StatValue, ratio, show
-from laden.formula.terms import Term
+from laden.base.numbers import Number, StatValue, ratio, readable, show
+from laden.explain.problems import Problem, Results, check_outputs, describe, read_problems
+from laden.explain.problems import problems as problems
 from laden.party import evaluation
 from laden.party.character import Character
 from laden.party.holder import Holder
 from laden.party.item import Item
 from laden.party.party import Party
-from laden.rulebook.rules import BLANK, Check, Compiled, Rulebook, outputs
+from laden.rulebook.rules import Compiled, Rulebook, outputs
 from laden.rulebook.values import Stat
 
 
@@ -27,6 +28,16 @@ class ItemView(Struct):
     stats: dict[str, StatValue]  # of one
     given: dict[str, StatValue]  # the fields that set it apart from others of its name
     contents: list[ItemView]
+    note: str
+    cover: str  # what players know it as, if it is unidentified
+
+    def __str__(self) -> str:
+        return self.name if self.count == 1 else f"{self.count} × {self.name}"
+
+    def total(self, name: str) -> StatValue | None:
+        """A value for the whole stack, if it applies. Only numbers add up."""
+        one = self.stats.get(name)
+        return one if one is None or isinstance(one, bool | str | tuple) else one * self.count
 
 
 class Band(Struct):
@@ -50,17 +61,23 @@ class BarView(Struct):
 
 
 class CharacterView(Struct):
+    id: str
     name: str
+    note: str
     stats: dict[str, StatValue]
     pinned: list[str]
     traits: list[str]
     bar: BarView | None
     problems: list[str]
+    broken_rules: list[Problem]  # the same, as data
     items: list[ItemView]
 
 
 class StashView(Struct):
+    id: str
     name: str
+    problems: list[str]
+    broken_rules: list[Problem]
     items: list[ItemView]
 
 
@@ -79,12 +96,8 @@ class _Report:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
         self.item_values = [value for value in book.item.values() if not value.spec.hidden]
-        whole: dict[object, Term] = outputs(list(book.character.values()))
-        each: dict[object, Term] = outputs(self.item_values)
-        for check in book.checks:
-            found = each if check.spec.each_item else whole
-            found[check] = check.holds
-            found.update({(check, text): term for text, term in check.says.blanks.items()})
+        whole = outputs(list(book.character.values())) | check_outputs(book, each_item=False)
+        each = outputs(self.item_values) | check_outputs(book, each_item=True)
         if book.bar:
             whole.update({("top", n): top for n, top in enumerate(book.bar.table.tops)})
         self.compiled = Compiled(whole, each)
@@ -107,53 +120,73 @@ _report = lru_cache(maxsize=32)(_Report)
 
 
 def sheet(character: Character) -> CharacterView:
-    """All that a character's sheet shows. A character never changes, so it keeps the answer."""
-    kept: dict[str, CharacterView] = character.__dict__
-    if "sheet" not in kept:
-        kept["sheet"] = _worked_out(character)
-    return kept["sheet"]
-
-
-def _worked_out(character: Character) -> CharacterView:
+    """All that a character's sheet shows."""
     book = character.rules.book
     report = _report(book)
     values, rows = evaluation.run(character, report.compiled)
-    problems = [_says(c, values) for c in book.checks if not c.spec.each_item and not values[c]]
-    on_items = [check for check in book.checks if check.spec.each_item]
-    stack: list[ItemView] = []
-    pending: list[str] = []
-    for item, found in rows:  # each comes after its contents
-        start = len(stack) - len(item.contents)
-        stats = _applying(report.item_values, found)
-        stack[start:] = [_view(item, stats, stack[start:])]
-        pending += [f"{item.name}: {_says(check, found)}" for check in on_items if not found[check]]
-        if item.place != "inside":
-            problems += pending if item.place != "dropped" else []
-            pending = []
+    broken = read_problems(book, values, rows)
     shown = [value for value in book.character.values() if not value.spec.hidden]
     return CharacterView(
+        id=character.id,
         name=character.name,
+        note=character.note,
         stats=_applying(shown, values),
         pinned=[name for name, _ in character.pins],
         traits=list(character.traits),
         bar=_bar(character, report, values),
-        problems=problems,
-        items=sorted(stack, key=lambda view: book.places.index(view.place)),
+        problems=[describe(book, problem) for problem in broken],
+        broken_rules=broken,
+        items=_items(report, rows),
     )
 
 
-def _view(item: Item, stats: dict[str, StatValue], contents: list[ItemView]) -> ItemView:
-    return ItemView(
-        item.id, item.name, item.place, item.count, stats, dict(item.kind.given), contents
+def stash_view(stash: Holder) -> StashView:
+    """A stash's items, valued as if an ordinary character carried them."""
+    book = stash.rules.book
+    report = _report(book)
+    _, rows = evaluation.run(Character.carrying(stash), report.compiled)
+    broken = read_problems(book, None, rows)
+    return StashView(
+        id=stash.id,
+        name=stash.name,
+        problems=[describe(book, problem) for problem in broken],
+        broken_rules=broken,
+        items=_items(report, rows),
     )
 
 
-def _applying(values: list[Stat], found: Mapping[object, StatValue]) -> dict[str, StatValue]:
+def _items(report: _Report, rows: list[tuple[Item, Results]]) -> list[ItemView]:
+    stack: list[ItemView] = []
+    for item, results in rows:  # each comes after its contents
+        start = len(stack) - len(item.contents)
+        view = ItemView(
+            id=item.id,
+            name=item.name,
+            place=item.place,
+            count=item.count,
+            stats=_applying(report.item_values, results),
+            given=dict(item.kind.given),
+            contents=stack[start:],
+            note=item.kind.note,
+            cover=item.kind.cover,
+        )
+        stack[start:] = [view]
+    return sorted(stack, key=lambda view: report.book.places.index(view.place))
+
+
+def marks(book: Rulebook, given: Mapping[str, StatValue], *, priced: bool = False) -> list[str]:
+    """The fields that set an item apart from others of its name, but for those in its row."""
+    fields = ((book.item[name], figure) for name, figure in given.items())
+    return [
+        field.label if figure is True else f"{field.label} {readable(figure, field.spec.unit)}"
+        for field, figure in fields
+        if (priced or field.name != "price")
+        and not (field.spec.required or field.spec.hidden or field in book.item_columns)
+    ]
+
+
+def _applying(values: list[Stat], found: Results) -> dict[str, StatValue]:
     return {value.name: found[value.name] for value in values if found.get(value, True)}
-
-
-def _says(check: Check, found: Mapping[object, StatValue]) -> str:
-    return BLANK.sub(lambda blank: show(found[check, blank[1]]), check.says.text)
 
 
 def _bar(character: Character, report: _Report, values: Mapping[object, Any]) -> BarView | None:
@@ -196,11 +229,6 @@ def _down(number: Number, unit: str = "") -> str:
     return show(ratio(number * 100 // 1, 100), unit)
 
 
-def stash_view(stash: Holder) -> StashView:
-    """A stash's items, valued as if an ordinary character carried them."""
-    return StashView(stash.name, sheet(Character.carrying(stash)).items)
-
-
 def party_sheet(party: Party) -> PartyView:
     views = [sheet(character) for character in party.characters.values()]
     rules = party.rules
@@ -222,8 +250,3 @@ def slowest(book: Rulebook, views: list[CharacterView]) -> list[str]:
     paces = {view.name: encode(view.stats[name]) for view in views if name in view.stats}
     lowest = min(paces.values(), default=0)
     return [who for who, pace in paces.items() if pace == lowest]
-
-
-def problems(character: Character) -> list[str]:
-    """The game's rules that a character breaks."""
-    return sheet(character).problems

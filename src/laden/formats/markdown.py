@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from laden.base.numbers import show
+from laden.base.numbers import readable
 from laden.explain.sheet import ItemView, party_sheet
 from laden.party.party import Party
 from laden.rulebook.rules import Rules
@@ -17,7 +17,7 @@ def write_markdown(party: Party) -> bytes:
     blocks = []
     for each in view.characters:
         values = (
-            f"{_text(value.label)} **{_text(show(each.stats[value.name], rules.unit(value)))}**"
+            f"{_text(value.label)} **{_text(readable(each.stats[value.name], rules.unit(value)))}**"
             for value in rules.book.headline
             if value.name in each.stats
         )
@@ -35,13 +35,13 @@ def _listing(rules: Rules, items: Iterable[ItemView], indent: str) -> Iterator[s
     for item in items:
         figures = []
         for value in rules.book.item_columns:
-            if found := item.stats.get(value.name):
-                whole = found if isinstance(found, bool | str | tuple) else found * item.count
+            if whole := item.total(value.name):
                 unit = rules.unit(value)
-                figures.append(show(whole, unit) if unit else f"{value.label} {show(whole)}")
-        count = f"{item.count} × " * (item.count > 1)
+                figures.append(
+                    readable(whole, unit) if unit else f"{value.label} {readable(whole)}"
+                )
         after = f" ({_text(', '.join(figures))})" if figures else ""
-        yield f"{indent}- {count}{_text(item.name)}{after}"
+        yield f"{indent}- {_text(str(item))}{after}"
         yield from _listing(rules, item.contents, indent + "  ")
 
 
