@@ -24,6 +24,16 @@ _COUNTED = [
         rf"(?P<name>[^\w\s]) ?{_COUNT}",
     )
 ]
+_BUNDLE = re.compile(
+    r"(?P<name>.+?) ?\((?:[x\u00d7] ?|\w+ of )?(?P<count>\d+(?:,\d{3})*) ?(?P<unit>[a-z]+)?\)",
+    re.IGNORECASE,
+)
+# After one of these, a number is part of a name, as in "3 lb idol".
+_MEASURE = re.compile(
+    r"(lbs?|pounds?|oz|ounces?|kg|kilos?|g|tons?|bulk|slots?|ft|foot|feet|inch|mm|cm|m|gallons?"
+    r"|pints?|[csegp]p)\.?[ -]\w",
+    re.IGNORECASE,
+)
 
 
 class Phrase(Struct):
@@ -55,12 +65,30 @@ def read_phrase(text: str, is_name: Callable[[str], object]) -> Phrase:
         for field in filter(str.strip, bracket[2].split(",")):
             key, given, value = field.partition("=")
             fields[key.strip()] = value.strip() if given else "true"
-    if not is_name(text):
+
+    def is_known(name: str) -> object:
+        return is_name(name) or split_bundle(name, is_name)[0] != name
+
+    count = None
+    if not is_known(text):
         readings = [match for pattern in _COUNTED if (match := pattern.fullmatch(text))]
-        plain = (m for m in readings if m.re in _COUNTED[:3])
-        if best := next((m for m in readings if is_name(m["name"])), next(plain, None)):
-            return Phrase(best["name"], read_count(best["count"]), fields)
-    return Phrase(text, None, fields)
+        plain = (m for m in readings if m.re in _COUNTED[:3] and not _MEASURE.match(m["name"]))
+        if best := next((m for m in readings if is_known(m["name"])), next(plain, None)):
+            text, count = best["name"], read_count(best["count"])
+    name, pieces = split_bundle(text, is_name)
+    if name != text:
+        count = pieces if count is None else count * pieces
+    return Phrase(name, count, fields)
+
+
+def split_bundle(text: str, is_name: Callable[[str], object]) -> tuple[str, int]:
+    """Read `Arrows (20)` or `Rations (5 days)` as a name and how many. Else it is one."""
+    found = _BUNDLE.fullmatch(text.strip()) if len(text) <= limits.NAME_LENGTH else None
+    if found and not is_name(text):
+        name, unit = found["name"], found["unit"]
+        if is_name(f"{name} (1 {unit})" if unit else name):
+            return name if is_name(name) else f"{name} (1 {unit})", read_count(found["count"])
+    return text, 1
 
 
 def split_destination(
