@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import laden
-from laden.formats.load import load_uploads
+from laden.formats.load import load_uploads, read_additions, with_catalogues
+from laden.formats.sources import SourceFile
 
 HOUSE = b'extends = "dark-future"\n[character]\nbase_move = 10\n'
 
@@ -124,3 +125,66 @@ def test_any_bytes_give_a_party_or_an_error(ending, content):
         assert load_uploads([(f"a.{ending}", content)], "gurps").rules.name == "gurps"
     except laden.LadenError as error:
         assert str(error).startswith(f"a.{ending}: ")
+
+
+def tool_file(name, **preferences):
+    data = {"characters": {name: {"carried": [{"item": "gp", "count": 50, "source_id": "c1"}]}}}
+    return SourceFile(
+        f"{name}.json",
+        "dnd5e",
+        preferences=preferences,
+        party=lambda rules: (data, []),
+        tool="other",
+        source_id="7",
+    )
+
+
+@pytest.mark.parametrize(("wishes", "load"), [([False], 0), ([False, True], 1), ([0, 1, 0], 0)])
+def test_a_party_opens_though_its_tools_settings_disagree(monkeypatch, wishes, load):
+    files = {f"P{n}": tool_file(f"P{n}", coin_weight=bool(w)) for n, w in enumerate(wishes)}
+    monkeypatch.setattr("laden.formats.load.recognise", lambda name, _: files[name])
+    found = load_uploads([(name, b"") for name in files])
+    assert {each["load"] for each in found.characters.values()} == {load}
+    assert any("disagree on coin_weight" in note for note in found.notes) == (len(wishes) > 1)
+
+
+def test_an_import_is_kept_and_another_game_is_one_error(monkeypatch):
+    monkeypatch.setattr("laden.formats.load.recognise", lambda name, _: tool_file("Bo"))
+    kept = load_uploads([("Bo.json", b"")])["Bo"].imported
+    assert (kept.tool, kept.source_id, kept.name) == ("other", "7", "Bo")
+    assert json.loads(kept.data)["carried"][0]["builtin_source_id"] == "c1"
+    with pytest.raises(laden.LadenError) as error:
+        read_additions(laden.load_rules("pf2e"), [("Bo.json", b"")])
+    assert error.value.mistakes == (
+        "Bo.json: this is a D&D 5e (2014) character, and the party plays Pathfinder 2e.",
+    )
+
+
+def test_additions_say_all_that_they_bring():
+    files = [
+        ("tor.toml", party("Tor", "house.toml", "options.round_load_down = true")),
+        ("house.toml", HOUSE),
+    ]
+    rules, lists = laden.load_rules("dark-future"), [("a.csv", b"Item,Weight\nanvil,9\n")]
+    found = read_additions(rules, files, catalogues=lists)
+    assert (found.house_rules, found.equipment_lists) == (["house.toml"], ["a.csv"])
+    assert found.rulings == {"round_load_down": True}
+    assert found.holders[0].add("anvil")["move"] == 10
+    again = read_additions(found.rules, files)
+    assert (again.rules, again.house_rules) == (found.rules, [])
+    assert read_additions(rules, files, keep_rules=True).holders[0]["move"] == 8
+
+
+def test_a_house_rule_is_taken_up_though_a_game_is_picked():
+    found = load_uploads([("a.csv", b"Item\nclub\n"), ("house.toml", HOUSE)], "dark-future")
+    assert found.character()["move"] == 10
+
+
+def test_a_second_equipment_list_adds_to_the_first():
+    book = laden.load_rules("dark-future").book
+    for n in range(20):
+        book, _ = with_catalogues(book, [("a.csv", b"Item,Weight\nanvil %d,9\n" % n)])
+    house = laden.load_rules({"extends": "dark-future", "character": {"base_move": 10}}).book
+    book, _ = with_catalogues(house, [("b.csv", b"Item,Weight\nanvil 0,1\n")], after=book)
+    hero = laden.character(laden.Rules(book), carried=["anvil 0", "anvil 19"])
+    assert (hero["load"], hero["move"]) == (10, 10)

@@ -1,4 +1,4 @@
-"""Opening any readable files as one party."""
+"""Opening any readable files as one party, or as additions to one."""
 
 from __future__ import annotations
 
@@ -7,23 +7,42 @@ from itertools import count
 from os import PathLike
 from pathlib import Path, PureWindowsPath
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.base import limits
-from laden.base.documents import Data, read_bytes
+from laden.base.documents import Data, read_bytes, to_json
 from laden.base.errors import LadenError, join_words, located, quote
 from laden.base.names import normalise
+from laden.base.numbers import StatValue
 from laden.base.shapes import as_dict
-from laden.formats.sources import DATABASE, SourceFile, of_data, recognise
+from laden.formats import house_rules
+from laden.formats.recognise import is_campaign, recognise
+from laden.formats.sources import SourceFile, of_data
+from laden.party.character import Character, Import
 from laden.party.holder import Holder
 from laden.party.party import Party
 from laden.party.reader import read_party
-from laden.party.writer import party_data
+from laden.party.writer import character_data, party_data
 from laden.rulebook import extends
+from laden.rulebook.extends import RulebookSource
 from laden.rulebook.rules import Rulebook, Rules, open_rulebook
 
 File = str | PathLike[str]
+Upload = tuple[str, bytes]
+"""A file's name and contents. No path that it names is opened."""
 Options = Mapping[str, object]
+
+
+class Additions(Struct):
+    """What some files would bring to a party."""
+
+    rules: Rules  # the party's, with the house rules and equipment lists below
+    holders: list[Holder]  # under `rules`
+    house_rules: list[str]  # the files that change the rules
+    equipment_lists: list[str]  # the files that add to the catalogue
+    rulings: dict[str, StatValue]  # that the files set otherwise than the party, and `rules`, do
+    notes: list[str]
 
 
 def load(
@@ -37,61 +56,72 @@ def load(
     `catalogues` are spreadsheets or GCS libraries, whose items join the rulebook's.
     """
     catalogues = list(catalogues)
-    if len(files) == 1 and not (rules or options or catalogues) and _is_campaign(Path(files[0])):
+    if len(files) == 1 and not (rules or options or catalogues) and is_campaign(Path(files[0])):
         return _campaign(Path(files[0]))
     book = open_rulebook(rules, Path()) if rules else None
-    return _party([*map(_open, files)], book, options or {}, [*map(_open, catalogues)])
+    sources = _open_all(files)
+    for source in sources:
+        if source.rulebook:
+            raise LadenError("is a rulebook, not a party.", argument="rules").at(source.where)
+    return _party(sources, book, options or {}, _open_all(catalogues))
 
 
 def load_uploads(
-    files: Sequence[tuple[str, bytes]],
+    files: Sequence[Upload],
     rules: str | Data | None = None,
     options: Options | None = None,
 ) -> Party:
-    """Read named contents as one party, opening no file. A house rule must be one of them."""
-    sources = []
-    for name, content in files:
-        with located(name):
-            if len(content) > limits.FILE_BYTES:
-                raise LadenError(f"is larger than the limit of {limits.FILE_BYTES // 2**20} MiB.")
-            sources.append(recognise(name, content))
-    uploaded = {_leaf(source.where): source.rulebook for source in sources if source.rulebook}
+    """Read named contents as one party, opening no file.
 
-    def inline(named: object, depth: int = 0) -> object:
-        found = uploaded.get(_leaf(named), named) if isinstance(named, str) else named
-        if isinstance(found, dict) and "extends" in found and depth <= limits.EXTENDS:
-            return {**found, "extends": inline(found["extends"], depth + 1)}
-        if isinstance(found, str) and _leaf(found).endswith(".toml"):
-            raise LadenError(f"needs the rulebook {quote(found)}. Upload the two together.")
-        return found
-
-    for source in sources:
-        with located(source.where):
-            source.rules = inline(source.rulebook or source.rules)
-            source.rulebook = None
-    book = open_rulebook(extends.resolve(inline(rules), None), None) if rules else None
+    `rules` is the game, to which a house rule among the files is added.
+    """
+    sources = _open_all(files)
+    book = None
+    if rules:
+        game = extends.resolve(_inline(rules, _rulebooks(sources)), None)
+        book, _ = _with_house_rules(open_rulebook(game, None), sources)
     return _party(sources, book, options or {}, [])
 
 
-def with_catalogues(book: Rulebook, catalogues: Iterable[File]) -> tuple[Rulebook, list[str]]:
-    """A rulebook with the items of spreadsheets or GCS libraries added, and notes on them."""
-    return _extended(book, [*map(_open, catalogues)])
+def read_additions(
+    rules: Rules,
+    files: Iterable[File | Upload],
+    *,
+    catalogues: Iterable[File | Upload] = (),
+    keep_rules: bool = False,
+) -> Additions:
+    """Read files for a party that has `rules`, and say all that they bring.
+
+    With `keep_rules`, the holders are read under `rules` themselves, if they can be.
+    """
+    sources = _open_all(files)
+    book, changers = _with_house_rules(rules.book, sources)
+    lists = [*_lists_among(sources), *_open_all(catalogues)]
+    book, notes = house_rules.with_lists(book, lists)
+    if not keep_rules and book.source != rules.book.source:
+        rules = Rules(book, rules.options)
+    wanted, _ = house_rules.common_rulings(rules.book, sources, {}, strict=False)
+    holders, own = _holders(sources, rules)
+    return Additions(
+        rules=rules,
+        holders=holders,
+        house_rules=changers,
+        equipment_lists=[source.where for source in lists],
+        rulings={name: value for name, value in wanted.items() if value != rules.option(name)},
+        notes=[*notes, *own],
+    )
 
 
-def _leaf(name: str) -> str:
-    return PureWindowsPath(name).name.lower()  # it takes either kind of slash
+def with_catalogues(
+    book: Rulebook, catalogues: Iterable[File | Upload], *, after: Rulebook | None = None
+) -> tuple[Rulebook, list[str]]:
+    """A rulebook with the items of equipment lists added, and notes on them.
 
-
-def _is_campaign(path: Path) -> bool:
-    if path.suffix.lower() == ".laden":
-        return True
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return file.read(len(DATABASE)) == DATABASE
-    except (OSError, ValueError):
-        return False  # reading it will say why
+    If it is to be taken up `after` another of its game, it keeps that one's lists too.
+    """
+    if after:
+        book = open_rulebook(house_rules.with_lists_of(book.source, after.source), None)
+    return house_rules.with_lists(book, _open_all(catalogues))
 
 
 def _campaign(path: Path) -> Party:
@@ -100,52 +130,122 @@ def _campaign(path: Path) -> Party:
     return Campaign.open(path).party
 
 
-def _open(file: File) -> SourceFile:
+def _open(file: File | Upload) -> SourceFile:
+    if isinstance(file, tuple):
+        name, content = file
+        with located(name):
+            if len(content) > limits.FILE_BYTES:
+                limit = limits.FILE_BYTES // 2**20
+                raise LadenError(f"is larger than the limit of {limit} MiB.", code="limit")
+            return recognise(name, content)
     path = Path(file)
-    if _is_campaign(path):
+    if is_campaign(path):
         return of_data(str(path), party_data(_campaign(path), ids=True))
     with located(path):
         return replace(recognise(str(path), read_bytes(path)), folder=path.parent)
 
 
-def _party(
-    sources: list[SourceFile],
-    chosen: Rulebook | None,
-    options: Options,
-    catalogues: list[SourceFile],
-) -> Party:
+def _open_all(files: Iterable[File | Upload]) -> list[SourceFile]:
+    """An upload that names a rulebook is given the one that came with it."""
+    sources = [*map(_open, files)]
+    rulebooks = _rulebooks(sources)
     for source in sources:
-        if source.rulebook:
-            raise LadenError(f"{source.where}: is a rulebook, not a party.", argument="rules")
-    catalogues = [s for s in sources if s.catalogue and not s.party] + catalogues
-    if not any(source.party for source in sources):
-        where = join_words((source.where for source in sources), "and")
-        hint = "Give a character's file too."
+        if source.folder is None:
+            with located(source.where):
+                source.rules = _inline(source.rules, rulebooks)
+                if source.rulebook:
+                    source.rulebook = as_dict(_inline(source.rulebook, rulebooks))
+    return sources
+
+
+def _rulebooks(sources: list[SourceFile]) -> dict[str, Data]:
+    return {_leaf(source.where): source.rulebook for source in sources if source.rulebook}
+
+
+def _inline(named: object, rulebooks: dict[str, Data], depth: int = 0) -> object:
+    found = rulebooks.get(_leaf(named), named) if isinstance(named, str) else named
+    if isinstance(found, dict) and "extends" in found and depth <= limits.EXTENDS:
+        return {**found, "extends": _inline(found["extends"], rulebooks, depth + 1)}
+    if isinstance(found, str) and _leaf(found).endswith(".toml"):
         raise LadenError(
-            f"{where}: has no characters. {hint}" if sources else "give a file.",
+            f"needs the rulebook {quote(found)}. Upload the two together.",
             code="missing",
-            argument="catalogues" if sources else "",
+            thing=found,
         )
-    book, notes = _extended(chosen or _common_rules(sources), catalogues)
+    return found
+
+
+def _leaf(name: str) -> str:
+    return PureWindowsPath(name).name.lower()  # it takes either kind of slash
+
+
+def _lists_among(sources: list[SourceFile]) -> list[SourceFile]:
+    return [source for source in sources if source.catalogue and not source.party]
+
+
+def _with_house_rules(book: Rulebook, sources: list[SourceFile]) -> tuple[Rulebook, list[str]]:
+    """A rulebook with the house rules that files are or carry, and the names of those files."""
+    changers = []
+    for source in sorted(sources, key=lambda source: not source.rulebook):
+        if (named := house_rules.named_by(source)) is None:
+            continue
+        if house_rules.same_game(named, book.source):
+            stacked = house_rules.with_house_rules(book.source, named)
+        elif source.rulebook and "extends" not in source.rulebook:  # a whole game of its own
+            stacked = house_rules.with_lists_of(named, book.source)
+        elif source.rulebook:
+            raise _other_game(source, named, book).at(source.where)
+        else:
+            continue
+        if stacked != book.source:
+            with located(source.where):
+                book = open_rulebook(stacked, None)
+            changers.append(source.where)
+    return book, changers
+
+
+def _other_game(source: SourceFile, named: RulebookSource, book: Rulebook) -> LadenError:
+    game = house_rules.title(house_rules.layers(named)[-1])
+    what = "house rule" if source.rulebook else "character" if source.tool else "party"
+    return LadenError(
+        f"this is a {game} {what}, and the party plays {book.title}.", code="refused", thing=game
+    )
+
+
+def _party(
+    sources: list[SourceFile], chosen: Rulebook | None, options: Options, lists: list[SourceFile]
+) -> Party:
+    if not any(source.party for source in sources):
+        if not sources:
+            raise LadenError("give a file.", code="missing")
+        raise LadenError(
+            "has no characters. Give a character's file too.", code="missing", argument="catalogues"
+        ).at(join_words((source.where for source in sources), "and"))
+    book = chosen or house_rules.common_rulebook(sources)
+    book, notes = house_rules.with_lists(book, [*_lists_among(sources), *lists])
     for source in sources:
         if not chosen and source.rules in extends.built_in() and source.rules != book.name:
             notes.append(f"{source.where} is for {source.rules}, but the party plays {book.name}.")
-    rules = _common_options(book, sources, options, strict=chosen is None)
+    settled = Rules(book, options).options
+    rulings, disputes = house_rules.common_rulings(book, sources, settled, strict=chosen is None)
+    rules = Rules(book, rulings | settled)
+    holders, own = _holders(sources, rules)
+    return Party(rules, notes=(*notes, *disputes, *own)).update(*holders)
+
+
+def _holders(sources: list[SourceFile], rules: Rules) -> tuple[list[Holder], list[str]]:
+    """Everyone in the files, each under a name of their own, and notes."""
     holders: dict[str, Holder] = {}
+    notes: list[str] = []
     for source in sorted(sources, key=lambda source: source.catalogue is not None):
-        if source.party is None:
-            continue
         with located(source.where):
-            data, own = source.party(rules)
-            party = read_party(data, None, book, rules.options)
-        own = [*own, *party.notes]
-        # A spreadsheet has only gear, so it adds to whoever has the owner's name.
+            found, own = _read(source, rules)
+        # A list has only gear, so it adds to whoever has the owner's name.
         known = {normalise(name): holder for name, holder in holders.items() if source.catalogue}
-        for holder in party.holders:
+        for holder in found:
             if (first := known.get(normalise(holder.name))) and type(first) is type(holder):
-                holders[first.name] = replace(
-                    holders[first.name], items=holders[first.name].items + holder.items
-                )
+                first = holders[first.name]
+                holders[first.name] = replace(first, items=first.items + holder.items)
                 own.append(f"this adds to the gear that {quote(first.name)} has in another file.")
                 continue
             name = next(name for name in _numbered(holder.name) if name not in holders)
@@ -153,7 +253,7 @@ def _party(
                 own.append(f"another file has {quote(holder.name)}, so this is {quote(name)}.")
             holders[name] = replace(holder, name=name, rules=rules)
         notes += [f"{source.where}: {note}" for note in own] if len(sources) > 1 else own
-    return Party(rules, notes=tuple(notes)).update(*holders.values())
+    return list(holders.values()), notes
 
 
 def _numbered(name: str) -> Iterator[str]:
@@ -161,84 +261,28 @@ def _numbered(name: str) -> Iterator[str]:
     yield from (f"{name[: limits.NAME_LENGTH - 8]} {n}" for n in count(2))
 
 
-def _common_rules(sources: list[SourceFile]) -> Rulebook:
-    """The rulebook that all of the files name, or the house rule that extends the others'."""
-    named = []
-    for source in sources:
-        if source.rules is not None:
-            with located(f"{source.where}: rules"):
-                named.append((_chain(extends.resolve(source.rules, source.folder)), source))
-    if not named:
-        choices = join_words(extends.built_in())
-        missing = f"{sources[0].where}: names no rules."
-        if sources[0].catalogue:
-            raise LadenError(
-                f"{missing} The games are {choices}.", code="missing", argument="rules"
-            )
-        raise LadenError(
-            f'{missing} Start the file with rules = "...", naming {choices}.', code="missing"
-        )
-    chain, fullest = max(named, key=lambda pair: len(pair[0]))
-    for other, source in named:
-        if other[0] not in chain:
-            raise LadenError(
-                f"{fullest.where} is under {_title(chain)}, but {source.where} is under"
-                f" {_title(other)}. A party has one rulebook.",
-                code="ambiguous",
-                argument="rules",
-            )
-    file = f": {fullest.rules}" if isinstance(fullest.rules, str) else ""
-    with located(f"{fullest.where}: rules{file}"):
-        return open_rulebook(chain[0], None)
+def _read(source: SourceFile, rules: Rules) -> tuple[list[Holder], list[str]]:
+    if source.party is None:
+        return [], []
+    # A party file may be tried under any rules, and so may anything under a table's own game.
+    named, game = source.rules, house_rules.layers(rules.book.source)[-1]
+    other = named in extends.built_in() and not house_rules.same_game(str(named), game)
+    if other and source.tool and isinstance(game, str):
+        raise _other_game(source, str(named), rules.book)
+    try:
+        data, notes = source.party(rules)
+        party = read_party(data, None, rules.book, rules.options)
+    except LadenError as error:
+        if other and isinstance(game, str):
+            first = error.details[0]
+            raise LadenError(*_other_game(source, str(named), rules.book).details, first) from None
+        raise
+    return [_imported(holder, source) for holder in party.holders], [*notes, *party.notes]
 
 
-def _chain(source: extends.RulebookSource) -> list[extends.RulebookSource]:
-    under = extends.extended(source)
-    return [source, *(_chain(under) if under else [])]
-
-
-def _title(chain: list[extends.RulebookSource]) -> str:
-    titles = (each if isinstance(each, str) else each.get("title") for each in chain)
-    return quote(next(filter(None, titles), "its own rules"))
-
-
-def _common_options(
-    book: Rulebook, sources: list[SourceFile], options: Options, *, strict: bool
-) -> Rules:
-    """Unless `strict`, a file's options may be those of another rulebook, and are passed over."""
-    known = {normalise(name) for name in book.rulings}
-    settled = Rules(book, options).options
-    found: dict[str, tuple[object, str]] = {}
-    for source in sources:
-        with located(source.where):
-            with located("options"):
-                given = as_dict(source.options or {})
-            own = Rules(book, {k: v for k, v in given.items() if strict or normalise(k) in known})
-        for name, value in own.options.items():
-            first, where = found.setdefault(name, (value, source.where))
-            if first != value and name not in settled:
-                raise LadenError(
-                    f"{where} and {source.where} disagree on {name}.",
-                    code="ambiguous",
-                    thing=name,
-                    argument="options",
-                )
-    return Rules(book, {name: value for name, (value, _) in found.items()} | settled)
-
-
-def _extended(book: Rulebook, catalogues: list[SourceFile]) -> tuple[Rulebook, list[str]]:
-    """Each list is one more house rule, so that exports and campaigns carry it."""
-    notes: list[str] = []
-    for source in catalogues:
-        with located(source.where):
-            if source.catalogue is None:
-                raise LadenError("is not an equipment list. Give a spreadsheet or a GCS .eqp file.")
-            entries, own = source.catalogue(book)
-            required = [field.name for field in book.fields.things() if field.spec.required]
-            for name, figures in entries.items():
-                missing = [field for field in required if field not in figures]
-                if missing and not book.catalogue.get(name):
-                    figures["needs"] = missing
-            book = open_rulebook({"extends": book.source, "catalogue": entries}, None)
-        notes += [f"{source.where}: {note}" for note in own]
-    return book, notes
+def _imported(holder: Holder, source: SourceFile) -> Holder:
+    """Keep a character as another tool's file has them, to tell later what that file changed."""
+    if not source.tool or not isinstance(holder, Character):
+        return holder
+    data = to_json(character_data(holder, ids=True)).decode()
+    return replace(holder, imported=Import(source.tool, source.source_id, holder.name, data))

@@ -1,0 +1,130 @@
+"""Telling what kind of file something is, and handing it to its reader."""
+
+from __future__ import annotations
+
+import codecs
+from pathlib import Path, PurePath
+
+from msgspec.structs import replace
+
+from laden.base.documents import Data, parse
+from laden.base.errors import LadenError
+from laden.base.names import normalise
+from laden.formats.sources import SourceFile, of_data
+
+_DATABASE = b"SQLite format 3\0"
+_ZIP = b"PK\3\4"
+_TABLES = (".csv", ".tsv", ".tab", ".txt")
+_BOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_GCS = {"profile", "attributes", "rows", "equipment", "traits", "advantages", "skills"}
+_READS = "Laden reads party files, campaigns, Foundry actors, GCS sheets and spreadsheets."
+_OTHERS = {
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"GIF8": "a picture",
+    b"RIFF": "a picture or a recording",
+    b"\x1f\x8b": "a compressed archive",
+    b"\xd0\xcf\x11\xe0": "an Office file that is old or has a password: save it as plain .xlsx",
+    b"{\\rtf": "a word processor's document",
+}
+
+
+def is_campaign(path: Path) -> bool:
+    if path.suffix.lower() == ".laden":
+        return True
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(len(_DATABASE)) == _DATABASE
+    except (OSError, ValueError):
+        return False  # reading it will say why
+
+
+def recognise(where: str, content: bytes) -> SourceFile:
+    """Go by what a file holds, and by its ending only where that can't tell."""
+    path = PurePath(where)
+    ending = path.suffix.lower()
+    start = content[:200].removeprefix(codecs.BOM_UTF8).lstrip()
+    if kind := next((kind for mark, kind in _OTHERS.items() if start.startswith(mark)), None):
+        raise LadenError(f"is {kind}. {_READS}")
+    if content.startswith(_DATABASE):
+        raise LadenError("is a campaign, which can't be opened here.", argument="export")
+    if not start and ending != ".toml":
+        raise LadenError("is empty. Save or export it again.")
+    if start.startswith(b"<") and ending == ".gcs":
+        raise LadenError(
+            "is XML: a sheet from GCS 4.19 or older, or a print template of GURPS Character"
+            " Assistant. Open an old sheet in GCS 4.37 and save it again."
+        )
+    if start.startswith(b"<"):
+        raise LadenError(f"is XML or a web page. {_READS}")
+    if content.startswith(_ZIP) or ending in _TABLES:
+        return _spreadsheet(where, content)
+    if ending in _BOOKS:
+        raise LadenError(f"is not a workbook, though it ends in {ending}. If it is text, use .csv.")
+    if ending in (".json", ".gcs", ".eqp") or start.startswith(b"{"):
+        return _json(where, content)
+    if ending != ".toml" and b"rules" not in content and b"[characters" not in content:
+        raise LadenError(f"is not a kind of file that Laden knows. {_READS}")
+    data = parse(content, "TOML")
+    if not _is_party(data) and data.keys() & {"extends", "character", "item", "catalogue"}:
+        return SourceFile(where, rulebook={"title": path.stem, **data})
+    return of_data(where, data)
+
+
+def _spreadsheet(where: str, content: bytes) -> SourceFile:
+    from laden.formats.spreadsheet.inventory import read_catalogue, read_inventory
+
+    if content.startswith(_ZIP):
+        from laden.formats.spreadsheet.workbooks import read_workbook as read_tables
+    else:
+        from laden.formats.spreadsheet.text import read_text as read_tables
+    tables = read_tables(content)
+    return SourceFile(
+        where,
+        party=lambda rules: read_inventory(tables, rules.book, PurePath(where).stem),
+        catalogue=lambda book: read_catalogue(tables, book),
+        tool="list",
+    )
+
+
+def _is_party(data: Data) -> bool:
+    return any(normalise(name) in ("rules", "characters", "stashes") for name in data)
+
+
+def _json(where: str, content: bytes) -> SourceFile:
+    try:
+        document = parse(content, "JSON")
+    except LadenError:
+        if content.count(b"{") > content.count(b"}") and not content.rstrip().endswith(b"\n}"):
+            line = content.rstrip().count(b"\n") + 1
+            raise LadenError(
+                f"is cut short: its JSON stops at line {line} with brackets still open."
+                " Export or download it again, or add the missing }."
+            ) from None
+        raise
+    if not isinstance(document, dict):
+        raise LadenError(f"is JSON, but not one character or party. {_READS}")
+    if _is_party(document):
+        return of_data(where, document)
+    if isinstance(document.get("version"), int) and document.keys() & _GCS:
+        from laden.formats import gcs
+
+        if "rows" in document:
+            return SourceFile(where, catalogue=lambda book: gcs.read_library(document, book))
+        return replace(of_data(where, *gcs.read_sheet(document, PurePath(where).stem)), tool="gcs")
+    from laden.formats import foundry
+
+    if foundry.is_actor(document):
+        # An actor doesn't hold its world's settings, such as the unit, so the rulings stand in.
+        usual = foundry.read_actor(document)
+        return replace(
+            of_data(where, *usual),
+            party=lambda rules: (
+                foundry.read_actor(document, rules.options) if rules.options else usual
+            ),
+            tool="foundry",
+        )
+    raise LadenError(f'is JSON, but has no "rules" and is not from Foundry or GCS. {_READS}')
