@@ -14,7 +14,6 @@ from laden.base.documents import parse, to_json
 from laden.explain.examples import faults
 from laden.explain.page import page
 from laden.party.reader import read_party
-from laden.play.actions import actions
 from laden.rulebook.extends import built_in, flatten
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.toml"))
@@ -77,7 +76,6 @@ def test_damaged_rulebooks(game, data):
         rules = laden.load_rules(data.draw(damaged(flatten(game))))
         page(rules)
         faults(rules.book)
-        actions(rules.book)
         use(laden.character(rules, **rules.book.starter))
 
 

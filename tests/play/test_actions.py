@@ -236,9 +236,8 @@ def test_orders_are_read_as_people_type_them(text, order):
     ],
 )
 def test_a_faulty_action_is_reported_with_its_key_path(text, message):
-    book = laden.load_rules(tomllib.loads(f"{GAME}\n[actions.x]\n{text}")).book
     with pytest.raises(LadenError, match=message):
-        actions(book)
+        laden.load_rules(tomllib.loads(f"{GAME}\n[actions.x]\n{text}"))
 
 
 def test_a_house_rule_changes_or_removes_an_action():
@@ -276,8 +275,8 @@ ANY_ACTION = some_of(
 @given(ANY_ACTION, st.lists(GEAR, max_size=3), st.sampled_from([None, "axe", "bag"]))
 def test_any_action_gives_a_result_or_a_laden_error(action, gear, item):
     action = {"dice": {"r": "d2"}, "inputs": {"n": 1.5}, **action}
-    rules = laden.load_rules({"extends": tomllib.loads(GAME), "actions": {"x": action}})
     try:
+        rules = laden.load_rules({"extends": tomllib.loads(GAME), "actions": {"x": action}})
         done = perform(laden.character(rules, carried=gear), "x", item, rng=random.Random(1))
     except LadenError as error:
         assert str(error)

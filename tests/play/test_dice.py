@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from laden import LadenError
-from laden.play.dice import Dice
+from laden.rulebook.actions.dice import Dice
 
 
 @pytest.mark.parametrize("count, sides", [(1, 1), (1, 20), (2, 6), (4, 3)])

@@ -120,7 +120,7 @@ def _rules(data: bytes, old: State | None) -> Rules:
     stored = parse(data, "JSON")
     if old and stored["rules"] == old.party.rules.book.source:
         return Rules(old.party.rules.book, stored["options"])
-    return Rules(open_rulebook(stored["rules"], None), stored["options"])
+    return Rules(open_rulebook(stored["rules"], None, stored=True), stored["options"])
 
 
 def _record(name: str, data: bytes, rules: Rules, old: Record | None) -> Record:

@@ -81,15 +81,12 @@ def new(rulebook: str, output: Path | None) -> None:
 def check(rulebook: str, as_json: bool) -> None:
     """Find a rulebook's mistakes, and run its examples."""
     from laden.explain.examples import faults
-    from laden.play.actions import actions
 
     found: list[Mistake] = []
     examples = 0
     try:
         book = rules_of(rulebook).book
         found, examples = [fault.at(rulebook) for fault in faults(book)], len(book.examples)
-        with located(rulebook):
-            actions(book)
     except LadenError as error:
         if not Path(rulebook).is_file():
             raise  # there is nothing to find fault with

@@ -20,7 +20,7 @@ from laden.rulebook.values import Stat
 
 def faults(book: Rulebook) -> list[Mistake]:
     """What is wrong with a rulebook that loads: its examples, its starter and its packs."""
-    mistakes = Mistakes()
+    mistakes = Mistakes(book.faults)
     for name, example in book.examples.items():
         where = join("examples", name)
         with mistakes.at(where):

@@ -16,7 +16,8 @@ from laden.party.character import Character
 from laden.party.holder import Holder
 from laden.party.item import Item
 from laden.party.party import Party
-from laden.rulebook.rules import Compiled, Rulebook, outputs
+from laden.rulebook.compiled import Compiled
+from laden.rulebook.rules import Rulebook, outputs
 from laden.rulebook.values import Stat
 
 

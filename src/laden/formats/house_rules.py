@@ -69,7 +69,7 @@ def common_rulebook(files: Sequence[SourceFile]) -> Rulebook:
             )
     path = first.rules if isinstance(first.rules, str) else ""
     with located(first.where), located("rules"), located(path):
-        return open_rulebook(fullest[0], None)
+        return open_rulebook(fullest[0], None, stored=isinstance(first.rules, dict))
 
 
 def with_house_rules(source: RulebookSource, other: RulebookSource) -> RulebookSource:
@@ -104,7 +104,9 @@ def with_lists(book: Rulebook, lists: Iterable[SourceFile]) -> tuple[Rulebook, l
                 if missing and not book.catalogue.get(name):
                     figures["needs"] = missing
             game, rules, items = _split(book.source)
-            book = open_rulebook(_stack(game, rules, _merged(items, entries)), None)
+            book = open_rulebook(
+                _stack(game, rules, _merged(items, entries)), None, stored=book.stored
+            )
         notes += [f"{file.where}: {note}" for note in own]
     return book, notes
 

@@ -199,7 +199,8 @@ def _with_house_rules(book: Rulebook, sources: list[SourceFile]) -> tuple[Rulebo
             continue
         if stacked != book.source:
             with located(source.where):
-                book = open_rulebook(stacked, None)
+                stored = book.stored or not source.rulebook
+                book = open_rulebook(stacked, None, stored=stored)
             changers.append(source.where)
     return book, changers
 

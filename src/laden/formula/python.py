@@ -28,13 +28,15 @@ _INLINE = 400  # a longer expression gets a variable, since Python limits nestin
 _TERMS = 50  # and to Python, a long a + b + c is nested too
 
 
-def generate(outputs: Outputs, each: Outputs | None = None, *, tweaked: bool = True) -> Program:
+def generate(
+    outputs: Outputs, per_item: Outputs | None = None, *, own_effects: bool = True
+) -> Program:
     """Compile `function(items, inputs, rulings, own_effects, args)`, for a dict of outputs.
 
-    With `each`, it returns that and a list of (item, dict) for every item, dropped ones too,
-    each after its contents. Without `tweaked`, it leaves out a party's own effects and pins.
+    With `per_item`, it returns that and a list of (item, dict) for every item, dropped ones too,
+    each after its contents. Without `own_effects`, it leaves out a party's own effects and pins.
     """
-    module = _Module([*outputs.values(), *(each or {}).values()], tweaked)
+    module = _Module([*outputs.values(), *(per_item or {}).values()], own_effects)
     main = _Block(module, ChainMap())
     waiting = module.totals(module.nodes, contents=False)
     while waiting:
@@ -42,9 +44,9 @@ def generate(outputs: Outputs, each: Outputs | None = None, *, tweaked: bool = T
         module.walk(main, ready, {})
         waiting = [total for total in waiting if total not in main.text]
     result = main.table(outputs)
-    if each is not None:
+    if per_item is not None:
         main.lines.append("rows = []")
-        module.walk(main, [], each)
+        module.walk(main, [], per_item)
         result += ", rows"
     module.define("run", ["items", *SOURCES], [*main.lines, f"return {result}"])
     exec("\n".join(module.lines), module.data)
@@ -61,8 +63,8 @@ def _indent(lines: Iterable[str]) -> list[str]:
 
 
 class _Module:
-    def __init__(self, roots: Sequence[Term], tweaked: bool) -> None:
-        self.tweaked = tweaked
+    def __init__(self, roots: Sequence[Term], own_effects: bool) -> None:
+        self.own_effects = own_effects
         self.lines: list[str] = []
         self.data: dict[str, Any] = {"Fraction": Fraction, "bisect": bisect_left}
         self.numbers = count()
@@ -72,7 +74,7 @@ class _Module:
         self.needs: dict[Node, list[Node]] = {}
 
     def parts(self, node: Node) -> Sequence[Node]:
-        if not self.tweaked and node.op == "if":
+        if not self.own_effects and node.op == "if":
             test = node.args[0]
             if test.op == "input" and test.data[0] == "own_effects":
                 return node.args[2:]
@@ -100,37 +102,43 @@ class _Module:
             self.needs[total] = self.totals(nearest, contents=False)
         return all(need in main.text for need in self.needs[total])
 
-    def walk(self, main: _Block, totals: list[Node], each: Outputs) -> None:
+    def walk(self, main: _Block, totals: list[Node], per_item: Outputs) -> None:
         """Add to `main` one pass over the gear, with a function for what is in containers."""
-        roots = [*(arg for total in totals for arg in total.args), *(t.node for t in each.values())]
+        roots = [
+            *(arg for total in totals for arg in total.args),
+            *(t.node for t in per_item.values()),
+        ]
         nodes = list(g.ordered(roots, lambda node: self.parts(node) if node.local else ()))
         shared = {n: main.variable(n) for n in nodes if not n.local and not n.known}
         inner = self.totals(nodes, contents=True)
         outer = {node: self.name() for node in nodes if node.op == "outer"}
-        function, context = self.name(), [*dict.fromkeys(shared.values()), *["rows"] * bool(each)]
+        function, context = self.name(), [*dict.fromkeys(shared.values())]
+        if per_item:
+            context.append("rows")
 
         def loop(block: _Block, totals: list[Node], top: bool) -> None:
             text = block.text.new_child(dict.fromkeys(outer, "0") if top else dict(outer))
             sums = block.start(totals)
             full = _Block(self, text.new_child())
-            if inner or each:
+            if inner or per_item:
                 given = ["item.contents", *context, *(full.code(n.data.node) for n in outer)]
                 names = [full.text.setdefault(total, self.name()) for total in inner]
                 call = f"{function}({', '.join(given)}) if item.contents else {(0,) * len(names)}"
                 full.lines.append(f"[{', '.join(names)}] = {call}")
-            if each:
-                full.lines.append(f"rows.append((item, {full.table(each)}))")
+            if per_item:
+                full.lines.append(f"rows.append((item, {full.table(per_item)}))")
             body = full.add_to(sums)
-            if inner and not each:  # most things hold nothing, and can skip all that
+            if inner and not per_item:  # most things hold nothing, and can skip all that
                 empty = _Block(self, text.new_child(dict.fromkeys(inner, "0"))).add_to(sums)
                 body = ["if item.contents:", *_indent(body), "else:", *_indent(empty)]
-            skip = [f"if place == {self.constant('dropped')}: continue"] * (top and not each)
-            head = ["place = item.place", *skip, "fields = item.kind.encoded"]
+            head = ["place = item.place", "fields = item.kind.encoded"]
+            if top and not per_item:
+                head.insert(1, f"if place == {self.constant('dropped')}: continue")
             block.lines += ["for item in items:", *_indent([*head, *body])]
             block.finish(sums)
 
         loop(main, totals, top=True)
-        if inner or each:
+        if inner or per_item:
             nested = _Block(self, ChainMap(dict(shared)))
             loop(nested, inner, top=False)
             results = [nested.text[total] for total in inner]

@@ -25,8 +25,9 @@ from laden.party.character import Character
 from laden.party.picking import ItemRef
 from laden.party.settings import apply_settings
 from laden.play.actions import Action, Order, find_action, read_order
-from laden.play.actions.model import Formulas
-from laden.play.dice import Dice
+from laden.play.actions.evaluating import evaluate
+from laden.rulebook.actions.dice import Dice
+from laden.rulebook.compiled import Formulas
 
 with needing("lab"):
     import icepool  # type: ignore[import-untyped]
@@ -110,7 +111,7 @@ def odds(
         amounts |= {
             name: max(amounts[name] - 1, 0) for name, of in tracked.items() if not adds_up(of)
         }
-        answers = formulas(state.character, [amounts.get(name, 0) for name in yields])
+        answers = evaluate(formulas, state.character, [amounts.get(name, 0) for name in yields])
         found = answers.whole | answers.rows.get(state.item or 0, {})
         for each, needs, tally in zip(measures, reads, tallies, strict=True):
             tally[None if needs & lacking else found.get(each.term)] += ways

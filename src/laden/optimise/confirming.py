@@ -13,7 +13,8 @@ from laden.optimise.model.demands import Demands
 from laden.party import evaluation
 from laden.party.character import Character
 from laden.party.party import Party
-from laden.rulebook.rules import Compiled, Rulebook
+from laden.rulebook.compiled import Compiled
+from laden.rulebook.rules import Rulebook
 
 
 class Referee:

@@ -11,9 +11,9 @@ from laden.formula.graph import Node
 from laden.formula.terms import Term
 from laden.formula.unroll import Row, Slot, Unrolled
 from laden.party.item import Item, Located, walk
+from laden.rulebook.compiled import Compiled
 from laden.rulebook.effects import gather
 from laden.rulebook.kinds import Kind
-from laden.rulebook.rules import Compiled
 
 if TYPE_CHECKING:
     from laden.party.character import Character

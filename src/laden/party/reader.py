@@ -50,7 +50,7 @@ def read_party(
             hint = f'Start the file with rules = "...", naming {join_words(built_in())}.'
             raise LadenError(f"rules: this is missing. {hint}", *mistakes)
         with located("rules"):
-            book = open_rulebook(top["rules"], folder)
+            book = open_rulebook(top["rules"], folder, stored=isinstance(top["rules"], dict))
     elif "options" in top:  # those of another rulebook may not exist in this one
         known = name_index("option", book.rulings)
         top["options"] = {k: v for k, v in as_dict(top["options"]).items() if known.get(k)}

@@ -13,6 +13,7 @@ from laden.base.errors import LadenError, located, quote
 from laden.base.numbers import Number, exact
 from laden.party.party import Party
 from laden.play.actions import Order, find_action, perform, read_order, timing
+from laden.play.actions.evaluating import speed_of
 from laden.play.clock import Clock
 
 MOST_TURNS = 100_000  # of all the characters together
@@ -62,7 +63,7 @@ def timeline(party: Party, plans: Mapping[str, str], turns: int, seed: int = 0) 
                 raise LadenError("is given twice. Keep one.")
             characters[character.name] = character
             steps[character.name] = cycle(_read_plan(party, plan))
-    clock = Clock({who: time.speed_of(character) for who, character in characters.items()})
+    clock = Clock({who: speed_of(time, character) for who, character in characters.items()})
     rng, events = Random(seed), list[Event]()
 
     def seconds(turns: int) -> Number | None:
@@ -79,7 +80,7 @@ def timeline(party: Party, plans: Mapping[str, str], turns: int, seed: int = 0) 
         assert done.cost
         if done.character is not before:
             characters[who] = done.character
-            clock.set_speed(who, time.speed_of(done.character))
+            clock.set_speed(who, speed_of(time, done.character))
         left, at = points - done.cost, seconds(clock.turn - 1)
         events.append(
             Event(clock.turn, who, done.action, done.cost, left, at, done.dice, done.text)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from laden.base import limits
 from laden.base.documents import Data
-from laden.base.errors import LadenError, Mistakes
+from laden.base.errors import AlreadyReported, LadenError, Mistakes
 from laden.base.names import Names, checked_name
 from laden.base.numbers import Number, exact
 from laden.base.shapes import as_dict, join, read_struct
@@ -90,6 +90,15 @@ class Declarations:
     def values(self) -> Iterator[Stat]:
         yield from self.globals.values()
         yield from self.item.values()
+
+    def input(self, name: str) -> Stat:
+        """The character's input that `name` means."""
+        if name in self.broken:
+            raise AlreadyReported
+        value = self.stats[name]
+        if not value.is_input:
+            raise LadenError(f"{value.name} is worked out by the rules, so it can't be set.")
+        return value
 
     def _places(self, extra: Sequence[str]) -> tuple[str, ...]:
         if len(extra) > limits.PLACES:

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
 from laden.base.documents import Data, to_json
-from laden.base.errors import LadenError, Mistakes, located, quote
-from laden.base.names import Names
+from laden.base.errors import LadenError, Mistake, Mistakes, located, quote
+from laden.base.names import Names, name_index
 from laden.base.numbers import StatValue
 from laden.base.shapes import join, read_struct
 from laden.formula import terms
-from laden.formula.python import Outputs, Program, generate
 from laden.formula.tables import LookupTable
 from laden.formula.terms import BOOLEAN, Term
 from laden.rulebook import extends
+from laden.rulebook.actions.model import Action, Timing
+from laden.rulebook.actions.reader import read_actions, read_clock
+from laden.rulebook.compiled import BLANK, Compiled, Message
 from laden.rulebook.declarations import Declarations, section
 from laden.rulebook.effects import NO_OWN_EFFECTS, read_effects
 from laden.rulebook.extends import RulebookSource
@@ -27,14 +28,7 @@ from laden.rulebook.linker import Linker
 from laden.rulebook.schema import BarSpec, CheckSpec, ExampleSpec, RulebookSpec, SheetSpec
 from laden.rulebook.values import Stat
 
-BLANK = re.compile(r"\{([^{}]*)\}")
-
-
-class Message(Struct, eq=False):
-    """Text with formulas in braces."""
-
-    text: str
-    blanks: dict[str, Term]
+_TOO_DEEP = "the formulas lead through too many others. Shorten the chain."
 
 
 class Check(Struct, eq=False):
@@ -50,29 +44,16 @@ class Bar(Struct):
     room: Stat | None
 
 
-class Compiled:
-    """Some outputs as a Python function, compiled at first use.
+class Rulebook:
+    """A game's rules, checked and lowered. Raises LadenError with every mistake in them.
 
-    Most characters have no effects or pins of their own, and get the shorter function.
+    Rules that are `stored` with a party must open, so that it does. They keep in `faults` the
+    mistakes that leave the sheet whole, such as a broken action, and go without that part.
     """
 
-    def __init__(self, outputs: Outputs, each: Outputs | None = None) -> None:
-        self.outputs, self.each = outputs, each
-
-    @cached_property
-    def without_own_effects(self) -> Program:
-        return generate(self.outputs, self.each, tweaked=False)
-
-    @cached_property
-    def with_own_effects(self) -> Program:
-        return generate(self.outputs, self.each)
-
-
-class Rulebook:
-    """A game's rules, checked and lowered. Raises LadenError with every mistake in them."""
-
-    def __init__(self, source: RulebookSource) -> None:
+    def __init__(self, source: RulebookSource, *, stored: bool = False) -> None:
         mistakes = Mistakes()
+        self.stored, self.faults = stored, Mistakes()
         self.source = source
         try:
             to_json(source)  # campaigns and exports store it
@@ -105,16 +86,15 @@ class Rulebook:
             self.checks = self._checks(mistakes)
             self._sheet(mistakes)
         except RecursionError:
-            mistakes.add("", "the formulas lead through too many others. Shorten the chain.")
+            mistakes.add("", LadenError(_TOO_DEEP, code="limit"))
         self.examples = section(book.examples, "examples", ExampleSpec, mistakes)
-        mistakes.check()
-
-        self.linker.check_containers()
-        for (where, name), entry in self.catalogue.entries.items():
-            if entry.spec.effects:
-                path = f"{join(where, name)}.effects"
-                entry.effects = read_effects(entry.spec.effects, self.stats, mistakes, path)
-        mistakes.check()
+        if not mistakes:  # these need every value to be linked
+            with mistakes.at(""):
+                self.linker.check_containers()
+            self._catalogue_effects(mistakes)
+        self._actions(linked=not mistakes)
+        if mistakes or (self.faults and not stored):
+            raise LadenError(*dict.fromkeys([*mistakes, *self.faults]))
         self.no_own_effects = NO_OWN_EFFECTS * len(self.character)
         shown = [value for value in self.character.values() if not value.spec.hidden]
         self.conditional = [value for value in shown if value.shown]
@@ -124,6 +104,20 @@ class Rulebook:
         """How a party file spells one of Laden's own keys, which the rulebook may have taken."""
         values = self.stats if of == "character" else self.item_stats
         return f"builtin_{name}" if values.get(name) or name in self.places else name
+
+    def builtin(self, name: str, of: Literal["character", "item"]) -> Stat:
+        """A value that Laden itself reads, such as an item's `price`."""
+        values = self.character if of == "character" else self.item
+        return values.get(f"builtin_{name}") or values[name]
+
+    def action(self, name: str) -> Action:
+        """Look an action up. A stored one that is broken gives its mistakes."""
+        name = self.action_names[name]
+        if name not in self.actions:
+            where = join("actions", name)
+            own = [each for each in self.faults if each.path and each.path[0].startswith(where)]
+            raise LadenError(*(own or self.faults))
+        return self.actions[name]
 
     def formula(
         self, text: str, *, item: bool = False, bound: Mapping[str, Term] | None = None
@@ -136,6 +130,30 @@ class Rulebook:
             raise LadenError("the formula leads through too many others.") from None
         linker.check_containers()
         return term
+
+    def _catalogue_effects(self, mistakes: Mistakes) -> None:
+        for (where, name), entry in self.catalogue.entries.items():
+            if entry.spec.effects:
+                path = f"{join(where, name)}.effects"
+                entry.effects = read_effects(entry.spec.effects, self.stats, mistakes, path)
+
+    def _actions(self, *, linked: bool) -> None:
+        self.clock: Timing | None = None
+        self.actions: dict[str, Action] = {}
+        names = (" ".join(name.split()) for name in self.spec.actions)
+        self.action_names = name_index("action", names, self.name)
+        linker, mistakes = self.linker.fork(), Mistakes()
+        try:
+            self.clock = read_clock(self.spec.clock, linker, mistakes)
+            self.actions = {action.name: action for action in read_actions(self, linker, mistakes)}
+            if linked:
+                linker.check_containers()
+        except RecursionError:
+            self.faults.append(Mistake(_TOO_DEEP, "limit").at("actions"))
+        except LadenError as error:
+            self.actions = {}
+            self.faults += error.details
+        self.faults += [each for each in mistakes if each not in self.faults]
 
     def _checks(self, mistakes: Mistakes) -> list[Check]:
         checks = []
@@ -227,15 +245,17 @@ class Rules:
 _built_in = cache(Rulebook)
 
 
-def open_rulebook(rules: str | Path | Data, folder: Path | None) -> Rulebook:
+def open_rulebook(
+    rules: str | Path | Data, folder: Path | None, *, stored: bool = False
+) -> Rulebook:
     """A built-in, a file relative to `folder`, or a rulebook's table. No folder, no files."""
     source = extends.resolve(rules, folder)
     if isinstance(source, str):
         return _built_in(source)
     if isinstance(rules, dict):
-        return Rulebook(source)
+        return Rulebook(source, stored=stored)
     with located(rules):
-        return Rulebook(source)
+        return Rulebook(source, stored=stored)
 
 
 def load_rules(rules: str | Path | Data, **options: object) -> Rules:

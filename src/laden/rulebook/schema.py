@@ -23,7 +23,7 @@ class RulebookSpec(Struct):
     checks: Data = {}
     categories: Data = {}
     catalogue: Data = {}
-    actions: Data = {}  # these two are read by laden.play, when first used
+    actions: Data = {}
     clock: Data = {}
     sheet: Data = {}
     examples: Data = {}

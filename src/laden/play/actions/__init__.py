@@ -5,10 +5,10 @@
 `read_order` reads one as people type it: "attack revolver target=12".
 """
 
-from laden.play.actions.model import Action, Timing
+from laden.play.actions.finding import actions, find_action, timing
 from laden.play.actions.orders import Order, read_order
 from laden.play.actions.performing import Attempt, Performed, attempt, perform, will_do
-from laden.play.actions.reader import actions, find_action, timing
+from laden.rulebook.actions.model import Action, Timing
 
 __all__ = [
     "Action",

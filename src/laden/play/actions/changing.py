@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
@@ -12,7 +12,8 @@ from laden.party.character import Character
 from laden.party.item import Item, Located, walk
 from laden.party.picking import Pick
 from laden.play.actions.choosing import LISTED
-from laden.play.actions.model import ActionChange, Args, TermValues
+from laden.play.actions.evaluating import evaluate
+from laden.rulebook.actions.model import ActionChange, TermValues
 from laden.rulebook.values import Stat
 
 
@@ -23,8 +24,8 @@ class ActionRun:
         self.character, self.path = character, path
         self.told: list[str] = []
 
-    def make(self, change: ActionChange, found: TermValues, args: Args) -> None:
-        values = {value: found[term] for value, term in change.sets.items()}
+    def make(self, change: ActionChange, found: TermValues) -> None:
+        values = {} if change.others else {v: found[term] for v, term in change.sets.items()}
         fields = {value: new for value, new in values.items() if value.section == "item"}
         for value, new in values.items():
             if value not in fields:
@@ -36,15 +37,20 @@ class ActionRun:
             if self.path:
                 self.path = self._change_one(self.path, change, fields)
         else:
-            answers, which = change.others.formulas(self.character, args), change.others.which
+            answers = evaluate(change.others.formulas, self.character, change.others.args(found))
+            which = change.others.which
+
+            def fields_of(item: Item) -> dict[Stat, StatValue]:
+                return {value: answers.about(item)[term] for value, term in change.sets.items()}
+
             there = (path for path in walk(self.character.items) if path.place != "dropped")
             chosen = [path for path in there if answers.about(path.item)[which]]
             if change.place:  # what is fixed stays behind
                 chosen = [p for p in chosen if not p.item.kind.is_fixed(self.character.rules.book)]
             if change.spec.each:
-                self._change_all(chosen, change, fields)
+                self._change_all(chosen, change, fields_of)
             elif chosen:
-                self._change_one(chosen[0], change, fields)
+                self._change_one(chosen[0], change, fields_of(chosen[0].item))
             else:
                 raise Refused(f"{self.character.name} has no item with {change.spec.one}.")
             if self.path:
@@ -86,22 +92,27 @@ class ActionRun:
         return min(alike, key=lambda each: each.item.id in known)
 
     def _change_all(
-        self, chosen: list[Located], change: ActionChange, fields: Mapping[Stat, StatValue]
+        self,
+        chosen: list[Located],
+        change: ActionChange,
+        fields_of: Callable[[Item], Mapping[Stat, StatValue]],
     ) -> None:
         """Change whole stacks, in one pass. A container that leaves takes its contents along."""
         ids, book = {path.item.id for path in chosen}, self.character.rules.book
-        new = {value.name: given for value, given in fields.items()}
         taken: list[Item] = []
 
         def sift(items: tuple[Item, ...], above: tuple[Item, ...]) -> tuple[Item, ...]:
             kept = []
             for item in items:
                 path = Located(item, above)
-                if item.id in ids and not new:
+                if item.id in ids and not change.sets:
                     origin = above[-1].id if above else item.place
                     taken.append(replace(item, count=path.total, dropped_from=origin))
                 else:
-                    kind = item.kind.with_fields(book, new) if item.id in ids else item.kind
+                    kind = item.kind
+                    if item.id in ids:
+                        new = {value.name: given for value, given in fields_of(item).items()}
+                        kind = kind.with_fields(book, new)
                     kept.append(
                         replace(item, kind=kind, contents=sift(item.contents, (*above, item)))
                     )
@@ -113,7 +124,9 @@ class ActionRun:
         elif change.place:
             self.character = self.character.put(taken, change.place)
         if chosen:
-            what = f"now {change.place}" if change.place else "changed" if new else "used up"
+            what = (
+                f"now {change.place}" if change.place else "changed" if change.sets else "used up"
+            )
             things = taken or [path.item for path in chosen]
             named = map(str, things) if len(things) <= LISTED else [f"{len(things):,} stacks"]
             self.told.append(f"{join_words(named, 'and')} {what}")

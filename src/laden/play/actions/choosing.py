@@ -6,7 +6,8 @@ from laden.base.errors import LadenError, Refused, join_words, quote
 from laden.party.character import Character
 from laden.party.item import Located, walk
 from laden.party.picking import ItemRef, Pick
-from laden.play.actions.model import Action, Evaluation
+from laden.play.actions.evaluating import Evaluation
+from laden.rulebook.actions.model import Action
 
 LISTED = 8  # items, in one message
 

@@ -9,9 +9,8 @@ from msgspec import Struct
 
 from laden.base import limits
 from laden.base.errors import LadenError, quote
-from laden.base.names import Names, name_index
+from laden.base.names import name_index
 from laden.party.item import Item, walk
-from laden.play.actions.reader import actions
 from laden.rulebook.rules import Rulebook
 
 LONGEST = 10 * limits.NAME_LENGTH
@@ -38,14 +37,14 @@ def read_order(book: Rulebook, text: str, gear: Iterable[Item] = ()) -> Order:
         raise LadenError(f"{quote(text)} is too long to be an action. Shorten it.")
     head, *pairs = _INPUT.split(" ".join(text.split()))
     inputs = dict(zip(pairs[::2], pairs[1::2], strict=True))
-    words, names = head.split(" "), Names("action", actions(book).items(), book.name)
+    words, names = head.split(" "), book.action_names
     sizes = range(min(len(words), NAME_WORDS), 0, -1)
     size = (
         len(words)
         if names.get(head)
         else next((n for n in sizes if names.get(" ".join(words[:n]))), 1)
     )
-    action, rest = names[" ".join(words[:size])], " ".join(words[size:])
+    action, rest = book.action(" ".join(words[:size])), " ".join(words[size:])
     if rest and action.inputs and not action.item:
         return Order(action.name, None, {next(iter(action.inputs)): rest, **inputs})
     if rest and not action.item:

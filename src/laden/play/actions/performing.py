@@ -17,10 +17,12 @@ from laden.party.item import Item, Located, walk
 from laden.party.picking import ItemRef
 from laden.play.actions.changing import ActionRun
 from laden.play.actions.choosing import allowed, choose, suitable
-from laden.play.actions.model import Action, ActionResult, Args, Formulas, TermValues, fill
+from laden.play.actions.evaluating import evaluate, fill
+from laden.play.actions.finding import actions, find_action
 from laden.play.actions.orders import read_order
-from laden.play.actions.reader import actions, find_action
-from laden.play.dice import Dice
+from laden.rulebook.actions.dice import Dice
+from laden.rulebook.actions.model import Action, ActionResult, Args, TermValues
+from laden.rulebook.compiled import Formulas
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook
 
@@ -55,7 +57,7 @@ class Attempt(Struct, frozen=True):
         changing = ActionRun(character, self.path)
         for change in action.changes:
             if found[change.when]:
-                changing.make(change, found, args)
+                changing.make(change, found)
         results = {n: found[each.term] for n, each in action.results.items() if found[each.when]}
         cost = found[action.cost] if action.cost else None
         details = [
@@ -104,7 +106,7 @@ def attempt(
     given = _read_inputs(action, inputs or {})
     actor, path = _standing_in(character, given), None
     if action.item:
-        answers = action.before(actor, action.args(True, points, given, {}))
+        answers = evaluate(action.before, actor, action.args(True, points, given, {}))
         path = choose(character, action, item, answers)
     elif item is not None:
         raise LadenError(f"{action.name} takes no item.")
@@ -143,7 +145,7 @@ def will_do(character: Character, action: str | Action) -> list[Item]:
     action = _named(character, action)
     if not action.item:
         return []
-    answers = action.before(character, action.args(True, None, {}, {}))
+    answers = evaluate(action.before, character, action.args(True, None, {}, {}))
     found = suitable(action, list(walk(character.items)), answers)
     return [path.item for path in allowed(action, found, answers)]
 
@@ -177,11 +179,11 @@ def _work_out(
     formulas: Formulas, character: Character, path: Located | None, args: Args
 ) -> TermValues:
     if path:
-        return formulas(character, args).about(path.item)
+        return evaluate(formulas, character, args).about(path.item)
     blank = _blank(character.rules.book)
     if formulas.about_items:
         character = replace(character, items=(*character.items, blank))
-    return formulas(character, args).about(blank)
+    return evaluate(formulas, character, args).about(blank)
 
 
 @lru_cache(maxsize=32)

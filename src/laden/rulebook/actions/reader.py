@@ -1,89 +1,51 @@
-"""Checking and lowering a rulebook's [actions] and [clock], when they are first used."""
+"""Checking and lowering a rulebook's [actions] and [clock]."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from itertools import count
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 
 from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import AlreadyReported, LadenError, Mistakes, located
-from laden.base.names import Names, checked_name, name_index, normalise
+from laden.base.names import checked_name, name_index, normalise
 from laden.base.numbers import exact
 from laden.base.shapes import join, read_struct
 from laden.formula import graph as g
 from laden.formula import terms
 from laden.formula.lower import WORDS
 from laden.formula.terms import BOOLEAN, Term
-from laden.party.character import input_named
-from laden.party.entries import read_item
-from laden.play.actions import schema
-from laden.play.actions.model import (
+from laden.rulebook.actions import schema
+from laden.rulebook.actions.dice import Dice
+from laden.rulebook.actions.model import (
     Action,
     ActionChange,
     ActionResult,
-    Formulas,
     Refusal,
     Subject,
     TargetItems,
     Timing,
 )
-from laden.play.dice import Dice
-from laden.rulebook.declarations import section
+from laden.rulebook.compiled import BLANK, Formulas, Message
 from laden.rulebook.extends import long_form
 from laden.rulebook.linker import Linker
-from laden.rulebook.rules import BLANK, Message, Rulebook
 from laden.rulebook.schema import ValueSpec
 from laden.rulebook.values import Stat, check_name
+
+if TYPE_CHECKING:
+    from laden.party.item import Item
+    from laden.rulebook.rules import Rulebook
 
 S = TypeVar("S", bound=Struct)
 
 MOST_PARTS = 100  # of one action: its inputs, refusals, dice, results and changes together
 
 
-def actions(book: Rulebook) -> Mapping[str, Action]:
-    """A rulebook's actions. Raises LadenError with every mistake in them, or in its clock."""
-    return _read(book)[0]
-
-
-def timing(book: Rulebook) -> Timing | None:
-    """A rulebook's clock, if it has one."""
-    return _read(book)[1]
-
-
-def find_action(book: Rulebook, name: str) -> Action:
-    known = actions(book)
-    return known.get(name) or Names("action", known.items(), book.name)[name]
-
-
-@lru_cache(maxsize=32)
-def _read(book: Rulebook) -> tuple[dict[str, Action], Timing | None]:
-    # One linker for all, so that they share one limit on their length.
-    mistakes, linker = Mistakes(), book.linker.fork()
-    found: dict[str, Action] = {}
-    try:
-        clock = _clock(book.spec.clock, linker, mistakes) if book.spec.clock else None
-        mistakes.check()
-        specs = section(book.spec.actions, "actions", schema.ActionSpec, mistakes)
-        for name, spec in specs.items():
-            with mistakes.at(where := join("actions", name)):
-                if any(normalise(name) == normalise(other) for other in found):
-                    raise LadenError("another action has this name. Keep one.")
-                reader = _Reader(book, linker, clock, mistakes, where)
-                found[checked_name(name)] = reader.action(checked_name(name), spec)
-        linker.check_containers()
-    except RecursionError:
-        mistakes.add("actions", "the formulas lead through too many others. Shorten the chain.")
-    mistakes.check()
-    return found, clock
-
-
-def _clock(data: Data, linker: Linker, mistakes: Mistakes) -> Timing | None:
-    if spec := read_struct(data, schema.ClockSpec, mistakes, "clock"):
+def read_clock(data: Data, linker: Linker, mistakes: Mistakes) -> Timing | None:
+    if data and (spec := read_struct(data, schema.ClockSpec, mistakes, "clock")):
         seconds = None
         with mistakes.at("clock.seconds"):
             if spec.seconds is not None and (seconds := exact(spec.seconds)) <= 0:
@@ -94,32 +56,47 @@ def _clock(data: Data, linker: Linker, mistakes: Mistakes) -> Timing | None:
     return None
 
 
+def read_actions(book: Rulebook, linker: Linker, mistakes: Mistakes) -> Iterator[Action]:
+    """The sound actions. One linker serves all, so that they share one limit on their length."""
+    if len(book.spec.actions) > limits.ENTRIES:
+        problem = f"has over {limits.ENTRIES:,} entries. Remove some."
+        raise LadenError(problem, code="limit").at("actions")
+    names: dict[str, str] = {}
+    for name, data in book.spec.actions.items():
+        where, earlier = join("actions", name), len(mistakes)
+        with mistakes.at(where):
+            if names.setdefault(normalise(name), name) != name:
+                raise LadenError("another action has this name. Keep one.", code="duplicate")
+            if spec := read_struct(data, schema.ActionSpec, mistakes, where):
+                action = _Reader(book, linker, mistakes, where).action(checked_name(name), spec)
+                if len(mistakes) == earlier:
+                    yield action
+
+
 class _Reader:
     """Reads one action. Each part can use the names that the parts before it have `bound`."""
 
-    def __init__(
-        self, book: Rulebook, linker: Linker, clock: Timing | None, mistakes: Mistakes, where: str
-    ) -> None:
+    def __init__(self, book: Rulebook, linker: Linker, mistakes: Mistakes, where: str) -> None:
         self.book, self.linker, self.mistakes, self.where = book, linker, mistakes, where
-        self.earlier = len(mistakes)
         self.slots = count()
         self.takes_item = False
         self.used: list[Term] = []
         self.bound = {"has_item": Term(self.slot(0, 1), BOOLEAN)}
         points = self.slot(0, limits.NUMBER)
-        if clock:
-            self.bound["points_left"] = Term(g.fallback(points, clock.speed.node))
+        if book.spec.clock:  # a faulty clock is reported once, not in each action that reads it
+            speed = book.clock.speed.node if book.clock else g.ZERO
+            self.bound["points_left"] = Term(g.fallback(points, speed))
 
     def action(self, name: str, spec: schema.ActionSpec) -> Action:
         parts: Any = (spec.inputs, spec.refuse, spec.dice, spec.results, spec.changes)
         if sum(map(len, parts)) > MOST_PARTS:
-            raise LadenError(f"has over {MOST_PARTS} parts. Split it up.")
+            raise LadenError(f"has over {MOST_PARTS} parts. Split it up.", code="limit")
         self.takes_item, mistakes = spec.item is not None, self.mistakes
         inputs, subject, refusals, dice, rolls_when = {}, None, [], [], []
         for word, given, where in self.each("inputs", spec.inputs, ValueSpec):
             with mistakes.at(where):
                 inputs[word] = self.input(word, given)
-        self.check()
+        self.check(len(inputs) == len(spec.inputs))
         if spec.item is not None:
             for _, item, where in self.each("", {"item": spec.item}, schema.ItemSpec):
                 with mistakes.at(where):
@@ -137,7 +114,7 @@ class _Reader:
         for each in dice:
             with mistakes.at(join(f"{self.where}.dice", each.name)):
                 self.bind(each.name, Term(self.slot(0, each.totals[-1])))
-        self.check()
+        self.check(all(word in self.bound for word in spec.dice))
         results, cost, changes, says = {}, None, [], Message("", {})
         for word, result, where in self.each("results", spec.results, schema.ResultSpec):
             with mistakes.at(where):
@@ -146,7 +123,7 @@ class _Reader:
                     word, label, result, self.use(term), self.test(result.when)
                 )
                 self.bind(word, term)
-        self.check()
+        self.check(all(word in self.bound for word in spec.results))
         if spec.cost is not None:
             with mistakes.at(f"{self.where}.cost"):
                 points = terms.rounded("ceil", self.lower(str(spec.cost)))
@@ -156,15 +133,26 @@ class _Reader:
                 changes.append(self.change(change))
         with mistakes.at(f"{self.where}.says"):
             says = self.message(spec.says)
-        label, after = spec.label or name, Formulas(self.used)
         return Action(
-            name, label, spec.about, subject, inputs, dice, results, cost,
-            says, refusals, rolls_when, changes, before, after,
-        )  # fmt: skip
+            name=name,
+            label=spec.label or name,
+            about=spec.about,
+            item=subject,
+            inputs=inputs,
+            dice=dice,
+            results=results,
+            cost=cost,
+            says=says,
+            refusals=refusals,
+            rolls_when=rolls_when,
+            changes=changes,
+            before=before,
+            after=Formulas(self.used),
+        )
 
-    def check(self) -> None:
+    def check(self, all_bound: bool) -> None:
         """Stop at a faulty name, whose users would only repeat its mistake."""
-        if len(self.mistakes) > self.earlier:
+        if not all_bound:
             raise AlreadyReported
 
     def each(
@@ -213,7 +201,7 @@ class _Reader:
             raise LadenError("an action's input is a number, a choice or a truth, with no formula.")
         units = self.linker.declared.units
         value = (
-            input_named(self.book, name)
+            self.linker.declared.input(name)
             if own
             else Stat("character", name, spec, units, name_index("item", ()))
         )
@@ -231,31 +219,54 @@ class _Reader:
             raise LadenError("give one of set, move, use_up and add.")
         if (spec.each and spec.one) or (spec.add and (spec.each or spec.one)):
             raise LadenError("give each or one, but not both, and neither with add.")
-        others = None
-        if text := spec.each or spec.one:
-            shared = {name: term for name, term in self.bound.items() if not term.node.local}
-            with located("each" if spec.each else "one"):
-                which = Term(terms.truth(self.linker.lower(text, item=True, bound=shared)), BOOLEAN)
-            others = TargetItems(which, Formulas([which]))
-        on_items = self.takes_item or others is not None
-        if (spec.move or spec.use_up) and not on_items:
+        if spec.each or spec.one:
+            others, sets = self.targets(spec)
+        elif (spec.move or spec.use_up) and not self.takes_item:
             raise LadenError("the action takes no item. Say which items with each or one.")
-        sets = {}
+        else:
+            others, sets = None, self.sets(spec, self.bound, on_others=False)
+            self.used += sets.values()
+        place = name_index("place", self.book.places)[spec.move] if spec.move else ""
+        adds = self.added(spec.add) if spec.add else None
+        return ActionChange(spec, self.test(spec.when), sets, place, adds, others)
+
+    def targets(self, spec: schema.ChangeSpec) -> tuple[TargetItems, dict[Stat, Term]]:
+        """These formulas are about each target, so a result about the action's item is data."""
+        settled = {
+            name: Term(g.read("args", slot, term.node.low, term.node.high), term.type)
+            for slot, (name, term) in enumerate(self.bound.items())
+        }
+        self.used += self.bound.values()
+        with located("each" if spec.each else "one"):
+            test = self.linker.lower(spec.each or spec.one, item=True, bound=settled)
+            which = Term(terms.truth(test), BOOLEAN)
+        sets = self.sets(spec, settled, on_others=True)
+        formulas = Formulas([which, *sets.values()])
+        return TargetItems(which, formulas, [*self.bound.values()]), sets
+
+    def sets(
+        self, spec: schema.ChangeSpec, bound: Mapping[str, Term], *, on_others: bool
+    ) -> dict[Stat, Term]:
+        sets, declared, on_items = {}, self.linker.declared, on_others or self.takes_item
         for name, given in spec.set.items():
             with located(join("set", name)):
-                if others or (on_items and self.book.item_stats.get(name)):
-                    value = self.book.fields[name]
+                if on_others or (on_items and self.book.item_stats.get(name)):
+                    value = declared.fields[name]
                 else:
-                    value = input_named(self.book, name.removeprefix("character."))
+                    value = declared.input(name.removeprefix("character."))
                 if not isinstance(given, str) or given in value.spec.choices:
                     sort = value.input_domain.type
-                    term = Term(g.const(sort.encode(value.input_domain.read(given))), sort)
+                    sets[value] = Term(g.const(sort.encode(value.input_domain.read(given))), sort)
                 else:
-                    term = _fitted(self.lower(given), value)
-                sets[value] = self.use(term)
-        place = name_index("place", self.book.places)[spec.move] if spec.move else ""
-        adds = read_item(self.book, spec.add) if spec.add else None
-        return ActionChange(spec, self.test(spec.when), sets, place, adds, others)
+                    term = self.linker.lower(given, item=on_items, bound=bound)
+                    sets[value] = _fitted(term, value)
+        return sets
+
+    def added(self, phrase: str) -> Item:
+        # It is written as in a party file, whose reader needs this module's to be loaded.
+        from laden.party.entries import read_item
+
+        return read_item(self.book, phrase)
 
 
 def _fitted(term: Term, value: Stat) -> Term:

@@ -3,54 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from laden.base.numbers import Number, StatValue, show
+from laden.base.numbers import Number, StatValue
 from laden.formula.terms import Term
-from laden.party import evaluation
-from laden.party.character import Character
-from laden.party.item import Item
-from laden.play.actions.schema import ChangeSpec, ItemSpec, ResultSpec
-from laden.play.dice import Dice
-from laden.rulebook.rules import BLANK, Compiled, Message
+from laden.rulebook.actions.dice import Dice
+from laden.rulebook.actions.schema import ChangeSpec, ItemSpec, ResultSpec
+from laden.rulebook.compiled import Formulas, Message
 from laden.rulebook.values import Stat
+
+if TYPE_CHECKING:
+    from laden.party.item import Item
 
 Args = Sequence[Any]
 """What an action's formulas read besides the character: see `Action.args`."""
 TermValues = Mapping[Term, Any]
-
-
-class Formulas:
-    """Some terms, compiled together. Those about an item are worked out for every item."""
-
-    def __init__(self, terms: Sequence[Term]) -> None:
-        whole: dict[object, Term] = {term: term for term in terms if not term.node.local}
-        each: dict[object, Term] = {term: term for term in terms if term.node.local}
-        self.about_items = bool(each)
-        self._compiled = Compiled(whole, each or None)
-
-    def __call__(self, character: Character, args: Args) -> Evaluation:
-        found = evaluation.run(character, self._compiled, args)
-        whole, rows = found if self.about_items else (found, ())
-        return Evaluation(whole, {item.id: row for item, row in rows})
-
-
-class Evaluation(Struct):
-    whole: dict[Term, Any]
-    rows: dict[int, dict[Term, Any]]
-
-    def about(self, item: Item) -> TermValues:
-        return self.whole | self.rows[item.id] if self.rows else self.whole
-
-
-def fill(message: Message, found: TermValues, item: str) -> str:
-    """A message with its blanks filled in. `{item}` is the item's name."""
-    return BLANK.sub(
-        lambda blank: item if blank[1] == "item" else show(found[message.blanks[blank[1]]]),
-        message.text,
-    )
 
 
 class Subject(Struct):
@@ -82,7 +51,12 @@ class TargetItems(Struct):
     """The items that a change is made to, where that isn't the action's own."""
 
     which: Term
-    formulas: Formulas
+    formulas: Formulas  # `which`, and all that the change sets
+    settled: list[Term]  # the action's inputs, dice and results, which those read as plain figures
+
+    def args(self, found: TermValues) -> Args:
+        """The run-time data of `formulas`, from what the action's own formulas came to."""
+        return [term.type.encode(found[term]) for term in self.settled]
 
 
 class ActionChange(Struct):
@@ -139,7 +113,3 @@ class Timing(Struct):
     speed: Term
     formulas: Formulas
     seconds: Number | None
-
-    def speed_of(self, character: Character) -> int:
-        speed: int = self.formulas(character, ()).whole[self.speed]
-        return speed

@@ -1,0 +1,42 @@
+"""Working out an action's formulas for a character."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from msgspec import Struct
+
+from laden.base.numbers import show
+from laden.formula.terms import Term
+from laden.party import evaluation
+from laden.party.character import Character
+from laden.party.item import Item
+from laden.rulebook.actions.model import Args, TermValues, Timing
+from laden.rulebook.compiled import BLANK, Formulas, Message
+
+
+class Evaluation(Struct):
+    whole: dict[Term, Any]
+    rows: dict[int, dict[Term, Any]]
+
+    def about(self, item: Item) -> TermValues:
+        return self.whole | self.rows[item.id] if self.rows else self.whole
+
+
+def evaluate(formulas: Formulas, character: Character, args: Args) -> Evaluation:
+    found = evaluation.run(character, formulas, args)
+    whole, rows = found if formulas.about_items else (found, ())
+    return Evaluation(whole, {item.id: row for item, row in rows})
+
+
+def speed_of(clock: Timing, character: Character) -> int:
+    speed: int = evaluate(clock.formulas, character, ()).whole[clock.speed]
+    return speed
+
+
+def fill(message: Message, found: TermValues, item: str) -> str:
+    """A message with its blanks filled in. `{item}` is the item's name."""
+    return BLANK.sub(
+        lambda blank: item if blank[1] == "item" else show(found[message.blanks[blank[1]]]),
+        message.text,
+    )
