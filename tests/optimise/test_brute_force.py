@@ -10,7 +10,7 @@ from msgspec.structs import replace
 import laden
 from laden.optimise import Goal, pack, share
 from laden.optimise.solve import search
-from laden.optimise.solve.problem import Found
+from laden.optimise.solve.problem import SolverResult
 from laden.party.item import walk
 from laden.party.reader import read_party
 from laden.rulebook.extends import built_in
@@ -322,6 +322,6 @@ def test_equals_brute_force(name, people):
 
 @pytest.mark.parametrize("name", [*built_in(), "house rules"])
 def test_the_general_solver_alone_equals_brute_force(name, monkeypatch):
-    monkeypatch.setattr(search._Search, "quickly", lambda *_: (Found(None, False), 0))
+    monkeypatch.setattr(search._Search, "quickly", lambda *_: (SolverResult(None, False), 0))
     for seed in range(100, 100 + SEEDS // 3):
         check(name, seed, 1 + seed % 2)

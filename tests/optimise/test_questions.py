@@ -8,8 +8,8 @@ import pytest
 
 import laden
 from laden import LadenError, Refused
-from laden.optimise import Goal, answering, pack, share, watch
-from laden.optimise.solve.problem import Found
+from laden.optimise import Goal, deadline, pack, run, share
+from laden.optimise.solve.problem import SolverResult
 from laden.party.item import walk
 from laden.party.reader import read_party
 
@@ -152,7 +152,7 @@ def hard():
 
 
 def test_stopping_gives_the_best_so_far_with_its_gap(monkeypatch):
-    monkeypatch.setattr(watch, "EVERY", 0)
+    monkeypatch.setattr("laden.base.progress.EVERY", 0)
     stop, seen = Event(), []
 
     def progress(now):
@@ -283,8 +283,8 @@ def test_a_large_stack_of_containers_with_a_fixed_thing_in_each_is_not_dropped()
 
 @pytest.mark.parametrize("cells", [0, 10**9])
 def test_an_answer_is_in_hand_before_the_general_solver_starts(monkeypatch, cells):
-    monkeypatch.setattr("laden.optimise.solve.rows.CELLS", cells)
-    monkeypatch.setattr("laden.optimise.solve.cpsat.cp_sat", lambda *_: Found(None, False))
+    monkeypatch.setattr("laden.optimise.solve.linear_program.CELLS", cells)
+    monkeypatch.setattr("laden.optimise.solve.cpsat.cp_sat", lambda *_: SolverResult(None, False))
     r = random.Random(0)
     stash = [thing(f"t{n}", r.randint(1, 25), r.randint(1, 100)) for n in range(300)]
     people = {f"C{n}": {} for n in range(50)}
@@ -299,31 +299,31 @@ def test_with_no_time_for_the_containers_the_answer_leaves_them_shut(monkeypatch
     ask = partial(pack, party("dark-future", [bag]), stash="S", keep="load <= 7", then=[
         Goal("maximise", "worth"), Goal("minimise", "load")
     ])  # fmt: skip
-    monkeypatch.setattr(answering, "CROWDED", 0)
+    monkeypatch.setattr(run, "CROWDED", 0)
     assert (ask().status, ask().party["A"]["load"]) == ("optimal", 2)
 
-    stop, solved = Event(), answering._solved
+    stop, solved = Event(), run._solved
 
     def then_stop(*args, **named):
         found = solved(*args, **named)
         stop.set()
         return found
 
-    monkeypatch.setattr(answering, "_solved", then_stop)
+    monkeypatch.setattr(run, "_solved", then_stop)
     answer = ask(stop=stop)
     assert (answer.status, answer.objective, answer.gap) == ("feasible", 105, None)
     assert moves(answer) == ["take bag from S"] and "container" in answer.verdict
 
 
 def test_if_handing_out_everything_is_not_settled_in_time_the_most_worth_is_taken(monkeypatch):
-    solved = answering._solved
+    solved = run._solved
 
     def unsettled(demands, *args, **named):
         if demands.question.hand_out:
-            raise watch.OutOfTime
+            raise deadline.OutOfTime
         return solved(demands, *args, **named)
 
-    monkeypatch.setattr(answering, "_solved", unsettled)
+    monkeypatch.setattr(run, "_solved", unsettled)
     answer = share(party("dark-future", [thing("safe", 500, 900), thing("cup", 1, 5)]))
     assert moves(answer) == ["take cup from S"] and answer.notes[0].startswith("No way was found")
 

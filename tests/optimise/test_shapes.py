@@ -8,7 +8,7 @@ import pytest
 
 from laden.optimise import pack, share
 from laden.optimise.solve import cpsat, knapsack, search
-from laden.optimise.solve.problem import Found
+from laden.optimise.solve.problem import SolverResult
 from laden.party.reader import read_party
 
 RULES = {
@@ -79,7 +79,7 @@ def test_the_quick_solvers_agree_with_the_general_one(shape, monkeypatch, seeds=
     # With so little room, the dynamic programme has to admit that it has proved nothing.
     monkeypatch.setattr(knapsack, "PASSES", ((6, 2), (12, 4)))
     assert [outcome(shape, seed) for seed in seeds] == quick
-    monkeypatch.setattr(search._Search, "quickly", lambda *_: (Found(None, False), 0))
+    monkeypatch.setattr(search._Search, "quickly", lambda *_: (SolverResult(None, False), 0))
     assert [outcome(shape, seed) for seed in seeds] == quick
 
 

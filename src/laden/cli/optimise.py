@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import signal
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
@@ -18,13 +17,11 @@ from laden.base.errors import LadenError
 from laden.base.numbers import show
 from laden.cli import options
 from laden.cli.output import print_json, say, warn
-from laden.optimise import Answer, Goal, Progress
-from laden.optimise.watch import TIME_LIMIT
+from laden.cli.progress import ProgressDisplay
+from laden.optimise import Answer, Goal
+from laden.optimise.deadline import TIME_LIMIT
 from laden.party.party import Party
 from laden.party.writer import party_data
-
-QUIET = 1.0  # seconds before progress is shown
-LOGGED = 5.0  # seconds between lines of progress, where one can't be overwritten
 
 
 class _WithGoals(click.Command):
@@ -70,7 +67,7 @@ def _common(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--drop", is_flag=True, help="Allow dropping what they have.")
 @click.option("--lose-penalty", is_flag=True, help="Get into a lighter band, dropping if need be.")
 @click.option(
-    "--no-repack", "repack", flag_value=False, default=True, help="Move nothing of theirs."
+    "--no-repack", "repack", flag_value=False, default=True, help="ProposedMove nothing of theirs."
 )
 @_common
 def pack(**given: Any) -> None:
@@ -157,20 +154,7 @@ def _lines(answer: Answer) -> Iterator[str]:
 @contextmanager
 def _watching() -> Iterator[dict[str, Any]]:
     """Show progress, and let Ctrl-C ask for the best so far. A second one ends the command."""
-    stop, live, due, width = Event(), sys.stderr.isatty(), QUIET, 0
-
-    def progress(now: Progress) -> None:
-        nonlocal due, width
-        if now.seconds >= due:
-            known = {"best": now.best, "bound": now.bound}
-            parts = [f", {name} {show(n)}" for name, n in known.items() if n is not None]
-            line = f"Searching: {now.seconds:.0f} s{''.join(parts)}. Ctrl-C takes the best so far."
-            if live:
-                click.echo(f"\r{line:{width}}", nl=False, err=True)
-                width = len(line)
-            else:
-                warn(line)
-                due += LOGGED
+    stop = Event()
 
     def interrupt(*_: object) -> None:
         if stop.is_set():
@@ -179,9 +163,8 @@ def _watching() -> Iterator[dict[str, Any]]:
 
     usual = signal.signal(signal.SIGINT, interrupt) if current_thread() is main_thread() else None
     try:
-        yield {"progress": progress, "stop": stop}
+        with ProgressDisplay("Searching", "Ctrl-C takes the best so far.") as progress:
+            yield {"progress": progress, "stop": stop}
     finally:
         if usual is not None:
             signal.signal(signal.SIGINT, usual)
-        if width:
-            click.echo(f"\r{'':{width}}\r", nl=False, err=True)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from laden.play.operations import Batch
 
 
-class Move(Struct, frozen=True):
+class ProposedMove(Struct, frozen=True):
     """`source` and `to` are each a stash, a place or a container's name."""
 
     who: str
@@ -56,7 +56,7 @@ class Answer(Struct, frozen=True, dict=True, kw_only=True):
     goal: str  # what `objective` is the value of
     objective: StatValue | None = None
     gap: Number | None = None  # how much better an answer might be, if known; 0 if optimal
-    moves: tuple[Move, ...] = ()
+    moves: tuple[ProposedMove, ...] = ()
     before: Party
     party: Party
     bought: tuple[Item, ...] = ()
@@ -76,9 +76,12 @@ class Answer(Struct, frozen=True, dict=True, kw_only=True):
     @cached_property
     def operation(self) -> Batch | None:
         """The one step that makes it so in a campaign, or None if there is nothing to do."""
-        from laden.optimise.applying import operation
+        from laden.optimise.to_operation import operation
 
-        return operation(self) if self.moves else None
+        if not self.moves:
+            return None
+        buyer = self.moves[0].who
+        return operation(self.before, self.party, buyer, self.bought, self.cost, self.broken)
 
     @property
     def verdict(self) -> str:

@@ -11,32 +11,34 @@ from laden.formula import terms
 from laden.formula.graph import Node
 from laden.formula.lower import parse
 from laden.optimise.answer import Nearest
+from laden.optimise.deadline import Deadline
 from laden.optimise.model.demands import Demand, Demands
-from laden.optimise.solve.search import Result, solve
+from laden.optimise.solve.search import SearchResult, solve
 from laden.optimise.solve.totals import TooLarge, values
-from laden.optimise.watch import Watch
 
 
-def _solve(demands: Demands, held: list[Demand], goals: list[Node], watch: Watch) -> Result:
+def _solve(
+    demands: Demands, held: list[Demand], goals: list[Node], deadline: Deadline
+) -> SearchResult:
     try:
-        return solve(demands.problem(held, goals, tidy=False), demands.pool.start, watch)
+        return solve(demands.problem(held, goals, tidy=False), demands.pool.start, deadline)
     except TooLarge:  # that nothing fits is proved already, so this only costs some detail
-        return Result(None, 0, 0)
+        return SearchResult(None, 0, 0)
 
 
-def find_clash(demands: Demands, held: list[Demand], watch: Watch) -> list[Demand]:
+def find_clash(demands: Demands, held: list[Demand], deadline: Deadline) -> list[Demand]:
     """Conditions that can't all hold. Unless time runs out, none of them can be spared."""
     clash = held
     for demand in reversed(held):
         rest = [other for other in clash if other is not demand]
-        found = _solve(demands, rest, [], watch)
+        found = _solve(demands, rest, [], deadline)
         if found.answer is None and found.settled:
             clash = rest
     return clash
 
 
 def nearest(
-    demands: Demands, held: list[Demand], clash: list[Demand], watch: Watch
+    demands: Demands, held: list[Demand], clash: list[Demand], deadline: Deadline
 ) -> Iterator[Nearest]:
     """For each comparison in the clash, its best value with the other conditions kept."""
     for demand in clash:
@@ -45,7 +47,7 @@ def nearest(
         text, kind, amounts, shortfalls = sides
         closeness = g.neg(g.greatest(*shortfalls))
         for among in (held, clash):  # the rest may hold a second clash
-            found = _solve(demands, [d for d in among if d is not demand], [closeness], watch)
+            found = _solve(demands, [d for d in among if d is not demand], [closeness], deadline)
             if found.answer is not None:
                 short = values(shortfalls, found.answer)
                 value = values(amounts, found.answer)[short.index(max(short))]

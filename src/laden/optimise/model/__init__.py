@@ -2,5 +2,5 @@
 
 `pool` lays out what can go where, with the `containers` and the `shop`. `specialised` turns a
 character's formulas into totals over it, `columns` at a time. `demands` adds the question's goals
-and conditions, whose items `naming` finds. `layout` turns the solver's answer back into gear.
+and conditions, whose items `item_filters` finds. `layout` turns the solver's answer into gear.
 """

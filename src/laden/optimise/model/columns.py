@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Sequence
-from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from laden.formula import graph as g
+from laden.formula.arrays import Array, over_arrays
 from laden.formula.graph import Node
 from laden.formula.unroll import Row, Unrolled
-from laden.optimise.solve.totals import BITS, Array
+from laden.optimise.solve.totals import BITS
 
 Steps = Generator[tuple[Node, Row | None], Node, Node]
-
-_CALLS: dict[str, Any] = {
-    "add": np.add, "mul": np.multiply, "min": np.minimum, "max": np.maximum,
-    "le": np.less_equal, "eq": np.equal, "and": np.minimum, "or": np.maximum,
-}  # fmt: skip
 
 
 class Columns:
@@ -49,44 +44,15 @@ class Columns:
 
     def array(self, root: Node) -> Array | None:
         """A node's value for each thing, or None if it depends on what is chosen."""
-        arrays = self.arrays
-        for node in g.ordered([root], lambda node: () if node in arrays else node.args):
-            if node in arrays:
-                continue
-            if node.known:
-                arrays[node] = np.full(len(self.fields), node.low, _holding(node.low, node.high))
-            elif node.op == "var":
-                arrays[node] = node.data if isinstance(node.data, np.ndarray) else None
-            else:
-                args = [array for arg in node.args if (array := arrays[arg]) is not None]
-                arrays[node] = _worked_out(node, args) if len(args) == len(node.args) else None
-        return arrays[root]
+        if root not in self.arrays:
+            found = over_arrays(root, len(self.fields))
+            wide = _holding(root.low, root.high)
+            self.arrays[root] = None if found is None else found.astype(wide, copy=False)
+        return self.arrays[root]
 
 
 def _holding(low: int, high: int) -> Any:
     return object if max(-low, high) >> BITS else np.int64
-
-
-def _worked_out(node: Node, args: list[Array]) -> Array:
-    wanted = _holding(node.low, node.high)
-    if wanted is object or (node.op == "add" and sum(max(-a.low, a.high) for a in node.args) >> 63):
-        args = [arg.astype(object) for arg in args]
-    first, *rest = args
-    match node.op:
-        case "not":
-            result = 1 - first
-        case "div":
-            result = np.where(rest[0] == 0, 0, first // np.where(rest[0] == 0, 1, rest[0]))
-        case "if":
-            result = np.where(first != 0, *rest)
-        case "band":
-            result = (np.array(rest) < first).sum(0)
-        case "pick":
-            result = np.array(rest)[first.astype(np.intp), np.arange(len(first))]
-        case _:
-            result = reduce(_CALLS[node.op], args)
-    found: Array = result.astype(wanted, copy=False)
-    return found
 
 
 class Wide(Row):

@@ -25,13 +25,17 @@ _FULL = 720_720 * 10**10  # more than any capacity, and a multiple of any likely
 
 
 @lru_cache(maxsize=32)
-def _signs(book: Rulebook) -> tuple[list[Node], list[Node], list[Node], list[Node]]:
-    """The totals of contents; the checks and other values that they bend; what contents read."""
+def _container_probes(book: Rulebook) -> tuple[list[Node], list[Node], list[Node], list[Node]]:
+    """The nodes whose values can tell a container from any other thing.
+
+    They are: the sums over an item's contents; the checks, and then the other values, that depend
+    on those sums in more than a linear way; and the values that contents read of their container.
+    """
     checks = [check.holds.node for check in book.checks if check.spec.each_item]
     roots = [value.term.node for value in (*book.character.values(), *book.item.values())]
     nodes = list(g.ordered([*roots, *(check.holds.node for check in book.checks)]))
     totals = [node for node in nodes if node.local and node.op in ("sum", "group")]
-    reading, bent = set(totals), set[Node]()
+    reading, nonlinear = set(totals), set[Node]()
     # Each is walked apart, since a value that includes itself has no order among the others.
     inputs = [arg for node in nodes if node.op in g.AGGREGATES for arg in node.args]
     for node in g.ordered([*checks, *inputs], _within_item):
@@ -40,10 +44,12 @@ def _signs(book: Rulebook) -> tuple[list[Node], list[Node], list[Node], list[Nod
             adds = node.op in ("add", "value", "note") or node.args[-1].known
             holds = node.op == "max" and all(part.low >= node.low for part in parts)
             if not (adds and (node.op in ("add", "value", "note", "mul") or holds)):
-                bent.add(node)
-            bent.update([node] * any(part in bent for part in parts))
+                nonlinear.add(node)
+            if any(part in nonlinear for part in parts):
+                nonlinear.add(node)
     read = [node.data.node for node in nodes if node.op == "outer"]
-    return totals, [n for n in checks if n in bent], [n for n in inputs if n in bent], read
+    checks, inputs = ([n for n in some if n in nonlinear] for some in (checks, inputs))
+    return totals, checks, inputs, read
 
 
 def _within_item(node: Node) -> Sequence[Node]:
@@ -53,7 +59,7 @@ def _within_item(node: Node) -> Sequence[Node]:
 
 def containers(character: Character, items: Sequence[Item]) -> list[Item]:
     book = character.rules.book
-    totals, checks, amounts, read = _signs(book)
+    totals, checks, amounts, read = _container_probes(book)
     if not (checks or amounts or read):
         return []
     plain = tuple(value.encode(None) for value in book.item.values() if value.slot is not None)
@@ -66,11 +72,11 @@ def containers(character: Character, items: Sequence[Item]) -> list[Item]:
         return row
 
     empty, a_little, full = map(holding, (0, 1, _FULL))
-    signs = [unrolled(node, empty) for node in read]
+    probes = [unrolled(node, empty) for node in read]
     for row, nodes in ((a_little, checks), (full, checks + amounts)):
-        signs += [g.sub(unrolled(node, row), unrolled(node, empty)) for node in nodes]
+        probes += [g.sub(unrolled(node, row), unrolled(node, empty)) for node in nodes]
     differs = np.zeros(len(items), bool)
-    for sign in signs:
-        if not sign.known and (array := columns.array(sign)) is not None:
+    for probe in probes:
+        if not probe.known and (array := columns.array(probe)) is not None:
             differs |= array[:-1] != array[-1]
     return [items[n] for n in np.flatnonzero(differs).tolist()]

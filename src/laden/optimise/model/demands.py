@@ -13,18 +13,18 @@ from laden.base.names import Names
 from laden.base.numbers import show
 from laden.formula import graph as g
 from laden.formula import terms
+from laden.formula.arrays import Array
 from laden.formula.graph import Node
 from laden.formula.terms import BOOLEAN, Term
+from laden.optimise.deadline import Deadline
 from laden.optimise.model.columns import Columns
-from laden.optimise.model.naming import named
+from laden.optimise.model.item_filters import named
 from laden.optimise.model.places import places_read
 from laden.optimise.model.pool import AWAY, NOWHERE, SHOP, STASH, Pool
 from laden.optimise.model.shop import Shop
 from laden.optimise.model.specialised import Specialised
 from laden.optimise.questions import Goal, Question
-from laden.optimise.solve.problem import Problem
-from laden.optimise.solve.totals import Array
-from laden.optimise.watch import Watch
+from laden.optimise.solve.problem import SearchProblem
 from laden.party import evaluation
 
 
@@ -69,11 +69,11 @@ class Demands:
         read = (*self.goal_terms, *self.keep.values(), *checks)
         return places_read((term.node for term in read), self.book.places)
 
-    def specialise(self, hurry: Watch | None = None) -> None:
-        """With `hurry`, it gives up once that is over."""
+    def specialise(self, deadline: Deadline | None = None) -> None:
+        """With `deadline`, it gives up once that is over."""
         question, pool = self.question, self.pool
         columns = Columns([item.kind.encoded for item in pool.items])
-        self.models = [Specialised(pool, n, columns, hurry) for n in range(len(pool.characters))]
+        self.models = [Specialised(pool, n, columns, deadline) for n in range(len(pool.characters))]
         self.spots = range(1, len(pool.spots))
         self.links = [link for model in self.models for link in model.links()]
         self.goals = list(map(self._goal, question.goals, self.goal_terms))
@@ -86,10 +86,10 @@ class Demands:
         self.asked += self._sparing() if question.spare else []
         self.effort, self.tidy_ups = self._tidy_ups()
 
-    def problem(self, demands: Iterable[Demand], goals: list[Node], tidy: bool) -> Problem:
+    def problem(self, demands: Iterable[Demand], goals: list[Node], tidy: bool) -> SearchProblem:
         conditions = [*self.links, *(demand.node for demand in demands)]
         pool, tidy_ups = self.pool, self.tidy_ups * tidy
-        return Problem(pool.choices, conditions, goals, tidy_ups, self.effort, pool.blocks)
+        return SearchProblem(pool.choices, conditions, goals, tidy_ups, self.effort, pool.blocks)
 
     def with_checks(self, lenient: bool) -> list[Demand]:
         found = list(self.asked)

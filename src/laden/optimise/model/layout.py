@@ -10,14 +10,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from laden.base.numbers import show
-from laden.optimise.answer import Move
+from laden.formula.arrays import Array
+from laden.optimise.answer import ProposedMove
 from laden.optimise.model.pool import AWAY, NOWHERE, SHOP, STASH, Pool
-from laden.optimise.solve.totals import Array
 from laden.party.holder import Holder
 from laden.party.item import INSIDE, Item
 
 
-class Layout:
+class Placement:
     def __init__(self, pool: Pool, answer: Array) -> None:
         self.pool, self.answer = pool, answer
         self.ids: set[int] = set()
@@ -99,7 +99,7 @@ class Layout:
         lots = np.flatnonzero((pool.owner == SHOP) & self.touched).tolist()
         return [pool.items[n].copy(int(self.answer[1:, n].sum())) for n in lots]
 
-    def moves(self) -> list[Move]:
+    def moves(self) -> list[ProposedMove]:
         """Each character's, with drops first. What comes along inside its bag is listed too."""
         pool, counts = self.pool, Counter[tuple[int, int, str, str, str]]()
         cells = [(lot, spot) for lot, spot in self.cells if spot != pool.home[lot]]
@@ -114,7 +114,7 @@ class Layout:
             who = owner if spot == AWAY else to.who
             counts[who, verb, labels[lot], source, target] += int(self.answer[spot, lot])
         return [
-            Move(pool.characters[who].name, _VERBS[verb], item, n, source, target)
+            ProposedMove(pool.characters[who].name, _VERBS[verb], item, n, source, target)
             for (who, verb, item, source, target), n in sorted(
                 counts.items(), key=lambda p: p[0][:2]
             )

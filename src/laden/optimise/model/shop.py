@@ -23,7 +23,7 @@ class Shop:
         self.prices: dict[str, Number] = {}
         self.budget: Number = 0
         if budget is not None:
-            with located("--shop"):
+            with located("the budget"):
                 self._stock(buyer, budget)
         scale = lcm(*(price.denominator for price in self.prices.values()))
         self.scaled_prices = [int(price * scale) for price in self.prices.values()]

@@ -11,16 +11,18 @@ import numpy as np
 
 from laden.formula import graph as g
 from laden.formula.aggregates import SIZE
+from laden.formula.arrays import Array
 from laden.formula.graph import Node
-from laden.formula.unroll import Row
+from laden.formula.linear import linear
+from laden.formula.unroll import Row, Slot
+from laden.optimise.deadline import Deadline, OutOfTime
 from laden.optimise.model.columns import Columns, Steps, Wide, WithColumns
 from laden.optimise.model.pool import NOWHERE, Pool
-from laden.optimise.solve.totals import Array, Total, linear, values
-from laden.optimise.watch import OutOfTime, Watch
+from laden.optimise.solve.totals import WeightedSum, values
 from laden.party import evaluation
-from laden.party.evaluation import acts, rows
-from laden.party.item import Item, walk
-from laden.rulebook.effects import Effect, gather
+from laden.party.evaluation import acting, acts, effect_slots, rows
+from laden.party.item import Item
+from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Check
 
 
@@ -31,8 +33,8 @@ class Specialised(WithColumns):
     container, whose `item` is its spot and lot.
     """
 
-    def __init__(self, pool: Pool, who: int, columns: Columns, hurry: Watch | None) -> None:
-        self.hurry = hurry
+    def __init__(self, pool: Pool, who: int, columns: Columns, deadline: Deadline | None) -> None:
+        self.deadline = deadline
         self.pool, self.columns, self.character = pool, columns, pool.characters[who]
         self.spots = pool.blocks[who][1:]
         self.open = pool.choices.allowed
@@ -40,13 +42,12 @@ class Specialised(WithColumns):
         self.singles: dict[Row, list[Row]] = {}
         self.empties: dict[Row, Row] = {}
         tops = [spot for spot in self.spots if pool.spots[spot].bag == NOWHERE]
-        sources = {
+        sources: dict[str, Sequence[Slot]] = {
             "inputs": evaluation.inputs(self.character),
             "rulings": self.character.rules.slots,
+            "own_effects": effect_slots(self.character, self._acting()),
         }
-        super().__init__(
-            {**sources, "own_effects": self._tweaks()}, [row for n in tops for row in self._rows(n)]
-        )
+        super().__init__(sources, [row for n in tops for row in self._rows(n)])
 
     def _rows(self, spot: int) -> Iterator[Row]:
         pool, place = self.pool, self.pool.spots[spot].place
@@ -58,21 +59,16 @@ class Specialised(WithColumns):
                 count = pool.choices.count([spot], [lot])
                 yield Row(item.kind.encoded, place, count, contents, (spot, lot))
 
-    def _tweaks(self) -> list[int | Node]:
-        pool, book = self.pool, self.character.rules.book
-        acting: list[tuple[Effect, Node]] = [(effect, g.ONE) for effect in self.character.effects]
+    def _acting(self) -> Iterator[tuple[Kind, Node]]:
+        """Each kind that has effects, with how many of it are where those act."""
+        pool = self.pool
         for lot in (n for n, item in enumerate(pool.items) if item.kind.effects):
             kind = pool.items[lot].kind
             where = [n for n in self.spots if acts(Item(kind, 1, pool.spots[n].place, (), 0), "")]
-            count = pool.choices.count(where, [lot])
-            acting += [(effect, count) for effect in kind.effects if count.high]
+            yield kind, pool.choices.count(where, [lot])
         for lot in pool.sealed:
-            for path in walk(pool.items[lot].contents):
-                if path.item.kind.effects and acts(path.item, ""):
-                    count = g.mul(pool.choices.count(self.spots, [lot]), g.const(path.total))
-                    acting += [(effect, count) for effect in path.item.kind.effects]
-        slots = gather(book.character, acting, dict(self.character.pins))
-        return [slots.get(n, usual) for n, usual in enumerate(book.no_own_effects)]
+            for kind, count in acting(pool.items[lot].contents):
+                yield kind, g.mul(pool.choices.count(self.spots, [lot]), count)
 
     def _is_bag(self, row: Row) -> bool:
         return isinstance(row.item, tuple) and row.item in self.insides
@@ -151,7 +147,7 @@ class Specialised(WithColumns):
 
     def _total(self, total: Node, row: Row | None) -> Steps:
         """A sum is one total, with whatever will not go into one added to it."""
-        if self.hurry and self.hurry.over():
+        if self.deadline and self.deadline.poll():
             raise OutOfTime
         members = list(super().members(total, row))
         if total.op != "sum" or not members:
@@ -187,7 +183,7 @@ class Specialised(WithColumns):
         empty = yield from self._share(total, self.empties[row])
         return g.add(g.mul(row.count, empty), g.sub(share, empty))
 
-    def _joined(self, weights: dict[int, Array], parts: list[dict[Total, int]]) -> Node:
+    def _joined(self, weights: dict[int, Array], parts: list[dict[WeightedSum, int]]) -> Node:
         """Several totals as one, which shows that a thing weighs the same in a bag as out of it."""
         totals = [pair for factors in parts for pair in factors.items()]
         size = sum(abs(factor) * int(abs(total.weights).max()) for total, factor in totals)

@@ -9,11 +9,13 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
+from laden.formula.arrays import Array
 from laden.formula.graph import Node
-from laden.optimise.solve.problem import Found
-from laden.optimise.solve.totals import Array, Choices, TooLarge
+from laden.formula.linear import Linear
+from laden.optimise.deadline import Deadline, OutOfTime
+from laden.optimise.solve.problem import SolverResult
+from laden.optimise.solve.totals import Choices, TooLarge
 from laden.optimise.solve.translation import Translation
-from laden.optimise.watch import OutOfTime, Watch
 
 WORKERS = 8  # each has its own strategy, which helps even on fewer cores
 FIRST_TRY = 0.05  # CP-SAT's "deterministic seconds" for one worker, whose answers never vary
@@ -27,21 +29,21 @@ def cp_sat(
     conditions: Sequence[Node],
     goal: Node,
     hint: Array | None,
-    watch: Watch,
+    deadline: Deadline,
     report: Callable[[int | None, int], None],
     briefly: bool,
-) -> Found:
+) -> SolverResult:
     """`report` is told the best value so far and the bound."""
-    found = Found(None, proved=False, bound=goal.high)
+    found = SolverResult(None, proved=False, bound=goal.high)
     if hint is not None and (choices.ways - 1).sum() > HOPELESS:
         return found
     try:
-        written = Translation(choices, conditions, goal, watch)
+        written = Translation(choices, conditions, goal, deadline)
     except OutOfTime:
         return found
     model, (terms, fixed) = written.model, written.sums[goal]
     step = gcd(*terms.values()) or 1
-    objective = written.expression(({v: n // step for v, n in terms.items()}, 0))
+    objective = written.expression(Linear(terms), step)
     model.maximize(objective)
     if model.validate():
         raise TooLarge
@@ -60,11 +62,11 @@ def cp_sat(
         solver = cp_model.CpSolver()
         options = solver.parameters
         # `_watched` stops it on time. Its own limit is met early, by as long as its slowest step.
-        options.num_workers, options.max_time_in_seconds = workers, 2 * watch.left + GRACE
+        options.num_workers, options.max_time_in_seconds = workers, 2 * deadline.left + GRACE
         options.absolute_gap_limit, options.catch_sigint_signal = 0, False
         if workers == 1:
             options.max_deterministic_time, options.linearization_level = FIRST_TRY, 2
-        status = _watched(solver, model, Reporting(), watch)
+        status = _watched(solver, model, Reporting(), deadline)
         if status == cp_model.MODEL_INVALID:
             raise TooLarge
         if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
@@ -72,7 +74,7 @@ def cp_sat(
             found.bound = above(solver.best_objective_bound)
             model.add(objective >= solver.value(objective))
         found.proved = status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
-        if found.proved or briefly or watch.over():
+        if found.proved or briefly or deadline.poll():
             break
     return found
 
@@ -88,14 +90,14 @@ def takes(choices: Choices, node: Node) -> bool:
 
 
 def _watched(
-    solver: cp_model.CpSolver, model: cp_model.CpModel, callback: Any, watch: Watch
+    solver: cp_model.CpSolver, model: cp_model.CpModel, callback: Any, deadline: Deadline
 ) -> Any:
     """Solve in another thread, so that this one can report progress and hear Ctrl-C."""
     status = []
     thread = Thread(target=lambda: status.append(solver.solve(model, callback)), daemon=True)
     thread.start()
     try:
-        while thread.is_alive() and not watch.over():
+        while thread.is_alive() and not deadline.poll():
             thread.join(_POLL)
     finally:
         # A stop is lost if it comes before the search begins, and some of presolve never hears it.

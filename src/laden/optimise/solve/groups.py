@@ -1,19 +1,19 @@
-"""Rows as groups of options, of which exactly one is chosen from each."""
+"""A linear program as a multiple-choice knapsack: one option is chosen from each group."""
 
 from __future__ import annotations
 
 import numpy as np
 from msgspec import Struct
 
-from laden.optimise.solve.rows import Rows
-from laden.optimise.solve.totals import Array
+from laden.formula.arrays import Array
+from laden.optimise.solve.linear_program import LinearProgram
 
 LIMITS = 8  # with more, the general solver is quicker
 COPIES = 500  # of things in stacks that have several spots to choose from
 
 
 class Groups(Struct):
-    """Each option takes `times` of the rows' option `origin`. A group starts with "none"."""
+    """Each option takes `times` of the program's option `origin`. A group starts with "none"."""
 
     origin: Array
     times: Array
@@ -22,7 +22,7 @@ class Groups(Struct):
     gains: Array
     uses: Array
     room: Array
-    size: int  # how many options the rows have
+    size: int  # how many options the program has
 
     def best(self, scores: Array) -> Array:
         """Each group's first option with its highest score."""
@@ -47,14 +47,14 @@ class Groups(Struct):
         return taken
 
 
-def as_groups(rows: Rows) -> Groups | None:
-    counts, label = rows.counts.copy(), rows.lots.copy()
+def as_groups(program: LinearProgram) -> Groups | None:
+    counts, label = program.counts.copy(), program.lots.copy()
     # A limit that allows one thing of several, as a slot does, makes a group of them.
-    spare, limits = len(rows.base[0]), []
-    for n, uses in enumerate(rows.uses):
-        if rows.room[n] == 1 and uses.min(initial=0) == 0 and uses.max(initial=0) == 1:
+    spare, limits = len(program.base[0]), []
+    for n, uses in enumerate(program.uses):
+        if program.room[n] == 1 and uses.min(initial=0) == 0 and uses.max(initial=0) == 1:
             members = uses == 1
-            whole = np.isin(rows.lots, rows.lots[members]).sum() == members.sum()
+            whole = np.isin(program.lots, program.lots[members]).sum() == members.sum()
             if whole and label[members].max() < spare:
                 label[members], counts[members] = spare + n, 1
                 continue
@@ -62,7 +62,8 @@ def as_groups(rows: Rows) -> Groups | None:
     if len(limits) > LIMITS:
         return None
 
-    # A stack with one option is taken in bundles of 1, 2, 4 and so on, and any other one by one.
+    # A stack with one option is taken in bundles of 1, 2, 4 and so on (binary splitting), and any
+    # other one by one.
     origin = np.argsort(label, kind="stable")
     label, counts = label[origin], counts[origin]
     alone = np.bincount(label)[label] == 1
@@ -73,7 +74,7 @@ def as_groups(rows: Rows) -> Groups | None:
         origin, label, alone, counts = origin[more], label[more], alone[more], counts[more]
         times = np.where(alone, counts // 2, 1)
         counts = counts - times
-        pieces.append((origin, times, label + len(pieces) * (spare + len(rows.room))))
+        pieces.append((origin, times, label + len(pieces) * (spare + len(program.room))))
     origin, times, label = map(np.concatenate, zip(*pieces, strict=True))
 
     new = np.diff(label, prepend=-1) != 0
@@ -82,5 +83,7 @@ def as_groups(rows: Rows) -> Groups | None:
     table = np.zeros((3, len(label) + len(starts)), np.int64)
     table[0, places], table[1, places], table[2, starts[1:]] = origin, times, 1
     origin, times, group = table[0], table[1], np.cumsum(table[2])
-    gains, uses = rows.gains[origin] * times, rows.uses[limits].take(origin, axis=1) * times
-    return Groups(origin, times, group, starts, gains, uses, rows.room[limits], len(rows.lots))
+    gains, uses = program.gains[origin] * times, program.uses[limits].take(origin, axis=1) * times
+    return Groups(
+        origin, times, group, starts, gains, uses, program.room[limits], len(program.lots)
+    )

@@ -1,8 +1,9 @@
-"""Knapsacks, with any few limits and with groups from which one thing may be chosen.
+"""The multidimensional multiple-choice knapsack problem, by a core dynamic programme.
 
-Put a price on each limit's room, and every choice settles itself, which gives a bound. Few choices
-are close, so a dynamic programme changes those first, and keeps only the states whose bound can
-still beat the best answer. Floats serve only for bounds, with a margin; the sums are integers.
+Lagrangian relaxation puts a price on each limit's room. Every choice then settles itself, which
+gives a bound. Few choices are close (the core), so a dynamic programme changes those first, and
+keeps only the undominated states whose bound can still beat the best answer. The passes are beam
+searches of growing width. Floats serve only for bounds, with a margin; the sums are integers.
 """
 
 from __future__ import annotations
@@ -12,12 +13,12 @@ from itertools import product
 
 import numpy as np
 
+from laden.formula.arrays import Array
+from laden.optimise.deadline import Deadline
 from laden.optimise.solve.groups import Groups, as_groups
-from laden.optimise.solve.prices import prices, times
-from laden.optimise.solve.problem import Found
-from laden.optimise.solve.rows import Rows
-from laden.optimise.solve.totals import Array
-from laden.optimise.watch import Watch
+from laden.optimise.solve.lagrangian import prices, times
+from laden.optimise.solve.linear_program import LinearProgram
+from laden.optimise.solve.problem import SolverResult
 
 # Each pass: how many of the closest groups it may change, and how many states it may keep.
 PASSES = ((40, 128), (10**9, 1024), (10**9, 16_384))
@@ -27,25 +28,29 @@ WORK, WORK_EACH = 150_000, 1_500
 _BATCH = 256  # fewer states than this cost less to keep than to weed
 
 
-def knapsack(rows: Rows, watch: Watch) -> Found:
-    if (groups := as_groups(rows)) is None:
-        return Found(None, proved=False)
+def knapsack(program: LinearProgram, deadline: Deadline) -> SolverResult:
+    if (groups := as_groups(program)) is None:
+        return SolverResult(None, proved=False)
     if not len(groups.gains):
-        return Found(rows.base if (groups.room >= 0).all() else None, True, rows.offset)
-    search = _Search(groups, watch)
+        return SolverResult(
+            program.base if (groups.room >= 0).all() else None, True, program.offset
+        )
+    search = _Search(groups, deadline)
     for size, width in PASSES:
-        if search.top <= search.gain or search.work <= 0 or watch.over():
+        if search.top <= search.gain or search.work <= 0 or deadline.poll():
             break
         search.improve(size, width)
-    answer = None if search.chosen is None else rows.answer(groups.taken(search.chosen))
-    return Found(answer, search.top <= search.gain, rows.offset + rows.unit * search.top)
+    answer = None if search.chosen is None else program.answer(groups.taken(search.chosen))
+    return SolverResult(
+        answer, search.top <= search.gain, program.offset + program.unit * search.top
+    )
 
 
 class _Search:
     """`gain` is that of the best answer so far, `chosen`, and no answer gains over `top`."""
 
-    def __init__(self, groups: Groups, watch: Watch) -> None:
-        self.groups, self.watch = groups, watch
+    def __init__(self, groups: Groups, deadline: Deadline) -> None:
+        self.groups, self.deadline = groups, deadline
         self.work = WORK + WORK_EACH * groups.size
         self.price, self.worth = prices(groups)
         net = groups.gains - times(self.price, groups.uses)
@@ -118,7 +123,7 @@ class _Search:
             kept = kept[bounds[kept] >= self.gain + 1]
             self.work -= len(states) + _BATCH
             room = min(width, WORK // (edges[min(step + 2, len(starts))] - first))
-            if self.work <= 0 or self.watch.over():
+            if self.work <= 0 or self.deadline.poll():
                 room = 0
             if len(kept) > room:
                 ranked = kept[np.argpartition(-bounds[kept], room)]

@@ -7,15 +7,18 @@ from functools import cache
 import numpy as np
 from msgspec import Struct
 
+from laden.formula.arrays import Array
 from laden.formula.graph import Node
-from laden.optimise.solve.limits import DOWN, UP, assuming, directions, is_limit, simplified
-from laden.optimise.solve.totals import Array, Choices, Total, linear, rebuilt
+from laden.formula.linear import linear
+from laden.optimise.solve.linearise import assuming, is_limit, simplified
+from laden.optimise.solve.monotonicity import DOWN, UP, directions
+from laden.optimise.solve.totals import Choices, WeightedSum, rebuilt
 
 RIVALS = 12  # a spot is compared with this many of the first that its character has
 _ROUNDS = 6
 
 
-class Problem(Struct, frozen=True):
+class SearchProblem(Struct, frozen=True):
     """Meet the conditions, and make each goal in turn as high as it can be, then each tidy-up.
 
     `effort` ranks each lot's spots just as the tidy-ups do, lowest first. `blocks` has the spots
@@ -30,7 +33,7 @@ class Problem(Struct, frozen=True):
     blocks: list[list[int]]
 
 
-class Found(Struct):
+class SolverResult(Struct):
     """What a solver came to. With no answer, `proved` means that there is none."""
 
     answer: Array | None
@@ -38,7 +41,7 @@ class Found(Struct):
     bound: int | None = None  # on the goal that it was given
 
 
-def narrowed(problem: Problem) -> Problem | None:
+def narrowed(problem: SearchProblem) -> SearchProblem | None:
     """A smaller problem that has one of the same best answers, or None if there is no answer."""
     choices, goals, tidy_ups = problem.choices, problem.goals, problem.tidy_ups
     conditions = simplified(problem.conditions)
@@ -48,7 +51,10 @@ def narrowed(problem: Problem) -> Problem | None:
         if any(condition.known for condition in conditions):
             return None
         allowed = _within_limits(choices, conditions)
-        ways = directions(dict.fromkeys([*conditions, *goals], UP))
+        ways: dict[WeightedSum, int] = {}
+        for node, way in directions(dict.fromkeys([*conditions, *goals], UP)).items():
+            if node.op == "var":
+                ways[node.data] = ways.get(node.data, 0) | way
         for block in problem.blocks:
             _drop_dominated(allowed, block, ways, problem.effort)
         if not allowed.any(0).all():
@@ -65,7 +71,7 @@ def narrowed(problem: Problem) -> Problem | None:
         conditions = simplified(nodes[ends[1] :])
     if any(condition.known for condition in conditions):
         return None
-    return Problem(choices, conditions, goals, tidy_ups, problem.effort, problem.blocks)
+    return SearchProblem(choices, conditions, goals, tidy_ups, problem.effort, problem.blocks)
 
 
 def _within_limits(choices: Choices, conditions: list[Node]) -> Array:
@@ -90,7 +96,7 @@ def _within_limits(choices: Choices, conditions: list[Node]) -> Array:
 
 
 def _drop_dominated(
-    allowed: Array, block: list[int], ways: dict[Total, int], effort: Array
+    allowed: Array, block: list[int], ways: dict[WeightedSum, int], effort: Array
 ) -> None:
     """Rule out a spot for a lot where another is as good in every total, and no more effort."""
     spots = [block[n] for n in np.flatnonzero(allowed[block].any(1)).tolist()]

@@ -11,22 +11,24 @@ from msgspec.structs import replace
 
 from laden.base.extras import needing
 from laden.formula import graph as g
+from laden.formula.arrays import Array
 from laden.formula.graph import Node
-from laden.optimise.solve.bins import fill_bins
+from laden.formula.linear import linear
+from laden.optimise.deadline import Deadline
+from laden.optimise.solve.greedy_start import greedy_start
 from laden.optimise.solve.knapsack import knapsack
-from laden.optimise.solve.problem import Found, Problem, narrowed
-from laden.optimise.solve.rows import Rows, as_rows
-from laden.optimise.solve.spreading import spread
-from laden.optimise.solve.totals import Array, linear, values
-from laden.optimise.watch import Watch
+from laden.optimise.solve.linear_program import LinearProgram, as_linear_program
+from laden.optimise.solve.problem import SearchProblem, SolverResult, narrowed
+from laden.optimise.solve.surrogate import fill_bins
+from laden.optimise.solve.totals import values
 
 MERGED = 2**46  # goals are settled together while one number of this size can rank them all
 FEW_BINS = 3  # with more, the knapsack solver is lost among answers that are alike
 
-_Solver = Callable[[Rows, Watch], Found | None]
+_Solver = Callable[[LinearProgram, Deadline], SolverResult | None]
 
 
-class Result(Struct):
+class SearchResult(Struct):
     """With no answer, `settled` above 0 means that there is none."""
 
     answer: Array | None
@@ -34,14 +36,14 @@ class Result(Struct):
     bound: int  # on the first goal
 
 
-def solve(problem: Problem, start: Array, watch: Watch) -> Result:
+def solve(problem: SearchProblem, start: Array, deadline: Deadline) -> SearchResult:
     """`start` is an answer to begin from, if it meets the conditions."""
-    return _Search(problem, start, watch).run()
+    return _Search(problem, start, deadline).run()
 
 
 class _Search:
-    def __init__(self, problem: Problem, start: Array, watch: Watch) -> None:
-        self.problem, self.watch = problem, watch
+    def __init__(self, problem: SearchProblem, start: Array, deadline: Deadline) -> None:
+        self.problem, self.deadline = problem, deadline
         self.aims = [*problem.goals, *problem.tidy_ups] or [g.ZERO]
         self.best: Array | None = None
         self.scores: list[int] = []
@@ -59,17 +61,17 @@ class _Search:
         if self.problem.goals and not self.settled:
             self.bound = min(self.bound, bound)
             known = self.scores[:1] + ([] if best is None else [best])
-            self.watch.best, self.watch.bound = max(known, default=None), self.bound
+            self.deadline.best, self.deadline.bound = max(known, default=None), self.bound
 
-    def run(self) -> Result:
-        part: Problem | None = self.problem
+    def run(self) -> SearchResult:
+        part: SearchProblem | None = self.problem
         while part and self.settled < len(self.aims):
             if not (part := narrowed(part)):
                 break
             aims = [*part.goals, *part.tidy_ups] or [g.ZERO]
             self.report(None, aims[0].high)
             if not (done := self.settle(part, aims)):
-                return Result(self.best, self.settled, self.bound)
+                return SearchResult(self.best, self.settled, self.bound)
             if self.best is None:
                 break
             scores = self.scores[self.settled :]
@@ -82,9 +84,9 @@ class _Search:
                 goals=part.goals[done:],
                 tidy_ups=part.tidy_ups[max(0, done - len(part.goals)) :],
             )
-        return Result(self.best, len(self.aims), self.bound)
+        return SearchResult(self.best, len(self.aims), self.bound)
 
-    def settle(self, part: Problem, aims: list[Node]) -> int:
+    def settle(self, part: SearchProblem, aims: list[Node]) -> int:
         """Find the best for some of the first aims, and say how many. It is 0 if it gave up."""
         if done := self.at_best(aims):
             return done
@@ -100,7 +102,7 @@ class _Search:
         self.report(None, top)
         if top < goal.low or (self.scores and self.scores[self.settled] >= top):
             return len(aims) if tidiest and len(part.goals) == 1 else max(1, self.at_best(aims))
-        if self.watch.over():
+        if self.deadline.poll():
             return 0
         if self.best is None and not goal.known and (trial := narrowed(replace(part, goals=[]))):
             # Any answer at all, which the general solver can be slow to find in a large problem.
@@ -114,7 +116,9 @@ class _Search:
         floor = self.scores[self.settled] if self.scores else goal.low
         conditions = [*part.conditions, g.le(g.const(floor), goal), g.le(goal, g.const(top))]
         briefly = bool(self.scores and part.tidy_ups) and len(aims) == 1  # it is only for looks
-        found = cp_sat(part.choices, conditions, goal, self.best, self.watch, self.report, briefly)
+        found = cp_sat(
+            part.choices, conditions, goal, self.best, self.deadline, self.report, briefly
+        )
         self.offer(found.answer)
         if found.bound is not None:
             self.report(None, found.bound)
@@ -125,7 +129,7 @@ class _Search:
         pairs = zip(self.scores[self.settled :], aims, strict=False)
         return len(list(takewhile(lambda pair: pair[0] >= pair[1].high, pairs)))
 
-    def quickly(self, part: Problem, aims: list[Node]) -> tuple[Found, int]:
+    def quickly(self, part: SearchProblem, aims: list[Node]) -> tuple[SolverResult, int]:
         """Try for several aims at once, and say how many. The bound is on the first."""
         tries: list[tuple[_Solver, list[Node]]] = [(fill_bins, aims), (knapsack, aims)]
         if part.tidy_ups and aims[1:] and not aims[-1].known:
@@ -138,25 +142,25 @@ class _Search:
         for solver, some in () if self.hard else tries:
             merged, done, first = _merged(some)
             if rows is None or len(tries) > 2:
-                rows = as_rows(part.choices, part.conditions, merged)
+                rows = as_linear_program(part.choices, part.conditions, merged)
             if rows is None or (solver is knapsack and bounds and len(rows.room) > FEW_BINS):
                 break
-            if found := solver(rows, self.watch):
+            if found := solver(rows, self.deadline):
                 if found.proved:
                     return found, len(aims) if done == len(some) else done
                 answers += [] if found.answer is None else [found.answer]
                 bounds += [] if found.bound is None else [first(found.bound)]
         best = max(answers, key=lambda answer: values(aims, answer), default=None)
-        return Found(best, False, min(bounds, default=None)), 0
+        return SolverResult(best, False, min(bounds, default=None)), 0
 
-    def some_answer(self, part: Problem, aims: list[Node]) -> tuple[Found, int]:
+    def some_answer(self, part: SearchProblem, aims: list[Node]) -> tuple[SolverResult, int]:
         """As `quickly`, but an answer that is not the best is worth a try too."""
         found, done = self.quickly(part, aims)
-        if found.answer is None and not found.proved and not self.watch.over():
-            found.answer = spread(part)
+        if found.answer is None and not found.proved and not self.deadline.poll():
+            found.answer = greedy_start(part)
         return found, done
 
-    def by_levels(self, part: Problem, goal: Node) -> tuple[int, bool]:
+    def by_levels(self, part: SearchProblem, goal: Node) -> tuple[int, bool]:
         """Bisect on a goal such as a speed, each of whose levels is a set of limits.
 
         Returns the highest level that was not ruled out, and whether no answer is both as good
@@ -165,11 +169,11 @@ class _Search:
         low = max(goal.low, self.scores[self.settled] + 1 if self.scores else goal.low)
         high, tidiest = goal.high, False
         level = (low + high) // 2
-        while low <= high and not self.watch.over():
+        while low <= high and not self.deadline.poll():
             reached = g.le(g.const(level), goal)
             trial = narrowed(replace(part, conditions=[*part.conditions, reached], goals=[]))
             aims = (trial and trial.tidy_ups) or [g.ZERO]
-            found, done = self.some_answer(trial, aims) if trial else (Found(None, True), 0)
+            found, done = self.some_answer(trial, aims) if trial else (SolverResult(None, True), 0)
             if found.answer is not None:
                 self.offer(found.answer)
                 tidiest = done == len(aims)

@@ -7,16 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from laden.base.errors import LadenError, Mistake
 from laden.formula import graph as g
+from laden.formula.arrays import Array
 from laden.formula.graph import Node
 
-Array = NDArray[Any]
 BITS = 61  # of any number that NumPy or the solver is given
 _FAR = 1 << 62
 
@@ -27,7 +25,7 @@ class TooLarge(LadenError):
         super().__init__(*mistakes or [f"the numbers can pass the solver's {BITS} bits. {hint}"])
 
 
-class Total:
+class WeightedSum:
     """`weights` has a row for each of `spots` and a column for each of `lots`. The rest are 0."""
 
     def __init__(self, spots: list[int], lots: Array | slice, weights: Array) -> None:
@@ -49,7 +47,7 @@ class Choices:
 
     def __init__(self, allowed: Array, counts: Array) -> None:
         self.allowed, self.counts = allowed, counts
-        self._extremes: dict[Total, tuple[Array, Array]] = {}
+        self._extremes: dict[WeightedSum, tuple[Array, Array]] = {}
 
     @cached_property
     def ways(self) -> Array:
@@ -71,7 +69,7 @@ class Choices:
         if 2 * np.count_nonzero(sizes) < len(sizes):
             used = np.flatnonzero(sizes)
             lots, table = used if isinstance(lots, slice) else lots[used], table[:, used]
-        total = Total(spots, lots, table.astype(np.int64, copy=False))
+        total = WeightedSum(spots, lots, table.astype(np.int64, copy=False))
         return g.mul(self.node(total), g.const(factor))
 
     def count(self, spots: Sequence[int], lots: Sequence[int] | Array) -> Node:
@@ -79,12 +77,12 @@ class Choices:
         ones = np.ones(len(lots), np.int64)
         return self.total(dict.fromkeys(spots, ones), np.asarray(lots, np.intp))
 
-    def node(self, total: Total) -> Node:
+    def node(self, total: WeightedSum) -> Node:
         counts = self.counts[total.lots]
         least, most = self.extremes(total)
         return g.var(total, int(least @ counts), int(most @ counts))
 
-    def extremes(self, total: Total) -> tuple[Array, Array]:
+    def extremes(self, total: WeightedSum) -> tuple[Array, Array]:
         """The least and the most that one thing of each of a total's lots can add to it."""
         if total not in self._extremes:
             here = total.part(self.allowed)
@@ -105,7 +103,7 @@ def _part(table: Array, spots: list[int], lots: Array | slice) -> Array:
     return table[spots, lots] if isinstance(lots, slice) else table[np.array(spots)[:, None], lots]
 
 
-def rebuilt(roots: Sequence[Node], unknown: Callable[[Total], Node]) -> list[Node]:
+def rebuilt(roots: Sequence[Node], unknown: Callable[[WeightedSum], Node]) -> list[Node]:
     """The same nodes with something else for each total, and all folded that then can be."""
     done: dict[Node, Node] = {}
     for node in g.ordered(roots):
@@ -118,34 +116,3 @@ def rebuilt(roots: Sequence[Node], unknown: Callable[[Total], Node]) -> list[Nod
 
 def values(roots: Sequence[Node], answer: Array) -> list[int]:
     return [node.low for node in rebuilt(roots, lambda total: g.const(total.of(answer)))]
-
-
-def linear(root: Node) -> tuple[dict[Total, int], int] | None:
-    """A node as factors of totals and a constant, if it is no more than that."""
-    if root.op == "var":  # most are
-        return {root.data: 1}, 0
-    done: dict[Node, tuple[dict[Total, int], int]] = {}
-    for node in g.ordered([root], lambda node: node.args if _is_linear(node) else ()):
-        if not node.args:
-            done[node] = ({}, node.low) if node.known else ({node.data: 1}, 0)
-        elif not _is_linear(node):
-            return None
-        elif node.op == "add":
-            factors: dict[Total, int] = {}
-            for arg in node.args:
-                for total, factor in done[arg][0].items():
-                    factors[total] = factors.get(total, 0) + factor
-            done[node] = factors, sum(done[arg][1] for arg in node.args)
-        else:
-            (factors, fixed), by = done[node.args[0]], node.args[1].low
-            if node.op == "mul":
-                done[node] = {total: n * by for total, n in factors.items()}, fixed * by
-            elif any(n % by for n in factors.values()):
-                return None
-            else:
-                done[node] = {total: n // by for total, n in factors.items()}, fixed // by
-    return done[root]
-
-
-def _is_linear(node: Node) -> bool:
-    return node.op == "add" or (node.op in ("mul", "div") and node.args[1].known)

@@ -14,25 +14,32 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from laden.formula import graph as g
+from laden.formula.arrays import Array
 from laden.formula.graph import Node
-from laden.optimise.solve.plainer import plainer, pushes
-from laden.optimise.solve.totals import BITS, Array, Choices, TooLarge, Total
-from laden.optimise.watch import OutOfTime, Watch
+from laden.formula.linear import Linear, summed
+from laden.optimise.deadline import Deadline, OutOfTime
+from laden.optimise.solve.monotonicity import DOWN, UP, directions
+from laden.optimise.solve.presolve import presolved
+from laden.optimise.solve.totals import BITS, Choices, TooLarge, WeightedSum
 
-Sum = tuple[dict[int, int], int]
-"""A factor for each of some variables, by their number, and a constant."""
+Form = Linear[int]
+"""A linear form over the model's variables, by their numbers."""
 
 
 class Translation:
-    """A large model takes seconds to write, so it gives up if a `watch` is over."""
+    """A large model takes seconds to write, so it gives up if a `deadline` is over."""
 
     def __init__(
-        self, choices: Choices, conditions: Sequence[Node], goal: Node, watch: Watch | None = None
+        self,
+        choices: Choices,
+        conditions: Sequence[Node],
+        goal: Node,
+        deadline: Deadline | None = None,
     ) -> None:
         self.model, self.choices = cp_model.CpModel(), choices
         self.variables: list[Any] = []
-        self.sums: dict[Node, Sum] = {}
-        self.totals: dict[Total, Sum] = {}
+        self.sums: dict[Node, Form] = {}
+        self.totals: dict[WeightedSum, Form] = {}
         # A lot's first spot takes whatever the others leave, so it needs no variable.
         self.firsts = choices.allowed.argmax(0)
         self.open = choices.allowed.copy()
@@ -47,10 +54,11 @@ class Translation:
                 self.model.add(cp_model.LinearExpr.sum(self.variables[start:end]) <= count)
 
         limits = [g.sub(*node.args) if node.op == "le" else g.negate(node) for node in conditions]
-        *limits, plain = plainer([*limits, goal])
-        self.pushed = pushes([(plain, 1), *((node, -1) for node in limits)])
+        *limits, plain = presolved([*limits, goal])
+        ways = dict.fromkeys(limits, DOWN)
+        self.ways = directions(ways | {plain: ways.get(plain, 0) | UP})
         for node in g.ordered([*limits, plain]):
-            if watch and watch.over():
+            if deadline and deadline.poll():
                 raise OutOfTime
             self.sums[node] = self.translate(node, [self.sums[arg] for arg in node.args])
         self.sums[goal] = self.sums[plain]
@@ -70,39 +78,39 @@ class Translation:
         answer[self.firsts, np.arange(len(self.firsts))] = self.choices.counts - answer.sum(0)
         return answer
 
-    def new(self, low: int, high: int, step: int = 1) -> Sum:
+    def new(self, low: int, high: int, step: int = 1) -> Form:
         """A multiple of `step` between two numbers."""
         low, high = -(-low // step), high // step
         _check([low, high])
         self.variables.append(self.model.new_int_var(low, max(low, high), ""))
-        return {len(self.variables) - 1: step}, 0
+        return Linear({len(self.variables) - 1: step})
 
-    def expression(self, amount: Sum, step: int = 1) -> Any:
+    def expression(self, amount: Form, step: int = 1) -> Any:
         terms, fixed = amount
         factors = [factor // step for factor in terms.values()]
         _check([*factors, fixed // step])
         variables = [self.variables[n] for n in terms]
         return cp_model.LinearExpr.weighted_sum(variables, factors) + fixed // step
 
-    def at_most_zero(self, amount: Sum, *when: Any) -> None:
+    def at_most_zero(self, amount: Form, *when: Any) -> None:
         terms, fixed = amount
         step = gcd(*terms.values()) or 1
         _check([top := -fixed // step])
-        self.model.add(self.expression((terms, 0), step) <= top).only_enforce_if(list(when))
+        self.model.add(self.expression(Linear(terms), step) <= top).only_enforce_if(list(when))
 
-    def equal(self, a: Sum, b: Sum, *when: Any) -> None:
-        apart = _added([a, _times(b, -1)])
-        self.model.add(self.expression(apart, _step(apart)) == 0).only_enforce_if(list(when))
+    def equal(self, a: Form, b: Form, *when: Any) -> None:
+        apart = a.minus(b)
+        self.model.add(self.expression(apart, apart.step) == 0).only_enforce_if(list(when))
 
-    def single(self, amount: Sum, node: Node) -> Sum:
+    def single(self, amount: Form, node: Node) -> Form:
         """The same as one variable, which products and quotients need."""
-        if len(amount[0]) <= 1:
+        if len(amount.factors) <= 1:
             return amount
-        self.equal(result := self.new(node.low, node.high, _step(amount)), amount)
+        self.equal(result := self.new(node.low, node.high, amount.step), amount)
         return result
 
-    def literal(self, truth: Sum) -> Any:
-        match list(truth[0].items()), truth[1]:
+    def literal(self, truth: Form) -> Any:
+        match list(truth.factors.items()), truth.constant:
             case [(n, 1)], 0 if self.variables[n].is_boolean:
                 return self.variables[n]
             case [(n, -1)], 1 if self.variables[n].is_boolean:
@@ -110,7 +118,7 @@ class Translation:
         self.equal(result := self.new(0, 1), truth)
         return self.literal(result)
 
-    def total(self, total: Total) -> Sum:
+    def total(self, total: WeightedSum) -> Form:
         if total not in self.totals:
             table = np.zeros(self.open.shape, np.int64)
             total.add_to(table, 1)
@@ -118,26 +126,26 @@ class Translation:
             factors = table[self.spots, self.lots] - at_first[self.lots]
             used = np.flatnonzero(factors)
             terms = dict(zip(used.tolist(), factors[used].tolist(), strict=True))
-            self.totals[total] = terms, int(at_first @ self.choices.counts)
+            self.totals[total] = Linear(terms, int(at_first @ self.choices.counts))
         return self.totals[total]
 
-    def translate(self, node: Node, parts: list[Sum]) -> Sum:
+    def translate(self, node: Node, parts: list[Form]) -> Form:
         model = self.model
         match node.op, parts:
             case "const", _:
-                return {}, node.low
+                return Linear({}, node.low)
             case "var", _:
                 return self.total(node.data)
             case "add", _:
-                return _added(parts)
+                return summed(parts)
             case "not", [a]:
-                return _added([_times(a, -1), ({}, 1)])
-            case "mul", [a, b] if not a[0] or not b[0]:
-                return _times(b, a[1]) if b[0] else _times(a, b[1])
+                return a.times(-1).plus(1)
+            case "mul", [a, b] if not a.factors or not b.factors:
+                return b.times(a.constant) if b.factors else a.times(b.constant)
             case "mul", _:
                 a, b = map(self.single, parts, node.args)
-                result = self.new(node.low, node.high, _step(a) * _step(b))
-                product, *factors = (self.expression(n, _step(n)) for n in (result, a, b))
+                result = self.new(node.low, node.high, a.step * b.step)
+                product, *factors = (self.expression(n, n.step) for n in (result, a, b))
                 model.add_multiplication_equality(product, factors)
             case "div", _:
                 return self.quotient(node, *parts)
@@ -145,9 +153,9 @@ class Translation:
                 step = gcd(*(n for terms, fixed in parts for n in (*terms.values(), fixed))) or 1
                 result = self.new(node.low, node.high, step)
                 sign = 1 if node.op == "min" else -1
-                if self.pushed.get(node) == sign:  # so it needs holding on that side only
+                if self.ways[node] == (UP if sign > 0 else DOWN):  # one side will do
                     for part in parts:
-                        self.at_most_zero(_times(_added([result, _times(part, -1)]), sign))
+                        self.at_most_zero(result.minus(part).times(sign))
                     return result
                 # Given a long sum here, CP-SAT lists its values, past any limit of time or memory.
                 parts = list(map(self.single, parts, node.args))
@@ -155,8 +163,8 @@ class Translation:
                 extreme(self.expression(result, step), [self.expression(n, step) for n in parts])
             case "le", [a, b]:
                 holds = self.literal(result := self.new(0, 1))
-                self.at_most_zero(_added([a, _times(b, -1)]), holds)
-                self.at_most_zero(_added([b, _times(a, -1), ({}, 1)]), ~holds)
+                self.at_most_zero(a.minus(b), holds)
+                self.at_most_zero(b.minus(a).plus(1), ~holds)
             case "and" | "or", _:
                 holds, tests = (
                     self.literal(result := self.new(0, 1)),
@@ -167,43 +175,27 @@ class Translation:
                 model.add_bool_and(tests).only_enforce_if(holds)
                 model.add_bool_or([holds, *(~test for test in tests)])
             case _, [test, yes, no]:
-                if yes[0] == no[0]:
-                    return _added([no, _times(test, yes[1] - no[1])])
-                step = gcd(*yes[0].values(), *no[0].values(), yes[1], no[1])
+                if yes.factors == no.factors:
+                    return summed([no, test.times(yes.constant - no.constant)])
+                step = gcd(*yes.factors.values(), *no.factors.values(), yes.constant, no.constant)
                 result, holds = self.new(node.low, node.high, step), self.literal(test)
                 self.equal(result, yes, holds)
                 self.equal(result, no, ~holds)
         return result
 
-    def quotient(self, node: Node, top: Sum, bottom: Sum) -> Sum:
+    def quotient(self, node: Node, top: Form, bottom: Form) -> Form:
         """Rounded down, where the divisor is above 0. CP-SAT's own division rounds toward zero."""
-        if bottom[0]:
+        if bottom.factors:
             bottom = self.single(bottom, node.args[1])
-        elif not any(factor % bottom[1] for factor in top[0].values()):
-            return {v: n // bottom[1] for v, n in top[0].items()}, top[1] // bottom[1]
+        elif exact := top.divided(bottom.constant):
+            return exact
         result = self.new(node.low, node.high)
         whole = self.translate(g.mul(node, node.args[1]), [result, bottom])
-        self.at_most_zero(_added([whole, _times(top, -1)]))
-        self.at_most_zero(_added([top, _times(whole, -1), _times(bottom, -1), ({}, 1)]))
+        self.at_most_zero(whole.minus(top))
+        self.at_most_zero(top.minus(whole).minus(bottom).plus(1))
         return result
 
 
 def _check(numbers: Iterable[int]) -> None:
     if max(map(abs, numbers)) >> BITS:
         raise TooLarge
-
-
-def _step(amount: Sum) -> int:
-    return gcd(*amount[0].values(), amount[1]) or 1
-
-
-def _times(amount: Sum, factor: int) -> Sum:
-    return {v: n * factor for v, n in amount[0].items() if factor}, amount[1] * factor
-
-
-def _added(amounts: Sequence[Sum]) -> Sum:
-    terms: dict[int, int] = {}
-    for some, _ in amounts:
-        for variable, factor in some.items():
-            terms[variable] = terms.get(variable, 0) + factor
-    return {v: n for v, n in terms.items() if n}, sum(fixed for _, fixed in amounts)

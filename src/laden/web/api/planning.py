@@ -64,7 +64,7 @@ class Found(Struct):
     status: Literal["optimal", "feasible", "infeasible"]
     verdict: str
     objective: StatValue | None
-    moves: list[optimise.Move]
+    moves: list[optimise.ProposedMove]
     changes: list[Difference]
     cost: Number
     notes: list[str]

@@ -1,17 +1,17 @@
-"""Turning conditions into limits on totals: `move >= 6` becomes `load <= 55`."""
+"""Linearisation: conditions become linear limits. `move >= 6` becomes `load <= 55`."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
-from itertools import groupby, islice, pairwise, product
+from collections.abc import Iterable
+from itertools import groupby, islice, product
 
 from laden.formula import graph as g
 from laden.formula.graph import Node
-from laden.optimise.solve.totals import Total, linear, rebuilt
+from laden.formula.linear import linear
+from laden.optimise.solve.monotonicity import BOTH, DOWN, UP, directions
+from laden.optimise.solve.totals import rebuilt
 
-UP, DOWN, BOTH = 1, 2, 3  # which way something is better
-_FLIPPED = (0, DOWN, UP, BOTH)
 _DEPTH, _STEPS = 60, 100_000  # past these, a condition is left as it is written
 _PIECES = 8
 
@@ -126,8 +126,8 @@ def _pieces(node: Node, sign: int, depth: int = 8) -> list[Node]:
             pieces = [g.add(*each) for each in islice(product(*parts), _PIECES + 1)]
         case "max" | "min", args if (node.op == "max") == (sign > 0):
             parts = [_pieces(arg, sign, depth - 1) for arg in args]
-            pieces = [piece for part in parts for piece in part] * all(parts)
-    return pieces * (len(pieces) <= _PIECES)
+            pieces = [piece for part in parts for piece in part] if all(parts) else []
+    return pieces if len(pieces) <= _PIECES else []
 
 
 def is_limit(condition: Node) -> bool:
@@ -139,7 +139,7 @@ def _by_bisection(condition: Node) -> Node:
     if condition.known or is_limit(condition):
         return condition
     unknown, *others = (node for node in g.ordered([condition]) if node.op == "var")
-    if others or (way := directions({condition: UP})[unknown.data]) == BOTH:
+    if others or (way := directions({condition: UP})[unknown]) == BOTH:
         return condition
     sign = 1 if way == DOWN else -1
     signed = g.mul(unknown, g.const(sign))
@@ -176,49 +176,3 @@ def _limited(condition: Node) -> tuple[Node, int, int]:
     if amount.op == "mul" and amount.args[1].known and amount.args[1].low == -1:
         return amount.args[0], -1, top.low
     return amount, 1, top.low
-
-
-def directions(roots: Mapping[Node, int]) -> dict[Total, int]:
-    """Which way each total can move without harm to any of `roots`. BOTH means neither."""
-    ways, found = dict(roots), dict[Total, int]()
-    for node in reversed(list(g.ordered(roots))):
-        way = ways[node]
-        if node.op == "var":
-            found[node.data] = found.get(node.data, 0) | way
-        for arg, slope in zip(node.args, _slopes(node), strict=True):
-            passed = way if slope == UP else _FLIPPED[way] if slope == DOWN else BOTH
-            ways[arg] = ways.get(arg, 0) | passed
-    return found
-
-
-def _slopes(node: Node) -> list[int]:
-    """How a node moves as each of its parts rises."""
-    rising = [UP] * len(node.args)
-    match node.op, node.args:
-        case "not", _:
-            return [DOWN]
-        case "le", _:
-            return [DOWN, UP]
-        case "mul", [a, b]:
-            return [_sign(b), _sign(a)]
-        case "div", [a, b] if b.low > 0:
-            return [UP, _FLIPPED[_sign(a)]]
-        case "div" | "eq", _:
-            return [BOTH, BOTH]
-        case "band", [_, *tops]:
-            return [UP, *[DOWN] * len(tops)]
-        case "if", [_, yes, no]:
-            return [_trend([no, yes]), UP, UP]
-        case "pick", [index, *cells]:
-            return [_trend(cells[index.low : index.high + 1]), *rising[1:]]
-    return rising
-
-
-def _sign(node: Node) -> int:
-    return UP if node.low >= 0 else DOWN if node.high <= 0 else BOTH
-
-
-def _trend(cells: list[Node]) -> int:
-    if all(a.high <= b.low for a, b in pairwise(cells)):
-        return UP
-    return DOWN if all(a.low >= b.high for a, b in pairwise(cells)) else BOTH

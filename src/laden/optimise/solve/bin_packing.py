@@ -1,4 +1,4 @@
-"""Dealing things out to bins. These are quick tries: that one fails proves nothing."""
+"""Bin packing, by two heuristics. That they fail proves nothing."""
 
 from __future__ import annotations
 
@@ -6,34 +6,34 @@ import random
 
 import numpy as np
 
-from laden.optimise.solve.totals import Array
-from laden.optimise.watch import Watch
+from laden.formula.arrays import Array
+from laden.optimise.deadline import Deadline
 
 TRIES = 30
 BITS = 2**29  # in the tables of sums, over all tries at one bin
 
 
-def deal(
-    weights: list[int], counts: list[int], room: list[int], doors: Array, watch: Watch
+def pack_bins(
+    weights: list[int], counts: list[int], room: list[int], doors: Array, deadline: Deadline
 ) -> Array:
     """How many of each lot go in each bin that `doors` opens to it. Some may be left out."""
     open_to = doors.tolist()
     lots = sorted(range(len(weights)), key=weights.__getitem__, reverse=True)
     bins = sorted(range(len(room)), key=room.__getitem__)
-    best = _evenly(lots, weights, counts, room, open_to)
+    best = _worst_fit_decreasing(lots, weights, counts, room, open_to)
     size = max(1, *room) * max(1, sum(count.bit_length() for count in counts))
     shuffling = random.Random(0)
-    for _ in range(min(TRIES, BITS // size) * (min(room) >= 0)):
-        if best.sum() == sum(counts) or watch.over():
+    for _ in range(min(TRIES, BITS // size) if min(room) >= 0 else 0):
+        if best.sum() == sum(counts) or deadline.poll():
             break
-        shares = _to_the_brim(lots, bins, weights, counts, room, open_to)
+        shares = _subset_sums(lots, bins, weights, counts, room, open_to)
         best = max(best, shares, key=lambda each: int(each.sum(1) @ weights))
         shuffling.shuffle(bins)
         lots.sort(key=lambda lot: -weights[lot] * shuffling.uniform(0.5, 1.5))
     return best
 
 
-def _evenly(
+def _worst_fit_decreasing(
     lots: list[int], weights: list[int], counts: list[int], room: list[int], doors: list[list[bool]]
 ) -> Array:
     """The heaviest thing first, to whoever has the most room."""
@@ -48,7 +48,7 @@ def _evenly(
     return shares
 
 
-def _to_the_brim(
+def _subset_sums(
     lots: list[int],
     bins: list[int],
     weights: list[int],
@@ -61,7 +61,7 @@ def _to_the_brim(
     for at in bins:
         fits, sums, bundles = (2 << room[at]) - 1, [1], []  # bit n says that n can be made
         for lot in lots:
-            count = min(left[lot], room[at] // weights[lot]) * doors[lot][at]
+            count = min(left[lot], room[at] // weights[lot]) if doors[lot][at] else 0
             while count and not sums[-1] >> room[at]:
                 bundle = (count + 1) // 2
                 bundles.append((lot, bundle))

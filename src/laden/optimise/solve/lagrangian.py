@@ -1,11 +1,11 @@
-"""What a unit of each limit's room is worth."""
+"""Lagrange multipliers: what a unit of each limit's room is worth."""
 
 from __future__ import annotations
 
 import numpy as np
 
+from laden.formula.arrays import Array
 from laden.optimise.solve.groups import Groups
-from laden.optimise.solve.totals import Array
 
 _STEPS = 40  # for each limit
 _CLOSE = 1e-9
@@ -20,8 +20,9 @@ def times(weights: Array, table: Array) -> Array:
 def prices(groups: Groups) -> tuple[Array, Array]:
     """The prices that give the lowest bound, or nearly, and a rough size for any that is 0.
 
-    This is the simplex method over mixtures of whole answers: the best answer at the present
-    prices joins the mixture, until none would help. Any prices are safe, so rounding does no harm.
+    This is Dantzig-Wolfe column generation: the simplex method over mixtures of whole answers,
+    where the best answer at the present prices joins the mixture until none would help. Any prices
+    are safe, so rounding does no harm.
     """
     limits = len(groups.room)
     table = np.vstack([groups.gains, groups.uses]).astype(float)
@@ -63,7 +64,7 @@ def prices(groups: Groups) -> tuple[Array, Array]:
 
 
 def _first_left_out(table: Array, room: float) -> float:
-    """In a plain knapsack, the price is the rate of the best thing that no longer fits."""
+    """Dantzig's bound: the price is the rate of the best thing that no longer fits."""
     rates, uses = table[0] / table[1], table[1]
     order = np.argsort(-rates)
     fitting = np.searchsorted(np.cumsum(uses[order]), room, "right")

@@ -1,4 +1,4 @@
-"""Preparing a graph for the general solver, which has fewer operations and smaller numbers."""
+"""Presolve: preparing a graph for CP-SAT, which has fewer operations and smaller numbers."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from laden.formula import graph as g
 from laden.formula.graph import Node
 
 
-def plainer(roots: list[Node]) -> list[Node]:
+def presolved(roots: list[Node]) -> list[Node]:
     """The same without eq, band and pick, with no divisor below 1, and no needless extremes."""
     done: dict[Node, Node] = {}
     for node in g.ordered(roots):
@@ -63,21 +63,3 @@ def _held(root: Node, low: int, high: int) -> Node:
         else:
             done[node] = g.const(min(max(node.low, low), high)) if node.known else node
     return done[root]
-
-
-def pushes(roots: list[tuple[Node, int]]) -> dict[Node, int]:
-    """1 for each node that is plainly best high, -1 for each that is best low, and else 0."""
-    found: dict[Node, int] = {}
-
-    def push(node: Node, way: int) -> None:
-        found[node] = way if found.get(node, way) == way else 0
-
-    for root, way in roots:
-        push(root, way)
-    for node in reversed(list(g.ordered(root for root, _ in roots))):
-        way = found[node] * (node.op in ("add", "min", "max"))
-        if node.op == "mul" and node.args[1].known:
-            way = found[node] if node.args[1].low > 0 else -found[node]
-        for arg in node.args:
-            push(arg, way)
-    return found

@@ -1,7 +1,8 @@
-"""Sharing out things that weigh the same whoever has them, so that some limits are bins.
+"""The multiple knapsack problem, by surrogate relaxation.
 
-With all the bins as one, it is a plain knapsack, and nothing can beat that knapsack's best. If the
-things that it takes can then be dealt out to the real bins, they are the best answer.
+Where things weigh the same whoever has them, some limits are bins. With all the bins as one, it is
+a plain knapsack, and nothing can beat that knapsack's best. If the things that it takes can then be
+packed into the real bins, they are the best answer.
 """
 
 from __future__ import annotations
@@ -12,41 +13,44 @@ from math import lcm
 import numpy as np
 from msgspec.structs import replace
 
-from laden.optimise.solve.dealing import deal
+from laden.formula.arrays import Array
+from laden.optimise.deadline import Deadline
+from laden.optimise.solve.bin_packing import pack_bins
 from laden.optimise.solve.knapsack import knapsack
-from laden.optimise.solve.problem import Found
-from laden.optimise.solve.rows import BITS, Rows
-from laden.optimise.solve.totals import Array
-from laden.optimise.watch import Watch
+from laden.optimise.solve.linear_program import BITS, LinearProgram
+from laden.optimise.solve.problem import SolverResult
 
 
-def fill_bins(rows: Rows, watch: Watch) -> Found | None:
+def fill_bins(program: LinearProgram, deadline: Deadline) -> SolverResult | None:
     """None if the problem has another shape."""
-    if len(rows.room) < 2 or not len(rows.lots):
+    if len(program.room) < 2 or not len(program.lots):
         return None
-    ways = _Ways(rows)
+    ways = _Ways(program)
     if (scales := ways.scales()) is None:
         return None
-    bins, size = scales > 0, len(rows.lots)
+    bins, size = scales > 0, len(program.lots)
     weights = scales @ ways.loads
     alike = ways.alike(bins, weights)
     # Each lot keeps one of its ways into a bin, which stands for them all.
     standing = ways.first(alike)
     kept = np.flatnonzero((~alike | (standing[ways.lot] == np.arange(len(alike))))[:size])
     merged = replace(
-        rows,
-        lots=rows.lots[kept], spots=rows.spots[kept], sources=rows.sources[kept],
-        counts=rows.counts[kept], gains=rows.gains[kept],
-        uses=np.vstack([scales @ rows.uses, rows.uses[~bins]])[:, kept],
-        room=np.append(scales @ rows.room, rows.room[~bins]),
-    )  # fmt: skip
-    found = knapsack(merged, watch)
+        program,
+        lots=program.lots[kept],
+        spots=program.spots[kept],
+        sources=program.sources[kept],
+        counts=program.counts[kept],
+        gains=program.gains[kept],
+        uses=np.vstack([scales @ program.uses, program.uses[~bins]])[:, kept],
+        room=np.append(scales @ program.room, program.room[~bins]),
+    )
+    found = knapsack(merged, deadline)
     if found.answer is None:
         return found
 
     times = np.zeros(len(alike), np.int64)
     times[kept] = found.answer[merged.spots, merged.lots]
-    times[size:] = found.answer[rows.sources[ways.firsts], rows.lots[ways.firsts]]
+    times[size:] = found.answer[program.sources[ways.firsts], program.lots[ways.firsts]]
     binned = standing[standing >= 0]
     binned = binned[times[binned] > 0]
     counts, times[binned] = times[binned], 0
@@ -55,25 +59,29 @@ def fill_bins(rows: Rows, watch: Watch) -> Found | None:
     for row in np.flatnonzero(bins):
         doors[:, row] = ways.first(alike & (ways.row == row))
     doors = doors[ways.lot[binned]][:, bins]
-    shares = deal(weights[binned].tolist(), counts.tolist(), room.tolist(), doors >= 0, watch)
+    shares = pack_bins(
+        weights[binned].tolist(), counts.tolist(), room.tolist(), doors >= 0, deadline
+    )
     times[doors[shares > 0]] = shares[shares > 0]
     # What found no room stays where it was, which may still be an answer.
-    fits = (rows.uses @ times[:size] <= rows.room).all()
+    fits = (program.uses @ times[:size] <= program.room).all()
     whole = bool(fits and shares.sum() == counts.sum())
-    return Found(rows.answer(times[:size]) if fits else None, found.proved and whole, found.bound)
+    return SolverResult(
+        program.answer(times[:size]) if fits else None, found.proved and whole, found.bound
+    )
 
 
 class _Ways:
     """Every option and then, for each lot, staying put; with what each loads on each limit."""
 
-    def __init__(self, rows: Rows) -> None:
-        _, self.firsts, lot = np.unique(rows.lots, return_index=True, return_inverse=True)
-        staying = -np.minimum(0, np.minimum.reduceat(rows.uses, self.firsts, axis=1))
-        self.loads = np.hstack([rows.uses + staying[:, lot], staying])
+    def __init__(self, program: LinearProgram) -> None:
+        _, self.firsts, lot = np.unique(program.lots, return_index=True, return_inverse=True)
+        staying = -np.minimum(0, np.minimum.reduceat(program.uses, self.firsts, axis=1))
+        self.loads = np.hstack([program.uses + staying[:, lot], staying])
         self.lot = np.append(lot, np.arange(len(self.firsts)))
-        self.gains = np.append(rows.gains, np.zeros(len(self.firsts), np.int64))
-        self.counts = rows.counts[self.firsts]
-        self.room = rows.room + staying @ self.counts
+        self.gains = np.append(program.gains, np.zeros(len(self.firsts), np.int64))
+        self.counts = program.counts[self.firsts]
+        self.room = program.room + staying @ self.counts
         self.single = np.count_nonzero(self.loads, axis=0) == 1
         self.row = self.loads.argmax(0)
 

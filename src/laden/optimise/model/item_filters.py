@@ -6,8 +6,8 @@ import numpy as np
 from msgspec import Struct
 
 from laden.base.names import name_index
+from laden.formula.arrays import Array
 from laden.optimise.model.pool import Pool
-from laden.optimise.solve.totals import Array
 from laden.party.holder import Stash
 from laden.party.item import Item, walk
 from laden.party.phrases import read_phrase, split_destination

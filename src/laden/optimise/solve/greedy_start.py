@@ -1,15 +1,17 @@
-"""A quick try at any answer, however many limits there are. That it fails proves nothing."""
+"""A greedy try at any answer, however many limits there are. That it fails proves nothing."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from laden.optimise.solve.limits import is_limit
-from laden.optimise.solve.problem import Problem
-from laden.optimise.solve.totals import Array, linear, values
+from laden.formula.arrays import Array
+from laden.formula.linear import linear
+from laden.optimise.solve.linearise import is_limit
+from laden.optimise.solve.problem import SearchProblem
+from laden.optimise.solve.totals import values
 
 
-def spread(problem: Problem) -> Array | None:
+def greedy_start(problem: SearchProblem) -> Array | None:
     """The heaviest things first, each to the spot whose tightest limit it leaves the most of."""
     choices, limits = problem.choices, list(filter(is_limit, problem.conditions))
     settled = choices.first() * (choices.ways == 1)

@@ -12,36 +12,36 @@ from laden.base.errors import LadenError, join_words, quote
 from laden.base.numbers import Number, StatValue, ratio, show
 from laden.optimise.answer import Answer
 from laden.optimise.clash import find_clash, nearest
-from laden.optimise.confirming import Referee
+from laden.optimise.deadline import Deadline, OutOfTime
 from laden.optimise.model.demands import Demand, Demands
-from laden.optimise.model.layout import Layout
+from laden.optimise.model.layout import Placement
 from laden.optimise.questions import Question
-from laden.optimise.solve.search import Result, solve
+from laden.optimise.solve.search import SearchResult, solve
 from laden.optimise.solve.totals import TooLarge, values
-from laden.optimise.watch import OutOfTime, Watch
+from laden.optimise.verify import Verifier
 from laden.party.character import Character
 from laden.party.party import Party
 
 CROWDED = 3_000  # lots times spots, past which containers are at first left shut
 
 
-def answer(question: Question, watch: Watch, explain: bool) -> Answer:
+def answer(question: Question, deadline: Deadline, explain: bool) -> Answer:
     """Many containers make a large model, so an answer that leaves them shut is found first."""
     demands, rough = Demands(question), None
     if demands.pool.bags and demands.pool.start.size > CROWDED:
-        half = copy(watch)
-        half.time_limit -= watch.left / 2
+        half = copy(deadline)
+        half.time_limit -= deadline.left / 2
         with suppress(OutOfTime):
             rough, rough_scores = _solved(Demands(replace(question, sealed=True)), half, False)
     if rough is None or rough.status == "infeasible":
-        return _solved(demands, watch, explain)[0]
-    watch.in_hand = rough_scores[0]
+        return _solved(demands, deadline, explain)[0]
+    deadline.in_hand = rough_scores[0]
     try:
-        full, scores = _solved(demands, watch, explain, hurry=watch)
+        full, scores = _solved(demands, deadline, explain, interruptible=True)
     except OutOfTime:
         return replace(rough, status="feasible", gap=None)
     finally:
-        watch.in_hand = None
+        deadline.in_hand = None
     if full.status != "feasible" or full.gap is None or scores >= rough_scores:
         return full
     gap = full.gap - ratio(rough_scores[0] - scores[0], demands.goal_terms[0].type.scale)
@@ -50,7 +50,7 @@ def answer(question: Question, watch: Watch, explain: bool) -> Answer:
 
 
 def _solved(
-    demands: Demands, watch: Watch, explain: bool, hurry: Watch | None = None
+    demands: Demands, deadline: Deadline, explain: bool, interruptible: bool = False
 ) -> tuple[Answer, list[int]]:
     """The answer, and its score on each goal."""
     question = demands.question
@@ -65,34 +65,34 @@ def _solved(
     def decode(raw: int) -> StatValue:
         return kind.decode(sign * raw)
 
-    watch.decode = decode
-    demands.specialise(hurry)
+    deadline.decode = decode
+    demands.specialise(deadline if interruptible else None)
     held = demands.with_checks(lenient=False)
-    found = _search(demands, held, watch)
+    found = _search(demands, held, deadline)
     broken = []
     if found.answer is None and found.settled:
         # A rule that is broken already, and can't be mended, should not block all the rest.
         checks = [demand for demand in held if demand not in demands.asked]
         if not all(values([check.node for check in checks], demands.pool.start)):
             held = demands.with_checks(lenient=True)
-            found = _search(demands, held, watch)
+            found = _search(demands, held, deadline)
             broken = checks
     if found.answer is None:
         if not found.settled:
             raise OutOfTime
-        watch.best = watch.bound = None
-        clash = find_clash(demands, held, watch) if explain else []
+        deadline.best = deadline.bound = None
+        clash = find_clash(demands, held, deadline) if explain else []
         return Answer(
             status="infeasible", goal=name, before=party, party=party,
             clash=tuple(demand.name for demand in clash),
-            nearest=tuple(nearest(demands, held, clash, watch)),
+            nearest=tuple(nearest(demands, held, clash, deadline)),
         ), []  # fmt: skip
 
-    layout = Layout(demands.pool, found.answer)
+    layout = Placement(demands.pool, found.answer)
     after = party.update(*layout.holders())
-    referee = Referee(demands, bool(broken))
+    verifier = Verifier(demands, bool(broken))
     scores = values(demands.goals, found.answer)
-    referee.confirm(after, scores)
+    verifier.confirm(after, scores)
     notes = [*demands.notes, *_remarks(question, after)]
     if left := [d for d in broken if not values([d.node], found.answer)[0]]:
         names = join_words((demand.name for demand in left), "and")
@@ -107,7 +107,7 @@ def _solved(
         status="optimal" if proved else "feasible", goal=name, objective=decode(scores[0]), gap=gap,
         moves=tuple(layout.moves()), before=party, party=after, notes=tuple(notes),
         bought=tuple(bought), cost=sum(demands.shop.prices[i.name] * i.count for i in bought),
-        broken=referee.broken,
+        broken=verifier.broken,
     ), scores  # fmt: skip
 
 
@@ -125,9 +125,9 @@ def _remarks(question: Question, after: Party) -> Iterable[str]:
         yield f"Nothing in {stash.name} has a price. Give some, or name another goal."
 
 
-def _search(demands: Demands, held: list[Demand], watch: Watch) -> Result:
+def _search(demands: Demands, held: list[Demand], deadline: Deadline) -> SearchResult:
     try:
-        return solve(demands.problem(held, demands.goals, tidy=True), demands.pool.start, watch)
+        return solve(demands.problem(held, demands.goals, tidy=True), demands.pool.start, deadline)
     except TooLarge as error:
         raise LadenError(f"{join_words(_culprits(demands, held), 'and')}: {error}") from None
 

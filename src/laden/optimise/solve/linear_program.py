@@ -1,4 +1,4 @@
-"""A problem whose conditions are all limits, as the arrays that the quick solvers take."""
+"""A problem whose conditions are all limits, as an integer linear program in arrays."""
 
 from __future__ import annotations
 
@@ -9,16 +9,18 @@ import numpy as np
 from msgspec import Struct
 
 from laden.formula import graph as g
+from laden.formula.arrays import Array
 from laden.formula.graph import Node
-from laden.optimise.solve.limits import is_limit
-from laden.optimise.solve.totals import Array, Choices, linear
+from laden.formula.linear import linear
+from laden.optimise.solve.linearise import is_limit
+from laden.optimise.solve.totals import Choices
 
 LIMITS = 40  # more are taken only while limits × lots × spots is within CELLS
 CELLS = 50_000_000
 BITS = 52  # of any sum, so that floats hold it exactly
 
 
-class Rows(Struct):
+class LinearProgram(Struct):
     """Each option moves one thing of a lot from where `base` has it to another spot.
 
     Options are in the order of their lots. One gains `gains` and uses a column of `uses`, whose
@@ -45,7 +47,9 @@ class Rows(Struct):
         return answer
 
 
-def as_rows(choices: Choices, conditions: Sequence[Node], goal: Node) -> Rows | None:
+def as_linear_program(
+    choices: Choices, conditions: Sequence[Node], goal: Node
+) -> LinearProgram | None:
     most_limits = max(LIMITS, CELLS // max(1, choices.allowed.size))
     if len(conditions) > most_limits or not linear(goal) or not all(map(is_limit, conditions)):
         return None
@@ -77,4 +81,4 @@ def as_rows(choices: Choices, conditions: Sequence[Node], goal: Node) -> Rows | 
     uses = np.array([changes for changes, _, _ in limits], np.int64).reshape(len(limits), len(lots))
     room = np.array([-used // step for _, used, step in limits], np.int64)
     base = choices.first()
-    return Rows(base, lots, spots, sources, counts, gains, uses, room, offset, unit)
+    return LinearProgram(base, lots, spots, sources, counts, gains, uses, room, offset, unit)

@@ -6,13 +6,11 @@ import time
 from collections.abc import Callable
 from threading import Event
 
-from msgspec import Struct
-
 from laden.base.errors import LadenError, Mistake, Refused
 from laden.base.numbers import StatValue
+from laden.base.progress import OnProgress, Reporter
 
 TIME_LIMIT = 30.0
-EVERY = 0.2  # seconds between reports
 
 
 class OutOfTime(Refused):
@@ -21,43 +19,38 @@ class OutOfTime(Refused):
         super().__init__(*mistakes or [usual])
 
 
-class Progress(Struct, frozen=True):
-    """The first goal's best value so far, and what no answer can beat. Either may be unknown."""
-
-    seconds: float
-    best: StatValue | None
-    bound: StatValue | None
-
-
-class Watch:
+class Deadline:
     def __init__(
         self,
         time_limit: float = TIME_LIMIT,
-        progress: Callable[[Progress], object] | None = None,
+        progress: OnProgress | None = None,
         stop: Event | None = None,
     ) -> None:
         if not time_limit > 0:
             raise LadenError("the time limit must be above 0 seconds.")
-        self.time_limit, self.progress, self.stop = time_limit, progress, stop
-        self.started = self.reported = time.monotonic()
+        self.time_limit, self.reporter, self.stop = time_limit, Reporter(progress), stop
+        self.started = time.monotonic()
         self.decode: Callable[[int], StatValue] = int
         self.best: int | None = None
         self.bound: int | None = None
         self.in_hand: int | None = None  # from an earlier search
-        self.patience = time_limit  # seconds to go on with no answer at all
+        self.first_answer_timeout = time_limit  # seconds to go on with no answer at all
 
     @property
     def left(self) -> float:
         return max(0.0, self.started + self.time_limit - time.monotonic())
 
-    def over(self) -> bool:
+    def poll(self) -> bool:
         """Whether to stop. Searches ask often, so this is also where progress is reported."""
         now = time.monotonic()
-        if self.progress and now - self.reported >= EVERY:
-            self.reported = now
+        if self.reporter.due:
             top = max((n for n in (self.best, self.in_hand) if n is not None), default=None)
             best, bound = (None if n is None else self.decode(n) for n in (top, self.bound))
-            self.progress(Progress(now - self.started, best, bound))
-        if self.best is None and self.in_hand is None and now - self.started > self.patience:
+            self.reporter.report(best=best, bound=bound)
+        if (
+            self.best is None
+            and self.in_hand is None
+            and now - self.started > self.first_answer_timeout
+        ):
             return True
         return not self.left or bool(self.stop and self.stop.is_set())

@@ -17,7 +17,7 @@ from laden.rulebook.compiled import Compiled
 from laden.rulebook.rules import Rulebook
 
 
-class Referee:
+class Verifier:
     """If `lenient`, a check that a character failed before may still fail."""
 
     def __init__(self, demands: Demands, lenient: bool) -> None:

@@ -1,0 +1,39 @@
+"""An answer as one operation on a party."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from laden.base.errors import Refused
+from laden.base.numbers import Number
+from laden.party.character import Character
+from laden.party.item import Item
+from laden.party.party import Party
+from laden.party.writer import entries
+from laden.play.money import Mint
+from laden.play.operations import Add, Arrange, Batch, Pay
+
+MIND = "Lower the budget, or pay first and ask again."
+
+
+def operation(
+    before: Party,
+    after: Party,
+    buyer: str,
+    bought: Sequence[Item],
+    cost: Number,
+    broken: Callable[[Character], list[str]] | None,
+) -> Batch:
+    rules = after.rules
+    arrange = Arrange.like(h for h in after.holders if h.items != before.holder(h.name).items)
+    if not bought:
+        return Batch((arrange,))
+    adds = [Add(buyer, entry) for entry in entries(rules.book, bought)]
+    if not any(entry.field_values.get("coin") for entry in rules.book.catalogue):
+        return Batch((*adds, arrange))
+    mint = Mint(rules)
+    pay = Pay(buyer, mint.show(mint.round_up(cost)))
+    # Change can weigh more than the coin that was broken.
+    if broken and (failed := broken(pay.run(after).party[buyer])):
+        raise Refused(f"after paying, {failed[0]} would not hold. {MIND}")
+    return Batch((*adds, arrange, pay))
