@@ -205,6 +205,9 @@ class RefItem(Thing):
         self._given = {**item.kind.field_values(book), "name": item.name}
         if item.kind.category:
             self._given["category"] = item.kind.category
+        for value in book.told_by_name:
+            names = [item.name, item.kind.entry_name or ""]
+            self._given.setdefault(value.name, any(map(value.is_called, names)))
         self._character, self._container = character, container
         self.__dict__.update({place: place == item.place for place in (*book.places, "inside")})
         self._inside = [RefItem(each, character, self) for each in item.contents]

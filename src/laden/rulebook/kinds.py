@@ -131,6 +131,9 @@ def make_kind(
     """
     defaults, given = _defaults(book, entry_name, category), given or {}
     own, fields = [], list(defaults.encoded)
+    for value in book.told_by_name:
+        if value.slot is not None and value.name not in defaults.field_values:
+            fields[value.slot] = int(value.is_called(name) or value.is_called(entry_name or ""))
     unmet = defaults.unmet(given)
     for choices in unmet:
         if not unweighed:

@@ -80,6 +80,7 @@ class Rulebook:
         self.stats, self.fields = declared.stats, declared.fields
         hidden = {name for name, value in self.item.items() if value.spec.hidden}
         self.item_stats = Names("item value", self.item.items(), self.name, hidden)
+        self.told_by_name = [value for value in self.item.values() if value.spec.called]
         self.linker = Linker(declared, mistakes)
         try:
             self.linker.link()

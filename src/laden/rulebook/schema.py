@@ -9,6 +9,7 @@ from laden.formula.terms import Rounding
 
 
 class RulebookSpec(Struct):
+    version: Literal[1, 2] = 1
     title: str = ""
     about: str = ""
     credit: str = ""
@@ -25,6 +26,8 @@ class RulebookSpec(Struct):
     catalogue: Data = {}
     actions: Data = {}
     clock: Data = {}
+    reasons: Data = {}
+    room: Data = {}
     sheet: Data = {}
     examples: Data = {}
 
@@ -35,6 +38,7 @@ class ValueSpec(Struct):
     default: Any = None
     default_formula: str | None = None
     required: bool = False
+    called: list[str] = []
     formula: str | list[str] = []  # each house rule adds one, which has the one before as `base`
     type: Literal["number", "boolean", "text", "item"] | None = None
     choices: list[str] = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import keyword
+import re
 from collections.abc import Mapping
 from typing import Literal
 
@@ -63,7 +64,14 @@ class Stat:
         self.slot: int | None = None
         self.input_domain = declared(spec, units, catalogue)
         self.default: StatValue | None = None
-        if spec.default is not None:
+        if spec.called:
+            if section != "item" or self.input_domain.type != BOOLEAN or spec.default_formula:
+                raise LadenError("only an item's true or false field can have `called`.")
+            self.default = False
+            # Gaps in a word are optional, and a hyphen joins: a "Six-pack" is not a "pack".
+            words = (r"[ -]?".join(map(re.escape, checked_name(w).split())) for w in spec.called)
+            self._called = re.compile(rf"(?<![\w-])({'|'.join(words)})(e?s)?(?![\w-])", re.I)
+        elif spec.default is not None:
             with located("default"):
                 self.default = self.input_domain.read(spec.default)
         elif spec.default_formula is None and not self.formulas:
@@ -75,6 +83,10 @@ class Stat:
     def is_input(self) -> bool:
         spec = self.spec
         return self.default is not None or spec.default_formula is not None or spec.required
+
+    def is_called(self, name: str) -> bool:
+        """Whether an item's name has one of the words that make this field true."""
+        return bool(self._called.search(name))
 
     def encode(self, given: StatValue | None) -> int | None:
         """What its slot holds. Empty means that `default_formula` decides."""
@@ -94,14 +106,14 @@ def check_name(name: str, taken: set[str]) -> None:
 
 def declared(spec: ValueSpec, units: Units, catalogue: Names[str]) -> Domain:
     """What a value's own table says that it can be."""
-    if max(len(spec.choices), len(spec.names)) > limits.CHOICES:
+    if max(len(spec.choices), len(spec.names), len(spec.called)) > limits.CHOICES:
         raise LadenError(f"has over {limits.CHOICES} choices or names. Remove some.")
     if spec.choices:
         sort: Literal["set", "choice"] = "set" if isinstance(spec.default, list) else "choice"
         return Domain(Type(sort, options=tuple(dict.fromkeys(map(checked_name, spec.choices)))))
     if spec.type == "item":
         return Domain(Type("item", options=("", *catalogue.things())), options=catalogue)
-    if spec.type == "boolean" or isinstance(spec.default, bool):
+    if spec.type == "boolean" or isinstance(spec.default, bool) or spec.called:
         return Domain(BOOLEAN)
     if spec.type == "text":
         return Domain(TEXT)
