@@ -5,7 +5,7 @@ import pytest
 import laden
 from laden import LadenError, Party, Refused
 from laden.play import timeline as module
-from laden.play.timeline import timeline
+from laden.play.timeline import Interrupted, timeline
 
 PARTY = "examples/cataclysm.toml"
 
@@ -58,6 +58,36 @@ def test_the_seed_decides_the_run():
 def test_a_refused_step_names_its_turn():
     with pytest.raises(Refused, match="turn 3: A can't fire: crossbow is not loaded"):
         timeline(party(A={"held": ["crossbow[loaded]"]}), {"A": "fire"}, 5)
+
+
+def test_a_refused_plan_keeps_what_was_played():
+    one = party(A={"held": ["crossbow[loaded]"]}, B={})
+    plans = {"B": "wait", "A": "fire"}
+    with pytest.raises(Interrupted) as caught:
+        timeline(one, plans, 5)
+    played, whole = caught.value.played, timeline(one, plans, 2)
+    assert (played.turns, played.seconds, played.party) == (2, 12, whole.party)
+    assert played.events[:-1] == whole.events
+    assert rows(played)[-1][:3] == (3, "B", "wait")
+
+
+def test_a_plan_whose_made_up_thing_runs_out_is_interrupted():
+    eat = {"item": {}, "cost": "100", "changes": [{"use_up": True}]}
+    rules = {"extends": "cataclysm", "actions": {"eat": eat}}
+    one = party(rules, A={"carried": [{"name": "bun", "count": 4, "weight": 1}]})
+    with pytest.raises(Interrupted, match="turn 5: ") as caught:
+        timeline(one, {"A": "eat bun"}, 9)
+    assert [event.turn for event in caught.value.played.events] == [1, 2, 3, 4]
+
+
+def test_the_command_shows_the_turns_before_a_refusal(cli, tmp_path):
+    text = 'rules = "cataclysm"\n[characters.A]\nheld = ["crossbow[loaded]"]\n'
+    (tmp_path / "a.toml").write_text(text)
+    result = cli("timeline", "a.toml", "--plan", "fire", status=1)
+    assert "A fires crossbow" in result.stdout
+    assert result.stderr.startswith("turn 3: A can't fire")
+    data = json.loads(cli("timeline", "a.toml", "--plan", "fire", "--json", status=1).stdout)
+    assert (len(data["events"]), data["turns"], data["refused"]) == (1, 2, result.stderr.strip())
 
 
 def test_the_worst_penalty_still_advances_the_clock():

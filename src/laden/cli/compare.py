@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from laden.base.errors import LadenError, join_words, located
+from laden.base.numbers import StatValue
 from laden.cli import lab, options, sweep
+from laden.cli.drawing import long_table
 from laden.cli.output import Line, display, print_json, print_or_write, say, warn
 from laden.formats.load import load
 from laden.party.party import Party
@@ -130,10 +132,12 @@ def _print_sweeps(
         print_or_write(write_csv(names, (old + new[keys:] for old, new in rows)), None)
     elif not plot:
         say(" \u2192 ".join(both))
-        table = [
-            [lab.cell(a) + f" \u2192 {lab.cell(b)}" * (a != b) for a, b in zip(*row, strict=True)]
-            for row in rows
-        ]
-        if table:
-            lab.print_table([each.heading for each in (*first.varied, *first.results)], table, ())
+        if rows:
+            headings = [each.heading for each in (*first.varied, *first.results)]
+            table = [list(map(_shift, old, new)) for old, new in rows]
+            display(*long_table(headings, table, right=range(len(headings))))
         say(f"{len(rows):,} of {len(first.results[0].values):,} rows differ.")
+
+
+def _shift(old: StatValue | None, new: StatValue | None) -> str:
+    return lab.cell(old) if old == new else f"{lab.cell(old)} \u2192 {lab.cell(new)}"

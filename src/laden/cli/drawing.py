@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 from textwrap import wrap
 from typing import TYPE_CHECKING
@@ -33,6 +33,28 @@ def plain_table(*headings: str, right: Sequence[int] = ()) -> Table:
     for n, heading in enumerate(headings):
         table.add_column(heading, justify="right" if n in right else "left", overflow="fold")
     return table
+
+
+def long_table(
+    headings: Sequence[str], rows: Sequence[Sequence[str]], right: Container[int] = ()
+) -> list[Line]:
+    """The look of `plain_table`, for up to a million rows, which Rich takes minutes to lay out.
+
+    Nothing is wrapped, so a row is always one line.
+    """
+    columns = []
+    for n, column in enumerate(zip(headings, *rows, strict=True)):
+        widths = {cell: cell_len(cell) for cell in set(column)}
+        most = max(widths.values())
+        gaps = {cell: " " * (most - width) for cell, width in widths.items()}
+        padded = {cell: gap + cell if n in right else cell + gap for cell, gap in gaps.items()}
+        columns.append(map(padded.__getitem__, column))
+    head, *body = map("   ".join, zip(*columns, strict=True))
+    rule = "─" * min(cell_len(head), WIDTH)
+    return [
+        Line([(head.rstrip(), "bold")]),
+        Line([("\n".join([rule, *map(str.rstrip, body)]), "")]),
+    ]
 
 
 def draw_party(rules: Rules, view: PartyView, everything: bool = False) -> Iterator[Line | Table]:

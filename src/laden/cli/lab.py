@@ -1,8 +1,8 @@
-"""What `odds`, `sweep` and `compare` share: options, and tables of any length."""
+"""What `odds`, `sweep` and `compare` share: their options, and how a value is shown."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 import click
@@ -10,7 +10,6 @@ import click
 from laden.base.errors import LadenError, quote
 from laden.base.numbers import StatValue, show
 from laden.cli import options
-from laden.cli.output import Line, display
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -46,20 +45,12 @@ def ranges(pairs: Iterable[str]) -> dict[str, str]:
         name, _, values = tail.partition("=")
         name = (head + bracket + name).strip()
         if name in found:
-            raise LadenError(f"{quote(name)} is varied twice. Keep one.")
+            raise LadenError(
+                f"{quote(name)} is varied twice. Keep one.", code="duplicate", thing=name
+            )
         found[name] = values
     return found
 
 
 def cell(value: StatValue | None) -> str:
     return "-" if value is None else show(value)
-
-
-def print_table(
-    headings: Sequence[str], rows: Sequence[Sequence[str]], left: Container[int]
-) -> None:
-    """Columns stand to the right, but for those in `left`. A sweep is too long for Rich."""
-    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
-    layout = "  ".join(f"{{:{'<' if n in left else '>'}{size}}}" for n, size in enumerate(widths))
-    body = "\n".join(layout.format(*row).rstrip() for row in rows)
-    display(Line([(layout.format(*headings).rstrip(), "bold")]), Line([(body, "")]))

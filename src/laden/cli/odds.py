@@ -9,7 +9,8 @@ import click
 
 from laden.base.numbers import show
 from laden.cli import lab, options
-from laden.cli.output import print_json, say, warn
+from laden.cli.drawing import long_table
+from laden.cli.output import display, print_json, say, warn
 from laden.cli.progress import ProgressDisplay
 from laden.party.party import Party
 
@@ -85,10 +86,11 @@ def _print(found: Odds) -> None:
         bar = "\u2588" * round(BAR * chance / most)
         rows.append([lab.cell(value), _percent(chance), bar, exact])
     heading = f"{found.label} ({found.unit})" if found.unit else found.label
-    lab.print_table([heading, "chance", "", "exactly"], rows, left=(2, 3))
+    display(*long_table([heading, "chance", "", "exactly"], rows, right=(0, 1)))
     mean = found.mean
     if mean is not None and not any(isinstance(value, bool) for value in found.chances):
-        say(f"Mean: {'about ' * (round(mean, 4) != mean)}{show(round(mean, 4), found.unit)}")
+        shown = show(round(mean, 4), found.unit)
+        say(f"Mean: {shown}" if round(mean, 4) == mean else f"Mean: about {shown}")
 
 
 def _fraction(chance: Fraction) -> str:

@@ -9,7 +9,8 @@ import click
 
 from laden.base.errors import located
 from laden.cli import lab, options
-from laden.cli.output import print_json, print_or_write, say, warn
+from laden.cli.drawing import long_table
+from laden.cli.output import display, print_json, print_or_write, say, warn
 from laden.cli.progress import ProgressDisplay
 from laden.party.character import Character
 from laden.party.party import Party
@@ -92,8 +93,8 @@ def _print_rows(found: Sweep) -> None:
         headings.append("band")
         for row, band in zip(rows, found.bands, strict=True):
             row.append(band)
-    words = [n for n, each in enumerate(series) if each.type.sort != "number" or each.names]
-    lab.print_table(headings, rows, left=[*words, len(series)])
+    numbers = [n for n, each in enumerate(series) if each.type.sort == "number" and not each.names]
+    display(*long_table(headings, rows, right=numbers))
 
 
 def _print_grid(found: Sweep) -> bool:
@@ -107,5 +108,6 @@ def _print_grid(found: Sweep) -> bool:
         return False
     sides = enumerate(map(lab.cell, down.names or down.values))
     say(f"{result.heading}, with {across.heading} across")
-    lab.print_table(headings, [[side, *cells[n * size : (n + 1) * size]] for n, side in sides], ())
+    rows = [[side, *cells[n * size : (n + 1) * size]] for n, side in sides]
+    display(*long_table(headings, rows, right=range(len(headings))))
     return True

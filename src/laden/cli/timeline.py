@@ -6,12 +6,13 @@ from collections import Counter
 
 import click
 
-from laden.base.errors import LadenError, quote
+from laden.base.errors import LadenError, plural, quote
 from laden.base.numbers import Number, digits
 from laden.cli import options
-from laden.cli.output import print_json, say
+from laden.cli.drawing import long_table
+from laden.cli.output import display, print_json, say
 from laden.party.party import Party
-from laden.play.timeline import Timeline
+from laden.play.timeline import Interrupted, Timeline
 from laden.play.timeline import timeline as play
 
 
@@ -35,37 +36,58 @@ def timeline(party: Party, plans: tuple[str, ...], turns: int, seed: int, as_jso
         name, _, text = plan.rpartition(":")
         who = party.character(name.strip()).name if name else _only(party, plan)
         if who in steps:
-            raise LadenError(f"{who} has two plans. Join them with a comma.")
+            raise LadenError(
+                f"{who} has two plans. Join them with a comma.", code="duplicate", thing=who
+            )
         steps[who] = text
-    played = play(party, steps, turns, seed)
+    try:
+        played = play(party, steps, turns, seed)
+    except Interrupted as error:
+        if as_json:
+            print_json(_data(error.played) | {"refused": str(error)})
+        else:
+            _print_actions(error.played)
+        raise
     if as_json:
-        print_json({"events": played.events, "turns": turns, "seconds": played.seconds})
+        print_json(_data(played))
     else:
-        say("\n".join(_lines(played, list(steps))))
+        _print_actions(played)
+        say(f"\n{_summary(played, list(steps))}")
 
 
 def _only(party: Party, plan: str) -> str:
     if len(party.characters) != 1:
-        raise LadenError(f'whose plan is {quote(plan)}? Write it as "WHO: move, attack".')
+        raise LadenError(
+            f'whose plan is {quote(plan)}? Write it as "WHO: move, attack".', code="ambiguous"
+        )
     return party.character().name
 
 
-def _lines(played: Timeline, actors: list[str]) -> list[str]:
-    # Plain lines, since a table of many thousands of rows is slow to lay out.
-    wide, timed = max(4, len(str(played.turns))), len(_time(played.seconds))
-    lines, turn = [f"{'Turn':>{wide}}  {'Time' * bool(timed):>{timed}}   Left  Action"], 0
+def _data(played: Timeline) -> dict[str, object]:
+    return {"events": played.events, "turns": played.turns, "seconds": played.seconds}
+
+
+def _print_actions(played: Timeline) -> None:
+    headings = ["Turn", "Left", "Action"]
+    rows, turn = [], 0
     for event in played.events:
-        when = (event.turn, _time(event.seconds)) if event.turn != turn else ("", "")
-        lines.append(f"{when[0]:>{wide}}  {when[1]:>{timed}}  {event.points:>5}  {event.text}")
+        first = event.turn != turn
+        rows.append([str(event.turn) if first else "", str(event.points), event.text])
+        if played.seconds is not None:
+            rows[-1].insert(1, _time(event.seconds) if first else "")
         turn = event.turn
+    if played.seconds is not None:
+        headings.insert(1, "Time")
+    if rows:
+        display(*long_table(headings, rows, right=range(len(headings) - 1)))
+
+
+def _summary(played: Timeline, actors: list[str]) -> str:
     acts = Counter(event.who for event in played.events)
-    span = f"{played.turns:,} turn{'s' * (played.turns > 1)}"
-    span += f" ({_time(played.seconds)})" if timed else ""
-    return [
-        *lines,
-        "",
-        f"Actions in {span}: {', '.join(f'{who} {acts[who]:,}' for who in actors)}.",
-    ]
+    span = plural(played.turns, "turn")
+    if played.seconds is not None:
+        span += f" ({_time(played.seconds)})"
+    return f"Actions in {span}: {', '.join(f'{who} {acts[who]:,}' for who in actors)}."
 
 
 def _time(seconds: Number | None) -> str:
@@ -74,4 +96,4 @@ def _time(seconds: Number | None) -> str:
         return ""
     minutes, rest = divmod(seconds, 60)
     front = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else minutes
-    return f"{front}:{'0' * (rest < 10)}{digits(rest)}"
+    return f"{front}:0{digits(rest)}" if rest < 10 else f"{front}:{digits(rest)}"

@@ -32,12 +32,12 @@ MOST_CASES = 100_000  # different states, times the rolls from each
 MOST_STEPS = 20_000_000  # outcomes carried from one action of a series to the next, in all
 MOST_DIGITS = 4_000  # in an exact chance. Python won't print many more
 
-Outcome = tuple[int, ...]
+ChainPoint = tuple[int, ...]
 """A state's number, and then the integer that holds each tracked result."""
-Moves = Mapping[int, "icepool.Die[Outcome]"]
+Transitions = Mapping[int, "icepool.Die[ChainPoint]"]
 
 
-class State(Struct, frozen=True):
+class Situation(Struct, frozen=True):
     """`item` is the id of the thing last used. The next action `keeps` to it, or picks anew."""
 
     character: Character
@@ -47,7 +47,10 @@ class State(Struct, frozen=True):
 
 
 def adds_up(of: Type) -> bool:
-    """Other results are held one higher, so that 0 is none, and the last of them stands."""
+    """Whether a series totals a result of this type. Of any other, it keeps the last.
+
+    Those others are held one higher than their code, so that 0 can mean "none yet".
+    """
     return of.sort in ("number", "boolean")
 
 
@@ -57,8 +60,9 @@ def _last(old: int, new: int) -> int:
 
 def check_size(cases: int, more: bool = False) -> None:
     if cases > MOST_CASES:
-        size = f"{'at least ' * more}{cases:,} cases to work out, and the most is {MOST_CASES:,}"
-        raise LadenError(f"this distribution has {size}. Use fewer or smaller dice.")
+        count = f"at least {cases:,}" if more else f"{cases:,}"
+        size = f"{count} cases to work out, and the most is {MOST_CASES:,}"
+        raise LadenError(f"this distribution has {size}. Use fewer or smaller dice.", code="limit")
 
 
 class Chain:
@@ -73,10 +77,10 @@ class Chain:
     ) -> None:
         self.action, self.item, self.tracked = action, item, tracked
         self.reporter = reporter
-        self.states: list[State] = []
+        self.states: list[Situation] = []
         self.notes: list[str] = []
         self._numbers: dict[object, int] = {}
-        self._moves: dict[int, Counter[Outcome]] = {}
+        self._transitions: dict[int, Counter[ChainPoint]] = {}
         self._refusal: Refused | None = None
         self._seen: set[str] = set()  # the results that have applied
         self._cases = self._done = 0
@@ -85,45 +89,48 @@ class Chain:
     def had_item(self) -> bool:
         return any(state.item is not None for state in self.states)
 
-    def run(self, starts: Iterable[tuple[State, int]], times: int) -> icepool.Die[Outcome]:
-        first: Counter[Outcome] = Counter()
+    def run(self, starts: Iterable[tuple[Situation, int]], times: int) -> icepool.Die[ChainPoint]:
+        first: Counter[ChainPoint] = Counter()
         for state, ways in starts:
             first[self._number(self._with_item(state)), *(0 for _ in self.tracked)] += ways
-        die: icepool.Die[Outcome] = icepool.Die(first)
+        die: icepool.Die[ChainPoint] = icepool.Die(first)
         for _ in range(times):
-            if not self._explore(range(len(self._moves), len(self.states))):
+            if not self._explore(range(len(self._transitions), len(self.states))):
                 break
         if not times:
             return die
         self._check_results(times)
-        moves = {n: icepool.Die(each).simplify() for n, each in self._moves.items()}
-        self._check_work(moves, die.denominator(), times)
+        transitions = {n: icepool.Die(each).simplify() for n, each in self._transitions.items()}
+        self._check_work(transitions, die.denominator(), times)
 
         for _ in self.reporter.counted(range(times), times):
             die = (
-                self._carry(die, moves)
+                self._carry(die, transitions)
                 if self.tracked
-                else die.map(lambda at: moves[at[0]], star=False)
+                else die.map(lambda at: transitions[at[0]], star=False)
             )
         return die
 
-    def _carry(self, die: icepool.Die[Outcome], moves: Moves) -> icepool.Die[Outcome]:
+    def _carry(
+        self, die: icepool.Die[ChainPoint], transitions: Transitions
+    ) -> icepool.Die[ChainPoint]:
         """One more action, with totals. `Die.map` would make a die for every total, slowly."""
         joins: list[Any] = [add if adds_up(of) else _last for of in self.tracked.values()]
-        common = lcm(*(move.denominator() for move in moves.values()))
+        common = lcm(*(transition.denominator() for transition in transitions.values()))
         weighted = {
             number: [
-                (at[0], at[1:], ways * (common // move.denominator())) for at, ways in move.items()
+                (at[0], at[1:], ways * (common // transition.denominator()))
+                for at, ways in transition.items()
             ]
-            for number, move in moves.items()
+            for number, transition in transitions.items()
         }
-        after: dict[Outcome, int] = defaultdict(int)
+        after: dict[ChainPoint, int] = defaultdict(int)
         for (number, *totals), before in die.items():
             for to, results, ways in weighted[number]:
                 after[to, *map(call, joins, totals, results)] += before * ways
         return icepool.Die(after)
 
-    def _with_item(self, state: State) -> State:
+    def _with_item(self, state: Situation) -> Situation:
         """Know the item from the start, in case no action gets done with it."""
         if self.action and self.action.item:
             with suppress(Refused):
@@ -133,7 +140,7 @@ class Chain:
             state if self.item is None else replace(state, item=state.character.find(self.item).id)
         )
 
-    def _number(self, state: State) -> int:
+    def _number(self, state: Situation) -> int:
         # Equal characters may have other ids, so the item is known by its position.
         ids = (path.item.id for path in walk(state.character.items))
         position = next((n for n, each in enumerate(ids) if each == state.item), None)
@@ -142,7 +149,7 @@ class Chain:
             self.states.append(state)
         return number
 
-    def _attempt(self, state: State) -> Attempt:
+    def _attempt(self, state: Situation) -> Attempt:
         assert self.action
         choice = Pick(state.item) if state.keeps and state.item is not None else self.item
         choice = choice if self.action.item else None
@@ -152,7 +159,7 @@ class Chain:
         """Find where one more action leads from some states. False if there are none."""
         attempts = {}
         for number in numbers:
-            self._moves[number] = Counter()
+            self._transitions[number] = Counter()
             try:
                 attempts[number] = self._attempt(self.states[number])
                 self._cases += prod(len(dice.totals) for dice in attempts[number].dice)
@@ -164,7 +171,8 @@ class Chain:
                 ways = prod(count for _, count in fallen)
                 try:
                     done = each.resolve([total for total, _ in fallen])
-                    self._moves[number][self._outcome(self.states[number], each.path, done)] += ways
+                    point = self._outcome(self.states[number], each.path, done)
+                    self._transitions[number][point] += ways
                 except Refused as refusal:
                     self._refuse(number, refusal, ways)
                 self._done += 1
@@ -172,10 +180,10 @@ class Chain:
         return bool(numbers)
 
     def _refuse(self, number: int, refusal: Refused, ways: int) -> None:
-        self._moves[number][number, *(0 for _ in self.tracked)] += ways
+        self._transitions[number][number, *(0 for _ in self.tracked)] += ways
         self._refusal = self._refusal or refusal
 
-    def _outcome(self, state: State, before: Located | None, done: Performed) -> Outcome:
+    def _outcome(self, state: Situation, before: Located | None, done: Performed) -> ChainPoint:
         state = replace(state, character=done.character)
         if before:  # after a thing is thrown, fetched or used up, it is the turn of the next
             after = next((p for p in walk(done.character.items) if p.item.id == done.item), None)
@@ -198,27 +206,33 @@ class Chain:
                 inputs = " or ".join(f"{each}=..." for each in self.action.inputs)
                 hint = f"Give the action its {inputs}" if inputs else "Ask for another value."
                 when = self.action.results[name].spec.when
-                raise LadenError(f"{name} needs {when}, which never holds here. {hint}")
+                raise LadenError(
+                    f"{name} needs {when}, which never holds here. {hint}",
+                    code="missing",
+                    thing=name,
+                )
         if self._refusal and not self._seen:
             self.notes.append(f"Every attempt is refused. {self._refusal}")
         elif self._refusal and self.tracked:
             self.notes.append(f"A refused attempt counts as 0. {self._refusal}")
 
-    def _check_work(self, moves: Moves, ways: int, times: int) -> None:
-        each_time = lcm(*(move.denominator() for move in moves.values()))
+    def _check_work(self, transitions: Transitions, ways: int, times: int) -> None:
+        each_time = lcm(*(transition.denominator() for transition in transitions.values()))
         digits = int(log10(ways) + times * log10(each_time)) + 1
         if digits > MOST_DIGITS:
             size = f"{digits:,} digits, and the most is {MOST_DIGITS:,}"
-            raise LadenError(f"the exact chances would have {size}. Use a shorter series.")
+            raise LadenError(
+                f"the exact chances would have {size}. Use a shorter series.", code="limit"
+            )
         # The totals are no more than the ways to mix the results, or than fit between the extremes.
-        results = {outcome[1:] for move in moves.values() for outcome in move}
+        results = {outcome[1:] for transition in transitions.values() for outcome in transition}
         spans = []
         for column in zip(*results, strict=True):
             least = min(column)
             gaps = [raw - least for raw in column]
             spans.append((times - 1) * max(gaps) // (gcd(*gaps) or 1) + 1)
         totals = min(comb(times + len(results) - 2, times - 1), prod(spans))
-        steps = times * totals * sum(map(len, moves.values()))
+        steps = times * totals * sum(map(len, transitions.values()))
         if steps > MOST_STEPS:
             size = f"up to {steps:,} steps, and the most is {MOST_STEPS:,}"
-            raise LadenError(f"this distribution takes {size}. Use a shorter series.")
+            raise LadenError(f"this distribution takes {size}. Use a shorter series.", code="limit")

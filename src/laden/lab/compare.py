@@ -15,7 +15,7 @@ from laden.party.holder import Holder
 from laden.party.party import Party
 from laden.rulebook.rules import Rules
 
-Stats = dict[str, StatValue]
+ItemFigures = dict[str, StatValue]
 
 
 class ItemShifts(Struct):
@@ -83,10 +83,10 @@ def _differences(before: Holder, after: Holder) -> Differences:
     return found
 
 
-Place = tuple[tuple[str, str, int], ...]  # for an item and its containers: name, place, which one
+ItemKey = tuple[tuple[str, str, int], ...]  # for an item and its containers: name, place, which one
 
 
-def _stats(items: Sequence[ItemView], above: Place = ()) -> Iterator[tuple[Place, Stats]]:
+def _stats(items: Sequence[ItemView], above: ItemKey = ()) -> Iterator[tuple[ItemKey, ItemFigures]]:
     seen: Counter[tuple[str, str]] = Counter()
     for item in items:
         seen[item.name, item.place] += 1
@@ -95,7 +95,7 @@ def _stats(items: Sequence[ItemView], above: Place = ()) -> Iterator[tuple[Place
         yield from _stats(item.contents, place)
 
 
-def _shifts(old: Stats, new: Stats, first: Rules, second: Rules) -> list[Shift]:
+def _shifts(old: ItemFigures, new: ItemFigures, first: Rules, second: Rules) -> list[Shift]:
     shifts = []
     for name in new | old:
         # A field that only one rulebook has would be listed for every item.

@@ -14,20 +14,21 @@ from msgspec import Struct
 
 from laden.base.errors import LadenError, located, quote
 from laden.base.extras import needing
-from laden.base.names import name_index
+from laden.base.names import Names, name_index
 from laden.base.numbers import StatValue
 from laden.base.progress import OnProgress, Reporter
 from laden.formula import graph as g
 from laden.formula.terms import WHOLE, Term, Type
-from laden.lab.chain import Chain, State, adds_up, check_size
+from laden.lab.chain import Chain, Situation, adds_up, check_size
 from laden.lab.variables import Measure, as_name, measure
 from laden.party.character import Character
 from laden.party.picking import ItemRef
-from laden.party.settings import apply_settings
+from laden.party.settings import apply_settings, unsigned
 from laden.play.actions import Action, Order, find_action, read_order
 from laden.play.actions.evaluating import evaluate
 from laden.rulebook.actions.dice import Dice
 from laden.rulebook.compiled import Formulas
+from laden.rulebook.values import Stat
 
 with needing("lab"):
     import icepool  # type: ignore[import-untyped]
@@ -71,16 +72,22 @@ def odds(
 
     They can name the action's results, dice and `cost`, which add up over a series, and the values
     of its item. `inputs` are the character's or the action's, and may be dice: "3d6", "4d6kh3",
-    "d8+2" or any icepool Die. They are rolled once, before the first action.
+    "d8+2" or any icepool Die. They are rolled once, before the first action. Where "d8" is one of
+    an input's choices or names, it means that, and "1d8" is the die.
     """
     book = character.rules.book
     if not 0 <= times <= MOST_TIMES:
-        raise LadenError(f"a series has from 0 to {MOST_TIMES:,} actions, not {times:,}.")
+        raise LadenError(
+            f"a series has from 0 to {MOST_TIMES:,} actions, not {times:,}.", code="limit"
+        )
     if do is None and times != 1:
-        raise LadenError("say which action to repeat.")
+        raise LadenError("say which action to repeat.", code="missing")
     order = Order("") if do is None else read_order(book, do)
     if item is not None and order.item:
-        raise LadenError(f"the item is given twice. Leave {quote(order.item)} out of the action.")
+        raise LadenError(
+            f"the item is given twice. Leave {quote(order.item)} out of the action.",
+            code="duplicate",
+        )
     action = None if do is None else find_action(book, order.action)
     item = order.item if item is None else item
 
@@ -118,7 +125,11 @@ def odds(
     results = {}
     for text, each, tally in zip(asked, measures, tallies, strict=True):
         if each.term.node.local and not chain.had_item:
-            raise LadenError(f"{quote(text)} is about an item, and there is none. Name one.")
+            raise LadenError(
+                f"{quote(text)} is about an item, and there is none. Name one.",
+                code="missing",
+                thing=text,
+            )
         outcomes = sorted((v for v in tally if v is not None), key=each.term.type.encode)
         chances = {v: Fraction(tally[v], ends.denominator()) for v in [None, *outcomes] if tally[v]}
         results[text] = Odds(each.name, each.label, each.unit, chances, chain.notes)
@@ -147,29 +158,42 @@ def _starts(
     action: Action | None,
     inputs: Mapping[str, object],
     reporter: Reporter,
-) -> Iterator[tuple[State, int]]:
+) -> Iterator[tuple[Situation, int]]:
     """Each way for the inputs to fall, with its weight."""
+    book = character.rules.book
+    of_action = action.inputs.items() if action else ()
+    own = Names("input", ((name, stat) for name, stat in of_action if name not in book.character))
     choices = []
     for name, given in inputs.items():
+        stat = own.get(name) or book.stats.get(unsigned(name).removeprefix("pin."))
         with located(name):
-            choices.append(_ways(given))
+            choices.append(_ways(given, stat))
     size = prod(map(len, choices))
     check_size(size)
-    book = character.rules.book
-    own = name_index("", (n for n in action.inputs if n not in book.character) if action else ())
     for fallen in reporter.counted(product(*choices), size):
         pairs = [(name, value) for name, (value, _) in zip(inputs, fallen, strict=True)]
         one = apply_settings(character, {name: v for name, v in pairs if not own.get(name)})
-        state = State(one, tuple(pair for pair in pairs if own.get(pair[0])))
+        state = Situation(one, tuple(pair for pair in pairs if own.get(pair[0])))
         yield state, prod(ways for _, ways in fallen)
 
 
-def _ways(given: object) -> list[tuple[object, int]]:
+def _may_be_dice(text: str, stat: Stat | None) -> bool:
+    """Only a number is rolled, and not where the text is one of its names."""
+    if stat is None:
+        return False
+    domain = stat.input_domain if stat.is_input else stat.pinnable
+    return domain.type.sort == "number" and not domain.has_name(text)
+
+
+def _ways(given: object, stat: Stat | None) -> list[tuple[object, int]]:
+    """Each value that `given` may come to, with its weight."""
     if isinstance(given, icepool.Die):
         if given.is_empty():
             raise LadenError("this die has no sides.")
         return list(given.items())
-    parts = isinstance(given, str) and _DICE.fullmatch("".join(given.lower().split()))
+    parts = None
+    if isinstance(given, str) and _may_be_dice(given, stat):
+        parts = _DICE.fullmatch("".join(given.lower().split()))
     if not parts:
         return [(tuple(given) if isinstance(given, list) else given, 1)]
     dice = Dice.read("", parts[1])

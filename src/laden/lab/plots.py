@@ -66,7 +66,9 @@ def plot(sweeps: Sweeps) -> Figure:
     named = {sweeps.rules: sweeps} if isinstance(sweeps, Sweep) else sweeps
     first = next(iter(named.values()))
     if len(first.results) > MOST_PANELS:
-        raise LadenError(f"a plot shows up to {MOST_PANELS} values, not {len(first.results)}.")
+        raise LadenError(
+            f"a plot shows up to {MOST_PANELS} values, not {len(first.results)}.", code="limit"
+        )
     with matplotlib.rc_context(_STYLE):
         figure = _heat_maps(named) if first.varied[1:] else _step_charts(named)
         what = join_words((each.label for each in first.results), "and")
@@ -75,7 +77,7 @@ def plot(sweeps: Sweeps) -> Figure:
         heading = fill(title[0].upper() + title[1:], width)
         figure.suptitle(heading, x=0.014, ha="left", fontsize=13, weight="bold")
         alike = all(each.rules == first.rules for each in named.values())
-        source = fill(first.who + f", under {first.rules}" * alike, width * 2 // 3)
+        source = fill(f"{first.who}, under {first.rules}" if alike else first.who, width * 2 // 3)
         figure.supxlabel(source, x=0.988, ha="right", fontsize=8, color=_FAINT)
     return figure
 
@@ -107,11 +109,10 @@ def _step_charts(named: Mapping[str, Sweep]) -> Figure:
     charts[-1].set_xlim(edges[0], edges[-1])
     _mark_varied(charts[-1].xaxis, varied, xs)
     if len(named) > 1:
-        note = bands and any(each.bands != first.bands for each in named.values())
-        names = [
-            fill(name + " (bands as shaded)" * bool(note and not n), 60)
-            for n, name in enumerate(named)
-        ]
+        names = list(named)
+        if bands and any(each.bands != first.bands for each in named.values()):
+            names[0] += " (bands as shaded)"
+        names = [fill(name, 60) for name in names]
         figure.legend(charts[0].get_lines(), names, loc="outside lower left", frameon=False)
     return figure
 
@@ -205,7 +206,9 @@ def _layout(varied: Series) -> tuple[Any, Any, Any]:
         order = np.argsort(numbers)
         return order, numbers[order], _edges(numbers[order])
     if len(varied.values) > MOST_NAMES:
-        raise LadenError(f"a plot has room for {MOST_NAMES} names, not {len(varied.values)}.")
+        raise LadenError(
+            f"a plot has room for {MOST_NAMES} names, not {len(varied.values)}.", code="limit"
+        )
     order = np.arange(len(varied.values))
     return order, order, _edges(order)
 

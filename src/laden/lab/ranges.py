@@ -36,8 +36,12 @@ def read_range(given: object, domain: Domain) -> Range:
             raise LadenError('give a list, a range, or text such as "3..18".')
         return _listed(list(given), domain)
     if len(given) > _LONGEST:
-        raise LadenError(f"{quote(given)} is too long. Write a range, such as 3..18.")
+        raise LadenError(f"{quote(given)} is too long. Write a range, such as 3..18.", code="limit")
     of = domain.type
+    # A name may look like a range or a list, as "1-2" and "1,000" do.
+    for names in ([given], given.split(",")):
+        if all(map(domain.has_name, names)):
+            return _listed([name.strip() for name in names], domain)
     if parts := _RANGE.fullmatch(given.strip()):
         first, last = (domain.read(end.strip()) for end in parts.group(1, 2))
         if of.encode(first) > of.encode(last):
@@ -60,10 +64,14 @@ def read_range(given: object, domain: Domain) -> Range:
 
 def _listed(given: list[object], domain: Domain) -> Range:
     values = [read_cell(each, domain) for each in given]
-    words = [each for each in given if isinstance(each, str) and not re.search(r"\d", each)]
+    words = [each for each in given if isinstance(each, str) and _is_name(each, domain)]
     if domain.names and len(words) == len(given):
         return Range(len(values), values, words)
     return Range(len(set(values)), list(dict.fromkeys(values)))
+
+
+def _is_name(text: str, domain: Domain) -> bool:
+    return domain.has_name(text) or not re.search(r"\d", text)
 
 
 def _numbers(first: Number, last: Number, by: str | None, domain: Domain) -> Range:

@@ -30,7 +30,7 @@ with needing("lab"):
 MOST_ROWS = 1_000_000
 MOST_CELLS = 10_000_000  # rows times values
 
-Record = tuple[StatValue | None, ...]
+SweepRow = tuple[StatValue | None, ...]
 
 
 class Series(Struct):
@@ -62,7 +62,7 @@ class Sweep(Struct):
 
     def records(
         self, *, named: bool = False, progress: OnProgress | None = None
-    ) -> Iterator[Record]:
+    ) -> Iterator[SweepRow]:
         """For each row, what varies and then the results. `named` keeps words for numbers."""
         points = product(*((named and each.names) or each.values for each in self.varied))
         results = zip(*(each.values for each in self.results), strict=True)
@@ -155,11 +155,13 @@ def sweep(
 def _check_size(sizes: list[int], values: int) -> None:
     rows, most = prod(sizes), min(MOST_ROWS, MOST_CELLS // max(values, 1))
     if not rows or not values:
-        raise LadenError("there is nothing to sweep. Give at least one value.")
+        raise LadenError("there is nothing to sweep. Give at least one value.", code="missing")
     if rows > most:
         parts = f"{sizes[0]:,} \u00d7 {sizes[1]:,} = " if sizes[1:] else ""
         hint = "Use a shorter range, or a step: 0..1000:10."
-        raise LadenError(f"this sweep has {parts}{rows:,} rows, and the most is {most:,}. {hint}")
+        raise LadenError(
+            f"this sweep has {parts}{rows:,} rows, and the most is {most:,}. {hint}", code="limit"
+        )
 
 
 def _column(variable: Variable, varied: Series) -> Any:
@@ -173,7 +175,9 @@ def _column(variable: Variable, varied: Series) -> Any:
     return np.fromiter(varied.values, object)
 
 
-def differing(first: Sweep, second: Sweep, *, named: bool = False) -> list[tuple[Record, Record]]:
+def differing(
+    first: Sweep, second: Sweep, *, named: bool = False
+) -> list[tuple[SweepRow, SweepRow]]:
     """The rows in which the same sweep under two sets of rules comes out differently."""
     for one, other in zip(first.varied, second.varied, strict=True):
         if (one.names or one.values) != (other.names or other.values):

@@ -43,7 +43,7 @@ class Variable(Struct, eq=False):
     @property
     def multiplies(self) -> bool:
         """Whether it counts something that has a `times` effect, or holds such a thing."""
-        kinds = (path.item.kind for path in walk(self.stacks) if self.kind == "count")
+        kinds = (stack.item.kind for stack in walk(self.stacks) if self.kind == "count")
         return any(effect.how == "times" for kind in kinds for effect in kind.effects)
 
 
@@ -94,7 +94,11 @@ def variables(
         character, new = _variable(character, name, item)
         meaning = new.kind, new.slot, new.value, *(stack.id for stack in new.stacks)
         if (old := found.setdefault(meaning, new)) is not new:
-            raise LadenError(f"{quote(old.name)} and {quote(name)} are one thing. Keep one.")
+            raise LadenError(
+                f"{quote(old.name)} and {quote(name)} are one thing. Keep one.",
+                code="duplicate",
+                thing=name,
+            )
     return character, list(found.values())
 
 
@@ -126,7 +130,7 @@ def _variable(character: Character, name: str, item: Item | None) -> tuple[Chara
     if trait := book.traits.get(name):
         return character, Variable(trait.name, trait.name, Domain(BOOLEAN), "inputs", trait.slot)
 
-    held = name_index("item", (path.item.name for path in walk(character.items)))
+    held = name_index("item", (stack.item.name for stack in walk(character.items)))
 
     def is_item(text: str) -> object:
         return held.get(text) or book.catalogue.get(text)
@@ -136,16 +140,20 @@ def _variable(character: Character, name: str, item: Item | None) -> tuple[Chara
     if not is_item(phrase.name) and "own" not in phrase.fields:
         if value:
             hint = f"To set it all the same, name it pin.{value.name}."
-            raise LadenError(f"{value.name} is worked out by the rules. {hint}")
+            raise LadenError(f"{value.name} is worked out by the rules. {hint}", thing=value.name)
         inputs = [each.name for each in book.character.values() if each.is_input]
         hint = suggest(name, [*inputs, *book.traits, *book.rulings, *held, *book.catalogue.names])
-        raise LadenError(f"no input, trait, ruling or item {quote(name)} in {book.name}. {hint}")
+        raise LadenError(
+            f"no input, trait, ruling or item {quote(name)} in {book.name}. {hint}",
+            code="unknown",
+            thing=name,
+        )
     with located(name):
         if phrase.count is not None:
             raise LadenError("the count is what varies. Leave it out of the name.")
         theirs = thing == name and bool(is_item(phrase.name))
         character, stacks = _stacks(character, thing, to, theirs)
-    label = f"{stacks[0].name} count" + f" ({to})" * (thing != name)
+    label = f"{stacks[0].name} count" if thing == name else f"{stacks[0].name} count ({to})"
     return character, Variable(name, label, _COUNT, "count", stacks=stacks)
 
 
@@ -156,29 +164,23 @@ def _stacks(
     picked: list[Located] = []
     if theirs:
         with suppress(Refused):  # they have none, or none with these fields
-            found = character.pick(thing, lambda path: path.place != "dropped")
-            picked = [path for path, _ in found if path.place != "dropped"]
-    if not picked:
-        item, before = read_item(character.rules.book, thing), set(_counts(character))
-        character = character.put([item], to)
-        added = {number for number, _ in set(_counts(character)) - before}
-        picked = [
-            next(
-                p for p in walk(character.items) if p.item.id in added and p.item.kind == item.kind
-            )
-        ]
-    like = [path for path in walk(character.items) if _look(path) == _look(picked[0])]
-    if any(path not in like for path in picked):
-        character.pick(f"1 {thing}")  # raises the error that lists the choices
-    return character, [path.item for path in like]
+            found = character.pick(thing, lambda stack: stack.place != "dropped")
+            picked = [stack for stack, _ in found if stack.place != "dropped"]
+    if picked:
+        if not all(stack.is_like(picked[0]) for stack in picked):
+            character.pick(f"1 {thing}")  # raises the error that lists the choices
+        return character, [s.item for s in walk(character.items) if s.is_like(picked[0])]
+    item, before = read_item(character.rules.book, thing), set(_counts(character))
+    character = character.put([item], to)
+    grown = {key for key, _ in set(_counts(character)) - before}
+    new = next(s for s in walk(character.items) if s.item.id in grown and s.item.kind == item.kind)
+    # A like container beside the one that was named keeps what it has.
+    beside = (s for s in walk(character.items) if s.container is new.container)
+    return character, [s.item for s in beside if s.is_like(new)]
 
 
 def _counts(character: Character) -> Iterator[tuple[int, int]]:
-    return ((path.item.id, path.item.count) for path in walk(character.items))
-
-
-def _look(path: Located) -> object:
-    return path.item.kind, path.item.contents, path.item.place, [bag.id for bag in path.containers]
+    return ((stack.item.id, stack.item.count) for stack in walk(character.items))
 
 
 def rows_by_id(level: Sequence[Row]) -> dict[int, Row]:

@@ -84,6 +84,16 @@ class Located(Struct, frozen=True):
         """How many there are, in all of its containers together."""
         return prod((bag.count for bag in self.containers), start=self.item.count)
 
+    def is_like(self, other: Located) -> bool:
+        """Whether the things in two stacks are interchangeable: alike, and in like places."""
+        mine, theirs = self.item, other.item
+        return (
+            mine.kind == theirs.kind
+            and mine.contents == theirs.contents
+            and self.place == other.place
+            and self.containers == other.containers
+        )
+
 
 def walk(items: Iterable[Item], containers: tuple[Item, ...] = ()) -> Iterator[Located]:
     """Every item, each before its contents."""

@@ -70,16 +70,11 @@ def pick(
         found = [path for path in found if not any(bag.id in ids for bag in path.containers)]
     there = sum(path.total for path in found)
     count = phrase.count if phrase.count is not None else there if whole or plural else 1
-    if count < there and any(_look(path) != _look(found[0]) for path in found[1:]):
+    if count < there and not all(path.is_like(found[0]) for path in found[1:]):
         raise LadenError(
             f"{owner} has more than one {quote(phrase.name)}. Say which: {_choices(book, found)}."
         )
     return _share(owner, found, count)
-
-
-def _look(path: Located) -> object:
-    """Stacks that look the same are interchangeable."""
-    return path.item.kind, path.item.contents, path.place, path.containers
 
 
 def _share(owner: str, found: list[Located], count: int) -> list[tuple[Located, int]]:

@@ -9,58 +9,58 @@ from typing import Any, Generic, TypeVar
 
 from laden.base.errors import LadenError, quote
 
-Actor = TypeVar("Actor", bound=Hashable)
+A = TypeVar("A", bound=Hashable)  # an actor
 
 FORMAT = 1  # of what `save` returns
 
 
-class _Seat(Generic[Actor]):
+class _Seat(Generic[A]):
     __slots__ = ("actor", "points", "speed")
 
-    def __init__(self, actor: Actor, speed: int, points: int) -> None:
+    def __init__(self, actor: A, speed: int, points: int) -> None:
         self.actor, self.speed, self.points = actor, speed, points
 
 
-class Clock(Generic[Actor]):
+class Clock(Generic[A]):
     """In each turn, each actor in order gains its speed, then acts while its points are above 0.
 
     An action costs at least 1 and may leave a debt, which carries over. An actor is anything
     hashable. Let `run` call you for each action, or take turns with `next` and `spend`.
     """
 
-    def __init__(self, speeds: Mapping[Actor, int] | None = None) -> None:
+    def __init__(self, speeds: Mapping[A, int] | None = None) -> None:
         self.turn = 0
         """The turn in progress, or else the last one finished. They count from 1."""
-        self._seats: dict[Actor, _Seat[Actor]] = {}
-        self._acting: _Seat[Actor] | None = None  # between turns, nobody is
-        self._waiting: Iterator[_Seat[Actor]] = iter([])  # for their place in this turn
+        self._seats: dict[A, _Seat[A]] = {}
+        self._acting: _Seat[A] | None = None  # between turns, nobody is
+        self._waiting: Iterator[_Seat[A]] = iter([])  # for their place in this turn
         for actor, speed in (speeds or {}).items():
             self.add(actor, speed)
 
-    def add(self, actor: Actor, speed: int, points: int = 0) -> None:
+    def add(self, actor: A, speed: int, points: int = 0) -> None:
         """Put an actor last in the order, from the next turn that begins."""
         if actor in self._seats:
-            raise LadenError(f"{quote(actor)} is on the clock already.")
+            raise LadenError(f"{quote(actor)} is on the clock already.", code="duplicate")
         self._seats[actor] = _Seat(actor, _checked(speed), points)
 
-    def remove(self, actor: Actor) -> None:
+    def remove(self, actor: A) -> None:
         """Take an actor off at once, even in the middle of its own action."""
         seat = self._seat(actor)
         seat.speed = seat.points = 0  # this turn's order still has it
         del self._seats[actor]
 
-    def set_speed(self, actor: Actor, speed: int) -> None:
+    def set_speed(self, actor: A, speed: int) -> None:
         """It holds from the next time that the actor gains points. At 0, it gains none."""
         self._seat(actor).speed = _checked(speed)
 
-    def speed(self, actor: Actor) -> int:
+    def speed(self, actor: A) -> int:
         return self._seat(actor).speed
 
-    def points(self, actor: Actor) -> int:
+    def points(self, actor: A) -> int:
         """What an actor has left, or below 0 what it owes. To wait, spend them all."""
         return self._seat(actor).points
 
-    def run(self, act: Callable[[Actor], int | None], turns: int | None = None) -> bool:
+    def run(self, act: Callable[[A], int | None], turns: int | None = None) -> bool:
         """Call `act(actor)` for each action, and charge the cost that it returns.
 
         It stops when `turns` more turns have ended, or with no limit when nobody can act again.
@@ -69,7 +69,7 @@ class Clock(Generic[Actor]):
         paused = self._acting
         last = None if turns is None else self.turn - (paused is not None) + turns
         while last is None or self.turn - (paused is not None) < last:
-            order: Iterable[_Seat[Actor]]
+            order: Iterable[_Seat[A]]
             if paused:
                 paused.points -= paused.speed  # it has had this turn's, which the loop gives again
                 order, paused = chain([paused], self._waiting), None
@@ -91,7 +91,7 @@ class Clock(Generic[Actor]):
             self._acting = None
         return False
 
-    def next(self) -> Actor:
+    def next(self) -> A:
         """Whose action it is. It stays theirs until `spend` has used up their points."""
         if not self.run(lambda _: None) or self._acting is None:
             raise LadenError("nobody on the clock can act. Add an actor with a speed above 0.")
@@ -131,30 +131,35 @@ class Clock(Generic[Actor]):
         waiting = []
         try:
             if saved["format"] != FORMAT:
-                raise LadenError("this clock was saved by a newer Laden. Upgrade to restore it.")
+                raise LadenError(
+                    "this clock was saved by a newer Laden. Upgrade to restore it.",
+                    code="unreadable",
+                )
             clock.turn = int(saved["turn"])
             # Whoever was acting may have left, and then an empty seat holds the turn open.
             clock._acting = None if saved["ended"] else _Seat(None, 0, 0)
             for actor, speed, points, stage in saved["actors"]:
-                clock.add(actor, speed, points + 0)
+                clock.add(actor, speed, points + 0)  # fails unless it is a number
                 if stage == "acting":
                     clock._acting = clock._seats[actor]
                 elif stage == "waiting":
                     waiting.append(clock._seats[actor])
         except (KeyError, TypeError, ValueError):
-            raise LadenError("this is not a saved clock. Give what Clock.save returned.") from None
+            raise LadenError(
+                "this is not a saved clock. Give what Clock.save returned.", code="unreadable"
+            ) from None
         clock._waiting = iter(waiting)
         return clock
 
-    def _seat(self, actor: Actor) -> _Seat[Actor]:
+    def _seat(self, actor: A) -> _Seat[A]:
         if actor not in self._seats:
-            raise LadenError(f"{quote(actor)} is not on the clock.")
+            raise LadenError(f"{quote(actor)} is not on the clock.", code="unknown")
         return self._seats[actor]
 
     def __contains__(self, actor: object) -> bool:
         return actor in self._seats
 
-    def __iter__(self) -> Iterator[Actor]:
+    def __iter__(self) -> Iterator[A]:
         """The actors, in their order."""
         return iter(list(self._seats))
 

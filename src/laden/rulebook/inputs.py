@@ -56,12 +56,17 @@ class Domain(Struct):
         wanted = join_words(map(quote, options)) if options else self.type
         raise LadenError(f"expected {wanted}, not {quote(given)}.")
 
+    def has_name(self, text: str) -> bool:
+        """Whether `text` is one of the choices or named numbers, whatever else it looks like."""
+        spelled = text.strip().casefold()  # not loosely, or "-5" and "1-2" would be "5" and "12"
+        return any(name.casefold() == spelled for name in (*self.names, *self.type.options))
+
     def number(self, given: object) -> Number:
         """A number in this unit, from a number, a name, or text such as "15 kg"."""
         if not isinstance(given, str):
             return exact(given)
         text = " ".join(given.split())
-        if self.names and not any(c.isdigit() for c in text):
+        if self.has_name(text) or (self.names and not any(c.isdigit() for c in text)):
             return Names("name", self.names.items())[text]
         parts = _QUANTITY.fullmatch(text) if len(text) < 80 else None
         if self.rates and parts and bool(parts[1]) != bool(parts[3]):

@@ -22,7 +22,7 @@ from laden.base.progress import Reporter
 from laden.formula import graph as g
 from laden.formula.arrays import Array, Kernel, narrowest
 from laden.formula.terms import Type
-from laden.lab.columns.cells import Span, chunk, decode, encode, result_type
+from laden.lab.columns.cells import Extent, chunk, decode, encode, result_type
 from laden.lab.columns.lookups import tabulate
 from laden.lab.columns.simplify import simplify
 from laden.lab.variables import (
@@ -86,15 +86,17 @@ class Crowd:
     ) -> list[Array]:
         size = self._size(columns)
         results = [np.empty(size, result_type(each.term.type, exact)) for each in self.measures]
-        spans: dict[Variable, Span] = {}
+        extents: dict[Variable, Extent] = {}
         for start in range(0, size, CHUNK):
             parts = []
             for variable, column in zip(self.variables, columns, strict=True):
                 with located(variable.name):
-                    part, span = encode(chunk(column, start, start + CHUNK), variable.domain, start)
-                spans[variable] = span = _widened(variable, span, spans.get(variable))
-                parts.append(part.astype(narrowest(span.low, span.high), copy=False))
-            kernel, types = self._kernel(tuple(spans.values()))
+                    part, extent = encode(
+                        chunk(column, start, start + CHUNK), variable.domain, start
+                    )
+                extents[variable] = extent = _widened(variable, extent, extents.get(variable))
+                parts.append(part.astype(narrowest(extent.low, extent.high), copy=False))
+            kernel, types = self._kernel(tuple(extents.values()))
             for each, raw, of, result in zip(
                 self.measures, kernel(parts), types, results, strict=True
             ):
@@ -111,17 +113,19 @@ class Crowd:
                 column, "ndim", hasattr(column, "__len__")
             ):
                 hint = "Set what all rows share on the character."
-                raise LadenError(f"{variable.name}: this is not an array or a list. {hint}")
+                raise LadenError(f"this is not an array or a list. {hint}").at(variable.name)
             sizes.setdefault(len(column), variable.name)
         if len(sizes) != 1:
             told = ", but ".join(f"{quote(name)} has {n:,} rows" for n, name in sizes.items())
             raise LadenError(f"{told or 'there are no columns'}. Give columns of one length.")
         return next(iter(sizes))
 
-    def _compile(self, spans: tuple[Span, ...]) -> tuple[Kernel, list[Type]]:
-        """The calculation for data within `spans`, and how its results are held."""
-        inputs = [g.var(n, span.low, span.high) for n, span in enumerate(spans)]
-        scaled = (g.mul(node, g.const(span.unit)) for node, span in zip(inputs, spans, strict=True))
+    def _compile(self, extents: tuple[Extent, ...]) -> tuple[Kernel, list[Type]]:
+        """The calculation for data within `extents`, and how its results are held."""
+        inputs = [g.var(n, extent.low, extent.high) for n, extent in enumerate(extents)]
+        scaled = (
+            g.mul(node, g.const(extent.unit)) for node, extent in zip(inputs, extents, strict=True)
+        )
         unrolled = specialise(self.character, zip(self.variables, scaled, strict=True))
         row = rows_by_id(unrolled.rows)[self.item.id] if self.item else None
         roots = [unrolled(each.term.node, row) for each in self.measures]
@@ -131,16 +135,16 @@ class Crowd:
         return kernel, [replace(of, scale=n) for of, (_, n) in zip(types, found, strict=True)]
 
 
-def _widened(variable: Variable, span: Span, before: Span | None) -> Span:
+def _widened(variable: Variable, extent: Extent, before: Extent | None) -> Extent:
     """Bounds with room to spare, so that later chunks and like data reuse the same kernel."""
-    low, high, unit = span
+    low, high, unit = extent
     if before and before.unit == unit:
         if before.low <= low and high <= before.high:
             return before
         low, high = min(low, before.low), max(high, before.high)
     if variable.multiplies:  # each spare copy would count against the limit on factors
-        return Span(low, high, unit)
+        return Extent(low, high, unit)
     least, most = variable.domain.bounds()
     low = -(1 << (~low).bit_length()) if low < 0 else 0
     high = (1 << max(high, 0).bit_length()) - 1
-    return Span(max(low, -(-least // unit)), min(high, most // unit), unit)
+    return Extent(max(low, -(-least // unit)), min(high, most // unit), unit)

@@ -17,7 +17,7 @@ from laden.rulebook.inputs import Domain
 _EXACT = 2**53  # a float holds every integer up to here
 
 
-class Span(NamedTuple):
+class Extent(NamedTuple):
     """A chunk's integers lie from `low` to `high`, and the rules read each as `unit` times it."""
 
     low: int
@@ -37,8 +37,8 @@ def chunk(column: Any, start: int, stop: int) -> Array:
     return array if type(array) is np.ndarray else chunk(array.tolist(), 0, len(array))
 
 
-def encode(part: Array, domain: Domain, start: int) -> tuple[Array, Span]:
-    """Check a chunk that begins at row `start`, and return its integers with their span."""
+def encode(part: Array, domain: Domain, start: int) -> tuple[Array, Extent]:
+    """Check a chunk that begins at row `start`, and return its integers with their extent."""
     sort, kind = domain.type.sort, part.dtype.kind
     if sort in ("number", "boolean") and kind in "biu" and domain.step.numerator == 1:
         (least, most), scale = domain.bounds(), domain.type.scale
@@ -47,12 +47,12 @@ def encode(part: Array, domain: Domain, start: int) -> tuple[Array, Span]:
         if not least <= 0 <= high * scale <= most:
             low, high = int(part.min()), int(part.max())
         if least <= low * scale and high * scale <= most:
-            return part.view(np.int8) if kind == "b" else part, Span(low, high, scale)
+            return part.view(np.int8) if kind == "b" else part, Extent(low, high, scale)
     elif sort == "number" and kind in "iuf":
         part = _steps(part, domain, start)
-        return part, Span(int(part.min()), int(part.max()), domain.step.numerator)
+        return part, Extent(int(part.min()), int(part.max()), domain.step.numerator)
     part = _one_by_one(part, np.arange(start, start + len(part)), domain)
-    return part, Span(int(part.min()), int(part.max()))
+    return part, Extent(int(part.min()), int(part.max()))
 
 
 def _steps(part: Array, domain: Domain, start: int) -> Array:
@@ -90,7 +90,7 @@ def _one_by_one(part: Array, rows: Array, domain: Domain) -> Array:
         try:
             different[label] = domain.type.encode(read_cell(label, domain))
         except LadenError as error:
-            raise LadenError(f"row {rows[labels.index(label)]}: {error}") from None
+            raise error.at(f"row {rows[labels.index(label)]}") from None
     dtype = narrowest(min(different.values()), max(different.values()))
     return np.fromiter(map(different.__getitem__, labels), dtype, len(labels))
 
@@ -99,11 +99,13 @@ def read_cell(given: object, domain: Domain) -> StatValue:
     if isinstance(given, np.generic):
         given = str(given) if given.dtype.kind == "f" else given.item()
     if given is None or str(given) in ("nan", "<NA>"):
-        raise LadenError("this is empty. Give every row a value.")
+        raise LadenError("this is empty. Give every row a value.", code="missing")
     if domain.type.sort == "boolean" and str(given) in ("0", "1", "0.0", "1.0"):
         return float(str(given)) == 1
     if domain.type.sort == "number" and isinstance(given, bool):
         return domain.read(int(given))
+    if domain.type.sort == "choice" and domain.has_name(str(given)):
+        return domain.read(str(given))  # a frame reads the choices "1" and "2" as numbers
     return domain.read(given)
 
 
@@ -129,7 +131,8 @@ def decode(part: Array, of: Type, out: Array, start: int) -> None:
         raws, where = np.unique(part, return_inverse=True)
         if kind == "i" and not _fits(raws, 2**63 - 1):
             row = start + np.argmax(abs(part) >= 2**63)
-            raise LadenError(f"row {row}: the result is past 64 bits. Ask for exact=True.")
+            error = LadenError("the result is past 64 bits. Ask for exact=True.", code="limit")
+            raise error.at(f"row {row}")
         out[:] = np.fromiter(map(of.decode, raws.tolist()), out.dtype, len(raws))[where]
 
 

@@ -16,57 +16,57 @@ from laden.formula.graph import Node
 _REGROUPED = 8  # terms in a sum that may be taken apart again. A longer one is worth sharing
 
 
-class Line(NamedTuple):
+class Scaled(NamedTuple):
     """The number `factor * node + offset`. A constant has a factor of 0."""
 
     factor: int
     node: Node
     offset: int = 0
 
-    def times(self, number: int) -> Line:
-        return _line(self.factor * number, self.node, self.offset * number)
+    def times(self, number: int) -> Scaled:
+        return _scaled(self.factor * number, self.node, self.offset * number)
 
 
 def simplify(roots: Sequence[Node], scales: Sequence[int]) -> list[tuple[Node, int]]:
     """Each fraction `root / scale`, in its lowest terms."""
     builder = _Builder()
-    lines: dict[Node, Line] = {}
+    forms: dict[Node, Scaled] = {}
     for node in g.ordered(roots):
         args = node.args
         if node.op == "max" and any(arg.low >= 0 for arg in args):
-            args = [_floor_for_trunc(arg, lines) for arg in args]
-        lines[node] = builder.rewrite(node, [lines[arg] for arg in args])
+            args = [_floor_for_trunc(arg, forms) for arg in args]
+        forms[node] = builder.rewrite(node, [forms[arg] for arg in args])
     fractions = []
     for root, scale in zip(roots, scales, strict=True):
-        shared = gcd(lines[root].factor, lines[root].offset, scale)
-        fractions.append((builder.whole(lines[root], shared), scale // shared))
+        shared = gcd(forms[root].factor, forms[root].offset, scale)
+        fractions.append((builder.whole(forms[root], shared), scale // shared))
     return fractions
 
 
-def _floor_for_trunc(node: Node, lines: dict[Node, Line]) -> Node:
+def _floor_for_trunc(node: Node, forms: dict[Node, Scaled]) -> Node:
     """Rounding toward zero takes two divisions. Where nothing under 0 matters, one will do."""
     if node.op == "if" and node.args[2].op == "mul":
         test, down, (up, sign) = *node.args[:2], node.args[2].args
         if (test.op, down.op, up.op, sign.low, sign.high) == ("le", "div", "div", -1, -1):
             (zero, tested), (top, bottom), (opposite, again) = test.args, down.args, up.args
-            same = tested is top and lines[opposite] == lines[top].times(-1)
+            same = tested is top and forms[opposite] == forms[top].times(-1)
             if same and zero.low == zero.high == 0 and min(bottom.low, again.low) > 0:
                 return down
     return node
 
 
-def _fixed(number: int) -> Line:
-    return Line(0, g.ZERO, number)
+def _fixed(number: int) -> Scaled:
+    return Scaled(0, g.ZERO, number)
 
 
-def _line(factor: int, node: Node, offset: int = 0) -> Line:
+def _scaled(factor: int, node: Node, offset: int = 0) -> Scaled:
     if node.known or not factor:
         return _fixed(factor * node.low + offset)
-    return Line(factor, node, offset)
+    return Scaled(factor, node, offset)
 
 
-def _shared(*lines: Line) -> int:
-    return gcd(*(number for line in lines for number in (line.factor, line.offset))) or 1
+def _shared(*forms: Scaled) -> int:
+    return gcd(*(number for form in forms for number in (form.factor, form.offset))) or 1
 
 
 class _Builder:
@@ -80,15 +80,15 @@ class _Builder:
         parts = (arg.low if arg.known else arg for arg in node.args)
         return self.seen.setdefault((node.op, *parts), node) if node.args else node
 
-    def whole(self, line: Line, over: int = 1) -> Node:
-        """One node for `line / over`, where `over` divides its factor."""
-        scaled = self.make(g.mul, line.node, g.const(line.factor // over))
-        return self.make(g.add, scaled, g.const(line.offset // over))
+    def whole(self, form: Scaled, over: int = 1) -> Node:
+        """One node for `form / over`, where `over` divides its factor."""
+        scaled = self.make(g.mul, form.node, g.const(form.factor // over))
+        return self.make(g.add, scaled, g.const(form.offset // over))
 
-    def rewrite(self, node: Node, args: list[Line]) -> Line:
+    def rewrite(self, node: Node, args: list[Scaled]) -> Scaled:
         match node.op, args:
             case "const" | "var", _:
-                return _line(1, node)
+                return _scaled(1, node)
             case "add", _:
                 return self.add(*args)
             case "not", [a]:
@@ -103,54 +103,56 @@ class _Builder:
                 return self.add(no, test.times(yes.offset - no.offset))
             case "band", [a, *tops] if a.factor > 0 and not any(top.factor for top in tops):
                 limits = (g.const((top.offset - a.offset) // a.factor) for top in tops)
-                return _line(1, self.make(g.band, a.node, *limits))
+                return _scaled(1, self.make(g.band, a.node, *limits))
         # What is left keeps its shape. A factor common to its operands comes out of it.
         index = [self.whole(args.pop(0))] if node.op in ("if", "pick") else []
         shared = 1 if node.op in ("and", "or") else _shared(*args)
         made = self.make(g.ARITHMETIC[node.op], *index, *(self.whole(a, shared) for a in args))
-        return _line(1 if node.op == "band" else shared, made)
+        return _scaled(1 if node.op == "band" else shared, made)
 
-    def terms(self, line: Line) -> list[Line]:
-        """What a line adds up, apart from its offset."""
-        parts = self.sums.get(line.node, {line.node: 1})
-        return [Line(factor * line.factor, node) for node, factor in parts.items()]
+    def terms(self, form: Scaled) -> list[Scaled]:
+        """What a form adds up, apart from its offset."""
+        parts = self.sums.get(form.node, {form.node: 1})
+        return [Scaled(factor * form.factor, node) for node, factor in parts.items()]
 
-    def add(self, *lines: Line) -> Line:
+    def add(self, *forms: Scaled) -> Scaled:
         factors: dict[Node, int] = {}
-        for term in (term for line in lines for term in self.terms(line)):
+        for term in (term for form in forms for term in self.terms(form)):
             factors[term.node] = factors.get(term.node, 0) + term.factor
         # The largest factors first: they tend to share the most, which keeps their sum narrow.
         total = _fixed(0)
         for node, factor in sorted(factors.items(), key=lambda pair: -abs(pair[1])):
             if factor:
                 shared = gcd(total.factor, factor) * (1 if max(total.factor, factor) > 0 else -1)
-                terms = self.whole(total, shared), self.whole(Line(factor, node), shared)
-                total = _line(shared, self.make(g.add, *terms))
+                terms = self.whole(total, shared), self.whole(Scaled(factor, node), shared)
+                total = _scaled(shared, self.make(g.add, *terms))
         if total.factor and len(factors) <= _REGROUPED:
             self.sums[total.node] = {n: f // total.factor for n, f in factors.items() if f}
-        return _line(total.factor, total.node, sum(line.offset for line in lines))
+        return _scaled(total.factor, total.node, sum(form.offset for form in forms))
 
-    def multiply(self, a: Line, b: Line) -> Line:
+    def multiply(self, a: Scaled, b: Scaled) -> Scaled:
         if not a.factor or not b.factor:
             return a.times(b.offset) if a.factor else b.times(a.offset)
         x, y = _shared(a), _shared(b)
-        return _line(x * y, self.make(g.mul, self.whole(a, x), self.whole(b, y)))
+        return _scaled(x * y, self.make(g.mul, self.whole(a, x), self.whole(b, y)))
 
-    def divide(self, a: Line, b: Line) -> Line:
+    def divide(self, a: Scaled, b: Scaled) -> Scaled:
         if b.factor or b.offset <= 0:
             shared = _shared(a, b)
-            return _line(1, self.make(g.div, self.whole(a, shared), self.whole(b, shared)))
+            return _scaled(1, self.make(g.div, self.whole(a, shared), self.whole(b, shared)))
         # Whatever the divisor goes into exactly needs no division.
         divisor, terms = b.offset, self.terms(a)
-        exact = [Line(t.factor // divisor, t.node) for t in terms if t.factor % divisor == 0]
+        exact = [Scaled(t.factor // divisor, t.node) for t in terms if t.factor % divisor == 0]
         rest = self.add(*(term for term in terms if term.factor % divisor))
         # Rounding down in two steps is the same as in one, so the offset needn't divide.
         shared = gcd(rest.factor, divisor)
-        top = self.whole(Line(rest.factor, rest.node, a.offset % divisor), shared)
-        quotient = _line(1, self.make(g.div, top, g.const(divisor // shared)), a.offset // divisor)
+        top = self.whole(Scaled(rest.factor, rest.node, a.offset % divisor), shared)
+        quotient = _scaled(
+            1, self.make(g.div, top, g.const(divisor // shared)), a.offset // divisor
+        )
         return self.add(quotient, *exact)
 
-    def compare(self, op: str, difference: Line) -> Line:
+    def compare(self, op: str, difference: Scaled) -> Scaled:
         """Whether a difference is 0 ("eq"), or at most 0 ("le")."""
         factor, node, offset = difference
         if not factor or (op == "eq" and offset % factor):
@@ -158,9 +160,9 @@ class _Builder:
         if node.high - node.low == 1:  # as a truth is: the answer is the node itself, or not
             ends = (factor * end + offset for end in (node.low, node.high))
             first, last = (int(end == 0 if op == "eq" else end <= 0) for end in ends)
-            return _line(last - first, node, first - (last - first) * node.low)
+            return _scaled(last - first, node, first - (last - first) * node.low)
         if op == "eq":
-            return _line(1, self.make(g.eq, node, g.const(-offset // factor)))
+            return _scaled(1, self.make(g.eq, node, g.const(-offset // factor)))
         if factor > 0:
-            return _line(1, self.make(g.le, node, g.const(-offset // factor)))
-        return _line(1, self.make(g.le, g.const(-(offset // factor)), node))
+            return _scaled(1, self.make(g.le, node, g.const(-offset // factor)))
+        return _scaled(1, self.make(g.le, g.const(-(offset // factor)), node))

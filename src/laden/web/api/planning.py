@@ -20,7 +20,7 @@ from laden.base.numbers import Number, StatValue
 from laden.explain.changes import Difference
 from laden.party.party import Party
 from laden.play.operations import Batch
-from laden.play.timeline import Event, timeline
+from laden.play.timeline import TimedAction, timeline
 from laden.web.access import Visit
 
 SEARCH_SECONDS = 60
@@ -79,7 +79,7 @@ class Plans(Struct, forbid_unknown_fields=True):
 
 
 class Played(Struct):
-    events: list[Event]
+    events: list[TimedAction]
     turns: int
     seconds: Number | None
 
