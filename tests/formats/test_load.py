@@ -102,7 +102,7 @@ def test_arguments_after_the_files_still_work(cli):
         ("a.gcs", b'<?xml version="1.0"?><character/>', "GCS 4.19 or older"),
         ("a.gcs", b'{"version": 5, "profile": {"name": "In', "cut short"),
         ("a.json", b'{"rules": "gurps",, }', "line 1"),
-        ("a.json", b'{"name": "left-pad", "version": "1"}', "not from Foundry or GCS"),
+        ("a.json", b'{"name": "left-pad", "version": "1"}', "is not a character"),
         ("a.json", b"[1]", "not one character"),
         ("a.json", b"", "empty"),
         ("a.csv", b"%PDF-1.7", "a PDF"),

@@ -49,7 +49,11 @@ def parse(content: bytes, language: str) -> Any:
             return _shallow(_toml(content))
         return _shallow(
             json.loads(
-                content, parse_float=_float, parse_constant=str, object_pairs_hook=_without_repeats
+                content,
+                parse_float=_float,
+                parse_constant=str,
+                object_pairs_hook=_without_repeats,
+                strict=False,  # some tools leave a raw tab or line break in a string
             )
         )
     except UnicodeDecodeError:

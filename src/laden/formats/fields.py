@@ -73,6 +73,14 @@ class Field:
     def whole(self, default: int = 0) -> int:
         return round(self.number(default))
 
+    def amount(self) -> Number | None:
+        """A weight, a price or a count that a player typed, or None if it is missing or no use."""
+        try:
+            number = self.number(-1)
+        except LadenError:
+            return None
+        return number if 0 <= number <= limits.AMOUNT else None
+
     def wrong(self, wanted: str) -> NoReturn:
         kinds: dict[type, str] = {dict: "a table", list: "a list"}
         found = kinds.get(type(self.value)) or quote(self.text())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import re
 from pathlib import Path, PurePath
 
 from msgspec.structs import replace
@@ -14,12 +15,15 @@ from laden.formats.sources import SourceFile, of_data
 
 _DATABASE = b"SQLite format 3\0"
 _ZIP = b"PK\3\4"
+_JSON_OBJECT = re.compile(rb'\{\s*"[^"]*"\s*:')
 _TABLES = (".csv", ".tsv", ".tab", ".txt")
 _BOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _GCS = {"profile", "attributes", "rows", "equipment", "traits", "advantages", "skills"}
-_READS = "Laden reads party files, campaigns, Foundry actors, GCS sheets and spreadsheets."
+_READS = (
+    "Laden reads party files, campaigns, spreadsheets, and characters from Foundry, D&D Beyond,"
+    " Pathbuilder and GCS."
+)
 _OTHERS = {
-    b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
     b"GIF8": "a picture",
@@ -47,6 +51,10 @@ def recognise(where: str, content: bytes) -> SourceFile:
     path = PurePath(where)
     ending = path.suffix.lower()
     start = content[:200].removeprefix(codecs.BOM_UTF8).lstrip()
+    if start.startswith(b"%PDF"):
+        from laden.formats import dndbeyond
+
+        return dndbeyond.open_pdf(where, content)
     if kind := next((kind for mark, kind in _OTHERS.items() if start.startswith(mark)), None):
         raise LadenError(f"is {kind}. {_READS}")
     if content.startswith(_DATABASE):
@@ -60,6 +68,8 @@ def recognise(where: str, content: bytes) -> SourceFile:
         )
     if start.startswith(b"<"):
         raise LadenError(f"is XML or a web page. {_READS}")
+    if _JSON_OBJECT.match(start):  # a browser may save it with any ending
+        return _json(where, content)
     if content.startswith(_ZIP) or ending in _TABLES:
         return _spreadsheet(where, content)
     if ending in _BOOKS:
@@ -115,7 +125,11 @@ def _json(where: str, content: bytes) -> SourceFile:
         if "rows" in document:
             return SourceFile(where, catalogue=lambda book: gcs.read_library(document, book))
         return replace(of_data(where, *gcs.read_sheet(document, PurePath(where).stem)), tool="gcs")
-    from laden.formats import foundry
+    from laden.formats import dndbeyond, foundry, pathbuilder
+
+    # Before Foundry, whose old exports have a "data" key too.
+    if found := dndbeyond.open_json(where, document) or pathbuilder.open_json(where, document):
+        return found
 
     if foundry.is_actor(document):
         # An actor doesn't hold its world's settings, such as the unit, so the rulings stand in.
@@ -127,4 +141,4 @@ def _json(where: str, content: bytes) -> SourceFile:
             ),
             tool="foundry",
         )
-    raise LadenError(f'is JSON, but has no "rules" and is not from Foundry or GCS. {_READS}')
+    raise LadenError(f'is JSON, but has no "rules" and is not a character. {_READS}')

@@ -39,3 +39,14 @@ def of_data(where: str, data: Data, notes: list[str] | None = None) -> SourceFil
     return SourceFile(
         where, top.get("rules"), top.get("options"), party=lambda _: (data, notes or [])
     )
+
+
+def one_character(name: str, read: Callable[[Rulebook], Parsed]) -> Callable[[Rules], Parsed]:
+    """The `party` of a file that has one character, whose table and notes `read` gives."""
+    name = name or "unnamed"
+
+    def party(rules: Rules) -> Parsed:
+        data, notes = read(rules.book)
+        return {"characters": {name: data}}, [f"{name}: {note}" for note in dict.fromkeys(notes)]
+
+    return party

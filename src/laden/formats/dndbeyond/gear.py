@@ -1,0 +1,202 @@
+"""The inventory of a character's JSON: rows, the player's edits to them, containers and coins."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from laden.base import limits
+from laden.base.documents import Data
+from laden.base.errors import LadenError, join_words, quote
+from laden.base.numbers import Number
+from laden.formats.dndbeyond.things import COINS, coins, entry_for
+from laden.formats.fields import Field
+from laden.party.writer import to_toml_value
+from laden.rulebook.rules import Rulebook
+
+_IN_A_ROW, _WITH_THE_PARTY = "1439493548", "618115330"
+_EDITS = {"8": "name", "19": "cost", "22": "weight", "50": "capacityWeight"}
+_BODY_ARMOR, _SHIELD = ("1", "2", "3"), "4"
+_BLANK = (None, "")
+
+
+class InventoryRow(Struct, eq=False):
+    """A row of the file, and its entry in a party file."""
+
+    source: Field
+    entry: Data
+    place: str  # "inside" for what is in a container
+    armor: bool = False
+
+    @property
+    def equipped(self) -> bool:
+        return self.source["equipped"].true() and self.place != "dropped"
+
+
+class Inventory:
+    """Reads the rows. `places` then has the entries of each place."""
+
+    def __init__(self, character: Field, book: Rulebook, notes: list[str]) -> None:
+        self.character, self.book, self.notes = character, book, notes
+        self.places: dict[str, list[Data]] = {}
+        self.rows: list[InventoryRow] = []
+        sources, custom = character["inventory"].each(), character["customItems"].each()
+        if len(sources) + len(custom) > limits.EXPORT_ROWS:
+            raise LadenError(
+                f"has over {limits.EXPORT_ROWS:,} items. Remove some, and save it again.",
+                code="limit",
+            )
+        self.edits = {
+            (str(edit["valueTypeId"].value), str(edit["valueId"].value), key): edit["value"]
+            for edit in character["characterValues"].each()
+            if (key := _EDITS.get(str(edit["typeId"].value))) and edit["value"].value not in _BLANK
+        }
+        self.containers: dict[str, InventoryRow] = {}
+        # Containers first, so that the other rows can go into them.
+        for source in sorted(sources, key=lambda row: not _is_container(row)):
+            self._read(source, source["definition"])
+        listed = {
+            str(row["definition.id"].value)
+            for row in sources
+            if row["definition.isCustomItem"].value
+        }
+        for source in custom:
+            if str(source["id"].value) not in listed:
+                self._read(source, source, prefix="custom-")
+        self.places.setdefault("carried", []).extend(_purse(character["currencies"]))
+        self._note_differences()
+
+    def _read(self, source: Field, definition: Field, prefix: str = "") -> None:
+        try:
+            container = self._container_of(source)
+            row = self._row(source, definition, container)
+            if source["id"].text():
+                row.entry["builtin_source_id"] = prefix + source["id"].text()
+            self._put(row, container)
+        except LadenError as error:
+            self.notes.append(f"an item is left out. {error}")
+
+    def _edited(self, source: Field, definition: Field, key: str) -> Field:
+        edit = str(source["entityTypeId"].value), str(source["id"].value), key
+        return self.edits.get(edit, definition[key])
+
+    def _container_of(self, source: Field) -> InventoryRow | None:
+        # The site treats a container inside another as being on the character.
+        if _is_container(source) or source["containerEntityTypeId"].text() != _IN_A_ROW:
+            return None
+        return self.containers.get(source["containerEntityId"].text())
+
+    def _row(
+        self, source: Field, definition: Field, container: InventoryRow | None
+    ) -> InventoryRow:
+        listed = definition["name"].text()
+        name = self._edited(source, definition, "name").text() or listed or "unnamed"
+        bundle = definition["bundleSize"].amount() or 1
+
+        def figure(key: str, factor: Number) -> object:
+            given = self._edited(source, definition, key)
+            number = given.amount()
+            if number is None and given.value not in _BLANK:
+                self.notes.append(f"the {key} of {quote(name)}, {quote(given.value)}, is no use.")
+            return None if number is None else to_toml_value(round(Fraction(number * factor), 4))
+
+        scale = _scale(container.source) if container else 1
+        figures = {
+            "weight": figure("weight", Fraction(scale or 1) / bundle),
+            "price": figure("cost", Fraction(1) / bundle),
+        }
+        armor_type = definition["armorTypeId"].text()
+        if armor_type in _BODY_ARMOR:
+            figures["armor"] = True
+            figures["strength_needed"] = min(
+                int(definition["strengthRequirement"].amount() or 0), 30
+            )
+        if _is_container(source):
+            figures["holds"] = figure("capacityWeight", 1) or None
+            figures["weightless"] = _scale(source) == 0 or None
+        is_weapon = definition["filterType"].value == "Weapon"
+        base = definition["type"].text() if is_weapon else definition["baseArmorName"].text()
+        entry = entry_for(self.book, name, figures, listed if listed != name else "", base)
+        entry["count"] = self._count(source, definition, name)
+        place = "carried"
+        is_shield = armor_type == _SHIELD or base == "Shield"
+        if source["equipped"].true():
+            place = "held" if is_weapon or is_shield else "worn"
+        armor = definition["filterType"].value == "Armor" and not is_shield
+        return InventoryRow(source, entry, place, armor)
+
+    def _count(self, source: Field, definition: Field, name: str) -> int:
+        if definition["stackable"].value is False and not definition["isCustomItem"].value:
+            return 1
+        count = source["quantity"].amount()
+        if count is None and source["quantity"]:
+            given = quote(source["quantity"].value)
+            self.notes.append(f"the quantity of {quote(name)}, {given}, is read as 1.")
+        return 1 if count is None else round(count)
+
+    def _put(self, row: InventoryRow, container: InventoryRow | None) -> None:
+        source, entry = row.source, row.entry
+        kept = source["containerEntityTypeId"].text()
+        if container and not (row.armor and row.equipped and _scale(container.source) == 1):
+            row.place = "dropped" if container.place == "dropped" else "inside"
+            container.entry["contents"].append(entry)
+        else:
+            hidden = kept == _IN_A_ROW and not container and not _is_container(source)
+            if hidden or (kept == _WITH_THE_PARTY and not row.equipped):
+                row.place = "dropped"
+            self.places.setdefault(row.place, []).append(entry)
+        if _is_container(source):
+            if entry["count"] > 1:  # a count would multiply the contents
+                spare = entry | {"count": entry["count"] - 1, "builtin_source_id": ""}
+                self.places[row.place].append(spare)
+            entry |= {"count": 1, "contents": self._coins_in(source)}
+            self.containers[source["id"].text()] = row
+        self.rows.append(row)
+
+    def _coins_in(self, container: Field) -> list[Data]:
+        if not self.character["preferences.enableContainerCurrency"].true():
+            return []
+        found, scale = _purse(container["currency"]), _scale(container)
+        if scale in (0, 1):
+            return found
+        return [coin | {"weight": to_toml_value(Fraction(scale) / 50)} for coin in found]
+
+    def _note_differences(self) -> None:
+        filled = [row for row in self.containers.values() if row.entry["contents"]]
+        if idle := [row for row in filled if row.place == "carried"]:
+            self.notes.append(
+                f"{_names(idle)} counted as carried, with the contents. D&D Beyond leaves out a"
+                " container that is not equipped, so its total is lower."
+            )
+        if scaled := [row for row in filled if _scale(row.source) not in (0, 1)]:
+            self.notes.append(f"{_names(scaled)} holding things at their weight in there.")
+        if hidden := [row for row in self.rows if row.place == "dropped"]:
+            self.notes.append(
+                f"{_names(hidden)} dropped, being with the party or in no container that the"
+                " character has. D&D Beyond's inventory doesn't count that either."
+            )
+        if self.character["campaign"]:
+            self.notes.append("whatever is in the party's inventory is not in this file.")
+
+
+def _is_container(row: Field) -> bool:
+    return row["definition.isContainer"].value is True
+
+
+def _scale(container: Field) -> Number:
+    """What a container multiplies the weight of its contents by."""
+    scale = container["definition.weightMultiplier"].amount()
+    return 1 if scale is None else scale
+
+
+def _purse(given: Field) -> list[Data]:
+    return coins({coin: given[coin].amount() for coin in COINS})
+
+
+def _names(rows: list[InventoryRow]) -> str:
+    """Such as `"rope" and "torch" are`."""
+    names = [quote(row.entry.get("name") or row.entry["item"]) for row in rows[:10]]
+    if rows[10:]:
+        names.append(f"{len(rows[10:])} more")
+    return f"{join_words(names, 'and')} {'are' if rows[1:] else 'is'}"
