@@ -71,4 +71,4 @@ def _read(character: Field, book: Rulebook, rules: str) -> Parsed:
     if character["preferences.encumbranceType"].text() == _NO_ENCUMBRANCE:
         notes.append("encumbrance is off in D&D Beyond, but is worked out here.")
     inventory = Inventory(character, book, notes)
-    return Body(character, book, inventory.rows).read(rules) | inventory.places, notes
+    return Body(character, inventory.rows).read(rules) | inventory.places, notes

@@ -12,7 +12,6 @@ from laden.formats.dndbeyond.modifiers import Modifier, read_modifiers
 from laden.formats.dndbeyond.things import LIMITS, SIZES
 from laden.formats.fields import Field
 from laden.party.writer import to_toml_value
-from laden.rulebook.rules import Rulebook
 
 _STRENGTH = ("strength-score", "ability-score-maximum")
 _MOVEMENTS = {  # the race's key, a modifier's ending and a custom speed's id
@@ -62,15 +61,17 @@ def _strength(base: int, bonus: int, override: int, modifiers: Sequence[Modifier
 class Body:
     """Fills in `data`, a character's table. An item's effects go on its entry."""
 
-    def __init__(self, character: Field, book: Rulebook, rows: list[InventoryRow]) -> None:
-        self.character, self.book, self.data = character, book, Data()
-        self.armored = any(row.armor and row.equipped for row in rows)
+    def __init__(self, character: Field, rows: list[InventoryRow]) -> None:
+        self.character = character
+        self.data: Data = {}
+        self.armored = any(row.is_armor and row.equipped for row in rows)
         kinds: dict[str, list[InventoryRow]] = {}
         for row in rows:
-            key = row.source["definition.entityTypeId"].value, row.source["definition.id"].value
-            kinds.setdefault("{}:{}".format(*key), []).append(row)
+            definition = row.source["definition"]
+            key = f"{definition['entityTypeId'].value}:{definition['id'].value}"
+            kinds.setdefault(key, []).append(row)
             # The file says what a thing in use does, whatever the catalogue says.
-            if row.equipped and "item" in row.entry and book.catalogue[row.entry["item"]].effects:
+            if row.equipped and row.has_effects:
                 row.entry["effects"] = []
         self.own: list[Modifier] = []
         self.of_gear: list[tuple[Modifier, InventoryRow]] = []
@@ -190,8 +191,7 @@ class Body:
             if row.equipped and row.place == "inside":
                 row.entry["active"] = True
         elif row.equipped:  # on a stack, it would act once for each
-            name = row.entry.get("name") or row.entry["item"]
-            self.data.setdefault("effects", []).append(effect | {"name": name})
+            self.data.setdefault("effects", []).append(effect | {"name": row.name})
 
 
 def _source_of(modifier: Modifier, rows: list[InventoryRow]) -> InventoryRow | None:

@@ -9,8 +9,8 @@ from msgspec import Struct
 from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import LadenError, join_words, quote
-from laden.base.numbers import Number
-from laden.formats.dndbeyond.things import COINS, coins, entry_for
+from laden.base.numbers import Number, digits
+from laden.formats.dndbeyond.things import COINS, SiteRow, coins, match_row
 from laden.formats.fields import Field
 from laden.party.writer import to_toml_value
 from laden.rulebook.rules import Rulebook
@@ -27,7 +27,15 @@ class InventoryRow(Struct, eq=False):
     source: Field
     entry: Data
     place: str  # "inside" for what is in a container
-    armor: bool = False
+    pounds: Number  # of the row, without any contents
+    is_armor: bool
+    has_effects: bool  # in the catalogue
+    weightless: bool  # whether its contents are
+    pounds_inside: Number = 0
+
+    @property
+    def name(self) -> str:
+        return str(self.entry.get("name") or self.entry["item"])
 
     @property
     def equipped(self) -> bool:
@@ -94,37 +102,48 @@ class Inventory:
         name = self._edited(source, definition, "name").text() or listed or "unnamed"
         bundle = definition["bundleSize"].amount() or 1
 
-        def figure(key: str, factor: Number) -> object:
+        def figure(key: str, factor: Number) -> Number | None:
             given = self._edited(source, definition, key)
             number = given.amount()
             if number is None and given.value not in _BLANK:
-                self.notes.append(f"the {key} of {quote(name)}, {quote(given.value)}, is no use.")
-            return None if number is None else to_toml_value(round(Fraction(number * factor), 4))
+                self.notes.append(
+                    f"the {key} of {quote(name)}, {quote(given.value)}, is not understood."
+                )
+            return None if number is None else number * factor
 
+        is_weapon = definition["filterType"].value == "Weapon"
         scale = _scale(container.source) if container else 1
-        figures = {
-            "weight": figure("weight", Fraction(scale or 1) / bundle),
-            "price": figure("cost", Fraction(1) / bundle),
-        }
+        row = SiteRow(
+            name=name,
+            count=self._count(source, definition, name),
+            weight=figure("weight", Fraction(scale or 1) / bundle),
+            price=figure("cost", Fraction(1) / bundle),
+            bundle=bundle,
+            listed_as=listed if listed != name else "",
+            base=definition["type" if is_weapon else "baseArmorName"].text(),
+        )
         armor_type = definition["armorTypeId"].text()
         if armor_type in _BODY_ARMOR:
-            figures["armor"] = True
-            figures["strength_needed"] = min(
-                int(definition["strengthRequirement"].amount() or 0), 30
-            )
+            needed = int(definition["strengthRequirement"].amount() or 0)
+            row.figures |= {"armor": True, "strength_needed": min(needed, 30)}
         if _is_container(source):
-            figures["holds"] = figure("capacityWeight", 1) or None
-            figures["weightless"] = _scale(source) == 0 or None
-        is_weapon = definition["filterType"].value == "Weapon"
-        base = definition["type"].text() if is_weapon else definition["baseArmorName"].text()
-        entry = entry_for(self.book, name, figures, listed if listed != name else "", base)
-        entry["count"] = self._count(source, definition, name)
+            row.figures["holds"] = figure("capacityWeight", 1) or None
+            row.figures["weightless"] = _scale(source) == 0 or None
+        matched = match_row(self.book, row)
+        fields = matched.listed | matched.entry
         place = "carried"
-        is_shield = armor_type == _SHIELD or base == "Shield"
         if source["equipped"].true():
+            is_shield = armor_type == _SHIELD or row.base == "Shield"
             place = "held" if is_weapon or is_shield else "worn"
-        armor = definition["filterType"].value == "Armor" and not is_shield
-        return InventoryRow(source, entry, place, armor)
+        return InventoryRow(
+            source=source,
+            entry=matched.entry,
+            place=place,
+            pounds=row.count * (row.weight or 0),
+            is_armor=bool(fields.get("armor")),
+            has_effects=matched.has_effects,
+            weightless=bool(fields.get("weightless")),
+        )
 
     def _count(self, source: Field, definition: Field, name: str) -> int:
         if definition["stackable"].value is False and not definition["isCustomItem"].value:
@@ -138,7 +157,9 @@ class Inventory:
     def _put(self, row: InventoryRow, container: InventoryRow | None) -> None:
         source, entry = row.source, row.entry
         kept = source["containerEntityTypeId"].text()
-        if container and not (row.armor and row.equipped and _scale(container.source) == 1):
+        # Armor that is equipped slows its wearer on the site, wherever it is listed.
+        if container and (container.weightless or not (row.is_armor and row.equipped)):
+            container.pounds_inside += 0 if container.weightless else row.pounds
             row.place = "dropped" if container.place == "dropped" else "inside"
             container.entry["contents"].append(entry)
         else:
@@ -165,16 +186,20 @@ class Inventory:
     def _note_differences(self) -> None:
         filled = [row for row in self.containers.values() if row.entry["contents"]]
         if idle := [row for row in filled if row.place == "carried"]:
+            pounds = round(Fraction(sum(row.pounds + row.pounds_inside for row in idle)), 2)
             self.notes.append(
-                f"{_names(idle)} counted as carried, with the contents. D&D Beyond leaves out a"
-                " container that is not equipped, so its total is lower."
+                f"{_names(idle)} not equipped, so D&D Beyond leaves {digits(pounds)} lb of gear"
+                " out of its total. Here that is carried."
             )
         if scaled := [row for row in filled if _scale(row.source) not in (0, 1)]:
-            self.notes.append(f"{_names(scaled)} holding things at their weight in there.")
+            self.notes.append(
+                f"{_names(scaled)} changing what the contents weigh. They keep that weight if they"
+                " are taken out."
+            )
         if hidden := [row for row in self.rows if row.place == "dropped"]:
             self.notes.append(
-                f"{_names(hidden)} dropped, being with the party or in no container that the"
-                " character has. D&D Beyond's inventory doesn't count that either."
+                f"{_names(hidden)} with the party or in no container of the character's, and so"
+                " dropped. D&D Beyond's inventory leaves that out too."
             )
         if self.character["campaign"]:
             self.notes.append("whatever is in the party's inventory is not in this file.")
@@ -196,7 +221,7 @@ def _purse(given: Field) -> list[Data]:
 
 def _names(rows: list[InventoryRow]) -> str:
     """Such as `"rope" and "torch" are`."""
-    names = [quote(row.entry.get("name") or row.entry["item"]) for row in rows[:10]]
+    names = [quote(row.name) for row in rows[:10]]
     if rows[10:]:
         names.append(f"{len(rows[10:])} more")
     return f"{join_words(names, 'and')} {'are' if rows[1:] else 'is'}"

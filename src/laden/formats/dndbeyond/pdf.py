@@ -9,9 +9,8 @@ from laden.base.documents import Data
 from laden.base.errors import LadenError, join_words, quote
 from laden.base.numbers import Number, digits, exact
 from laden.formats.dndbeyond.form import DOWNLOAD, read_form
-from laden.formats.dndbeyond.things import COINS, LIMITS, SIZES, coins, entry_for
+from laden.formats.dndbeyond.things import COINS, LIMITS, SIZES, SiteRow, coins, match_row
 from laden.formats.fields import Field
-from laden.formats.matching import find_entry
 from laden.party.reader import character
 from laden.party.writer import to_toml_value
 from laden.rulebook.rules import Rulebook, Rules
@@ -24,7 +23,6 @@ _SPEEDS = {
     "burrowing": "base_burrow",
 }
 _SIZE_FACTORS: dict[str, Number] = {"tiny": Fraction(1, 2), "small": 1, "medium": 1}
-_ROUNDING = Fraction(1, 200)  # the site rounds each row to 0.01 lb
 
 
 class PdfSheet:
@@ -68,22 +66,28 @@ class PdfSheet:
             self.notes.append(f"the field {quote(name)}, {quote(text)}, is not a number.")
         return number
 
-    def _row(self, page: dict[str, str], number: int) -> tuple[str, int, Number | None]:
-        """Its name, its count and the weight of the whole row."""
+    def _row(self, page: dict[str, str], number: int) -> SiteRow:
         name, quantity, weight = (
             Field(page.get(f"eq{column}{number}")).text() for column in ("name", "qty", "weight")
         )
-        count = _number(quantity) if quantity.strip("-") else 1
-        if count is None:
+        given = _number(quantity) if quantity.strip("-") else 1
+        if given is None:
             self.notes.append(f"the quantity of {quote(name)}, {quote(quantity)}, is read as 1.")
-        return name, 1 if count is None else round(count), _number(weight)
+        count = 1 if given is None else round(given)
+        total, bag = _number(weight), re.search(r"\(bag of ([0-9][0-9,]*)\)", name)
+        return SiteRow(
+            name=_unmarked(name),
+            count=count,
+            weight=total and Fraction(total, count or 1),  # the sheet has the whole row's
+            bundle=(bag and _number(bag[1])) or 1,
+        )
 
     def _coin_weight(self) -> Data:
         """The setting, if the printed total shows it."""
         printed = self._figure("weightcarried")
         if printed is None:
             return {}
-        rest = Fraction(printed - sum(weight or 0 for _, count, weight in self.rows if count))
+        rest = Fraction(printed - sum(row.count * (row.weight or 0) for row in self.rows))
         purse = Fraction(sum(coin["count"] for coin in self.purse), 50)
         error = min(abs(rest), abs(rest - purse))
         if error > Fraction(1, 10):
@@ -133,41 +137,40 @@ class PdfSheet:
         return data | {"traits": traits}
 
     def _gear(self, book: Rulebook, notes: list[str]) -> Data:
-        attuned = {self.text(f"attunedname{n}") for n in (1, 2, 3)}
-        carried, suits, weightless = [], [], []
-        for name, count, weight in self.rows:
-            if not count:
+        attuned = {_unmarked(self.text(f"attunedname{n}")) for n in (1, 2, 3)}
+        carried: list[Data] = []
+        suits: list[Data] = []
+        weightless = []
+        for row in self.rows:
+            if not row.count:
                 continue
-            found = find_entry(book, name)
-            listed = found.field_values if found else {}
-            each = None if weight is None else round(Fraction(weight, count), 4)
-            usual = exact(listed.get("weight", 0))
-            if weight is not None and abs(Fraction(count * usual - weight)) <= _ROUNDING:
-                each = Fraction(usual)
-            entry = entry_for(book, name, {"weight": each and to_toml_value(each)})
-            entry["count"] = count
-            if found and found.effects and (name in attuned or listed.get("armor")):
-                entry["effects"] = []  # they are in the printed scores already
-            carried.append(entry)
-            if listed.get("armor"):
-                suits.append(entry)
-            if listed.get("weightless"):
-                weightless.append(quote(name))
-        worn = suits if sum(suit["count"] for suit in suits) == 1 else []
-        if suits and not worn:
+            matched = match_row(book, row)
+            is_armor = matched.listed.get("armor")
+            if matched.has_effects and (is_armor or row.name in attuned):
+                matched.entry["effects"] = []  # they are in the printed scores already
+            (suits if is_armor else carried).append(matched.entry)
+            if matched.listed.get("weightless"):
+                weightless.append(quote(row.name))
+        if sum(suit["count"] for suit in suits) > 1:
+            carried, suits = suits + carried, []
             notes.append("the sheet doesn't say which armor is worn, so none is.")
         if weightless:
             notes.append(
                 f"the sheet doesn't say what is in {join_words(dict.fromkeys(weightless))}, so the"
                 " load may be too high. Move those things into it, or give the character's JSON."
             )
-        return {"worn": worn, "carried": [*(e for e in carried if e not in worn), *self.purse]}
+        return {"worn": suits, "carried": carried + self.purse}
 
 
 def _row_numbers(page: dict[str, str]) -> list[int]:
     filled = (name for name, text in page.items() if text.strip())
     matches = (re.fullmatch("eqname([0-9]{1,6})", name) for name in filled)
     return sorted(int(match[1]) for match in matches if match)
+
+
+def _unmarked(name: str) -> str:
+    """An asterisk marks a thing that the player has edited."""
+    return name.strip("* ") or name
 
 
 def _number(text: str) -> Number | None:

@@ -140,7 +140,6 @@ class Equipment:
         if not found and re.match(r"(?i)(scroll|wand) of ", name):
             figures["bulk"] = "L"
         entry = match_entry(book, name, figures, base=base)
-        entry.pop("contents", None)
         # Things have no size there, and Laden would convert a medium one for a tiny carrier.
         if self.size not in ("small", "medium"):
             entry["size"] = self.size
