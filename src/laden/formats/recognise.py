@@ -16,6 +16,8 @@ from laden.formats.sources import SourceFile, of_data
 _DATABASE = b"SQLite format 3\0"
 _ZIP = b"PK\3\4"
 _JSON_OBJECT = re.compile(rb'\{\s*"[^"]*"\s*:')
+# A browser that saves a site's JSON as a "complete" web page puts it in a page's body.
+_JSON_IN_A_PAGE = re.compile(rb'<(?:body|pre)\b[^<>]*>\s*(?=\{")')
 _TABLES = (".csv", ".tsv", ".tab", ".txt")
 _BOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _GCS = {"profile", "attributes", "rows", "equipment", "traits", "advantages", "skills"}
@@ -66,6 +68,11 @@ def recognise(where: str, content: bytes) -> SourceFile:
             "is XML: a sheet from GCS 4.19 or older, or a print template of GURPS Character"
             " Assistant. Open an old sheet in GCS 4.37 and save it again."
         )
+    if start.startswith(b"<") and (opening := _JSON_IN_A_PAGE.search(content, 0, 5000)):
+        from html import unescape
+
+        text = content[opening.end() : content.rfind(b"}") + 1].decode(errors="replace")
+        return _json(where, unescape(text).encode())
     if start.startswith(b"<"):
         raise LadenError(f"is XML or a web page. {_READS}")
     if _JSON_OBJECT.match(start):  # a browser may save it with any ending

@@ -18,7 +18,7 @@ DOWNLOAD = "In D&D Beyond, choose Manage, then Export to PDF, and give the file 
 # pypdf logs each flaw that it works around, and with no handler Python prints them all.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
-_UNPACKED = f"{limits.PDF_UNPACKED // 2**20} MiB of unpacked data"
+_UNPACKED = f"{limits.PDF_UNPACKED_BYTES // 2**20} MiB of unpacked data"
 
 
 class _PastLimit(BaseException):
@@ -47,7 +47,7 @@ class _MeteredReader(PdfReader):
     ) -> PdfObject | None:
         if isinstance(obj, StreamObject):
             self.unpacked += len(obj.get_data())
-            if self.unpacked > limits.PDF_UNPACKED:
+            if self.unpacked > limits.PDF_UNPACKED_BYTES:
                 raise _PastLimit(_UNPACKED)
         return super().cache_indirect_object(generation, idnum, obj)
 
@@ -62,11 +62,11 @@ def read_form(content: bytes) -> list[dict[str, str]]:
                 f"is a PDF that is damaged or cut short. {DOWNLOAD}", code="unreadable"
             )
         with apply_configuration(
-            zlib_maximum_output_length=limits.PDF_UNPACKED,
+            zlib_maximum_output_length=limits.PDF_UNPACKED_BYTES,
             zlib_maximum_recovery_input_length=100_000,
-            lzw_maximum_output_length=limits.PDF_UNPACKED,
-            run_length_maximum_output_length=limits.PDF_UNPACKED,
-            brotli_maximum_output_length=limits.PDF_UNPACKED,
+            lzw_maximum_output_length=limits.PDF_UNPACKED_BYTES,
+            run_length_maximum_output_length=limits.PDF_UNPACKED_BYTES,
+            brotli_maximum_output_length=limits.PDF_UNPACKED_BYTES,
             stream_filters_maximum_length=2,
             page_tree_maximum_entries=10 * limits.PDF_PAGES,
             jbig2dec_binary=None,
