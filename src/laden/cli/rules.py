@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from laden.base.documents import parse, read_bytes
-from laden.base.errors import LadenError, Mistake, Refused, located
+from laden.base.errors import LadenError, Mistake, Refused, join_words, located, quote
+from laden.base.shapes import join
 from laden.cli import options
 from laden.cli.output import display, print_json, print_or_write, say
 from laden.formats.load import load
 from laden.rulebook.extends import built_in
-from laden.rulebook.rules import Rules, load_rules
+from laden.rulebook.rules import Rulebook, Rules, load_rules
+from laden.rulebook.versions import LATEST
 
 
 def rules_of(name: str) -> Rules:
@@ -83,17 +86,35 @@ def check(rulebook: str, as_json: bool) -> None:
     from laden.explain.examples import faults
 
     found: list[Mistake] = []
-    examples = 0
+    examples, notes = 0, []
     try:
         book = rules_of(rulebook).book
         found, examples = [fault.at(rulebook) for fault in faults(book)], len(book.examples)
+        notes = list(_newer_names(book))
     except LadenError as error:
         if not Path(rulebook).is_file():
             raise  # there is nothing to find fault with
         found += error.details
     if as_json:
-        print_json({"faults": [*map(str, found)], "examples": examples})
+        print_json({"faults": [*map(str, found)], "examples": examples, "notes": notes})
     if found:
         raise Refused(*found)
     if not as_json:
         say(f"{rulebook}: no faults. Examples run: {examples}.")
+        for note in notes:
+            say(f"Note: {note}")
+
+
+def _newer_names(book: Rulebook) -> Iterator[str]:
+    """What became of the built-in's names that are newer than a rulebook."""
+    if taken := [quote(name) for _, name in sorted(book.renamed)]:
+        yield (
+            f"Laden now has {_some(taken)} too, and keeps its own apart from yours."
+            f" To change Laden's instead, start the file with version = {LATEST}."
+        )
+    if left_out := [join(*entry) for entry in book.left_out]:
+        yield f"these rules go without the built-in's {_some(left_out)}, which don't fit them."
+
+
+def _some(names: list[str]) -> str:
+    return join_words(names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"], "and")

@@ -14,6 +14,7 @@ from laden.explain.sheet import sheet
 from laden.party.reader import character
 from laden.party.writer import to_toml_value
 from laden.rulebook.rules import Rulebook, Rules
+from laden.rulebook.versions import LATEST
 
 
 def reference(rulebook: str, output: Path | None) -> str:
@@ -131,6 +132,7 @@ def house_rules(book: Rulebook, name: str) -> str:
             " `laden rules check` tests this file."
         ),
         f"extends = {_toml(name)}",
+        f"version = {LATEST}  # of the built-in rules, whose names this file may change",
         'title   = "Our house rules"',
         "",
         "[character]  # change a formula, in which `base` is the old one, or add a value",

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from functools import cache
+import re
+from collections.abc import Sequence
+from functools import cache, reduce
 from pathlib import Path
+
+from msgspec import Struct
 
 from laden.base import limits
 from laden.base.documents import Data, parse, read_bytes
-from laden.base.errors import LadenError, located, quote, suggest
+from laden.base.errors import LadenError, Mistake, located, quote, suggest
 from laden.base.names import name_index, normalise
-from laden.base.shapes import as_dict
+from laden.base.shapes import as_dict, join
+from laden.rulebook import versions
 
 RulebookSource = str | Data
 """Rules that need no file: a built-in's name, or a table whose `extends` is a Source too."""
 
 FOLDER = Path(__file__).parent.parent / "rulebooks"
+COMMON = "_common"  # what every rulebook starts from
 
 
 def built_in() -> list[str]:
@@ -51,19 +57,59 @@ def _shipped(name: str) -> Data:
     return as_dict(parse(read_bytes(FOLDER / f"{name}.toml"), "TOML"))
 
 
+class Merged(Struct):
+    """All that a rulebook and those under it say."""
+
+    data: Data
+    renamed: versions.NewNames  # the built-in's names that house rules took
+
+
 def flatten(source: RulebookSource) -> Data:
     """One table with all that `source` and the rulebooks under it say."""
-    own = dict(_shipped(source) if isinstance(source, str) else source)
-    under = flatten(own.pop("extends")) if "extends" in own else dict(_shipped("_common"))
-    under.pop("examples", None)  # a house rule is meant to change their results
+    return merge(source).data
+
+
+def merge(source: RulebookSource) -> Merged:
+    game, house_rules = split(source)
+    data = _shipped(game)
+    if game != COMMON:
+        own = {key: value for key, value in data.items() if key != "extends"}
+        data = _overlaid(flatten(data.get("extends", COMMON)), own)
+    data, house_rules, renamed = versions.make_way(game, data, house_rules)
+    return Merged(reduce(_overlaid, house_rules, data), renamed)
+
+
+def split(source: RulebookSource) -> tuple[str, list[Data]]:
+    """The built-in that a rulebook rests on, and the users' rulebooks over it, lowest first."""
+    house_rules: list[Data] = []
+    while isinstance(source, dict):
+        house_rules.insert(0, {key: value for key, value in source.items() if key != "extends"})
+        source = source.get("extends", COMMON)
+    return source, house_rules
+
+
+def later_entries_at(source: RulebookSource, mistakes: Sequence[Mistake]) -> set[versions.Entry]:
+    """The built-in's entries that hold these mistakes, if they are later than a house rule."""
+    paths = {mistake.path[0] for mistake in mistakes if mistake.path}
+    if not any("." in path for path in paths):
+        return set()
+    game, house_rules = split(source)
+    places = {path[: end.start()] for path in paths for end in re.finditer(r"[.[]|$", path)}
+    later = versions.later_entries(game, flatten(source), house_rules)
+    return {entry for entry in later if join(*entry) in places}
+
+
+def _overlaid(under: Data, own: Data) -> Data:
+    # Examples are not inherited, since a house rule is meant to change their results.
+    data = {section: old for section, old in under.items() if section != "examples"}
     for section, new in own.items():
-        old = under.get(section)
+        old = data.get(section)
         if section == "places" and isinstance(old, list) and isinstance(new, list):
             new = old + new
         elif isinstance(old, dict) and isinstance(new, dict):
             new = _merge(section, old, new)
-        under[section] = new
-    return under
+        data[section] = new
+    return data
 
 
 def _merge(section: str, old: Data, new: Data) -> Data:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -17,7 +17,7 @@ from laden.base.shapes import join, read_struct
 from laden.formula import terms
 from laden.formula.tables import LookupTable
 from laden.formula.terms import BOOLEAN, Term
-from laden.rulebook import extends
+from laden.rulebook import extends, versions
 from laden.rulebook.actions.model import Action, Timing
 from laden.rulebook.actions.reader import read_actions, read_clock
 from laden.rulebook.compiled import BLANK, Compiled, Message
@@ -27,6 +27,7 @@ from laden.rulebook.extends import RulebookSource
 from laden.rulebook.linker import Linker
 from laden.rulebook.schema import BarSpec, CheckSpec, ExampleSpec, RulebookSpec, SheetSpec
 from laden.rulebook.values import Stat
+from laden.rulebook.versions import Entry
 
 _TOO_DEEP = "the formulas lead through too many others. Shorten the chain."
 
@@ -51,7 +52,9 @@ class Rulebook:
     mistakes that leave the sheet whole, such as a broken action, and go without that part.
     """
 
-    def __init__(self, source: RulebookSource, *, stored: bool = False) -> None:
+    def __init__(
+        self, source: RulebookSource, *, stored: bool = False, left_out: Collection[Entry] = ()
+    ) -> None:
         mistakes = Mistakes()
         self.stored, self.faults = stored, Mistakes()
         self.source = source
@@ -61,22 +64,16 @@ class Rulebook:
             raise LadenError(
                 "the rules hold something that is not plain text or a number."
             ) from None
-        self.spec = book = (
-            read_struct(extends.flatten(source), RulebookSpec, mistakes, "") or RulebookSpec()
-        )
+        merged = extends.merge(source)
+        self.renamed, self.left_out = merged.renamed, sorted(left_out)
+        data = versions.without(merged.data, left_out)
+        self.spec = book = read_struct(data, RulebookSpec, mistakes, "") or RulebookSpec()
         self.name = extends.name_of(source)
         self.title = book.title or self.name
         declared = Declarations(book, self.name, mistakes)
-        self.places, self.catalogue, self.traits = (
-            declared.places,
-            declared.catalogue,
-            declared.traits,
-        )
-        self.rulings, self.character, self.item = (
-            declared.rulings,
-            declared.character,
-            declared.item,
-        )
+        self.places, self.catalogue = declared.places, declared.catalogue
+        self.traits, self.rulings = declared.traits, declared.rulings
+        self.character, self.item = declared.character, declared.item
         self.stats, self.fields = declared.stats, declared.fields
         hidden = {name for name, value in self.item.items() if value.spec.hidden}
         self.item_stats = Names("item value", self.item.items(), self.name, hidden)
@@ -109,7 +106,7 @@ class Rulebook:
     def builtin(self, name: str, of: Literal["character", "item"]) -> Stat:
         """A value that Laden itself reads, such as an item's `price`."""
         values = self.character if of == "character" else self.item
-        return values.get(f"builtin_{name}") or values[name]
+        return values[self.renamed.get((of, name), name)]
 
     def action(self, name: str) -> Action:
         """Look an action up. A stored one that is broken gives its mistakes."""
@@ -254,9 +251,29 @@ def open_rulebook(
     if isinstance(source, str):
         return _built_in(source)
     if isinstance(rules, dict):
-        return Rulebook(source, stored=stored)
+        return _fitted(source, stored)
     with located(rules):
-        return Rulebook(source, stored=stored)
+        return _fitted(source, stored)
+
+
+def _fitted(source: Data, stored: bool) -> Rulebook:
+    """A house rule goes without the later parts of its built-in that don't work under it."""
+    left_out: set[Entry] = set()
+    errors = []
+    while True:
+        try:
+            book = Rulebook(source, stored=stored, left_out=left_out)
+            mistakes: Sequence[Mistake] = book.faults
+        except LadenError as error:
+            book, mistakes = None, error.details
+            errors.append(error)
+        at_fault = extends.later_entries_at(source, mistakes) - left_out
+        if at_fault:
+            left_out |= at_fault
+        elif book:
+            return book
+        else:
+            raise errors[0]
 
 
 def load_rules(rules: str | Path | Data, **options: object) -> Rules:

@@ -9,7 +9,7 @@ from laden.formula.terms import Rounding
 
 
 class RulebookSpec(Struct):
-    version: Literal[1, 2] = 1
+    version: int = 1
     title: str = ""
     about: str = ""
     credit: str = ""
@@ -105,6 +105,7 @@ class EntrySpec(Struct):
     contents: list[Any] = []
     effects: list[Any] = []
     active: bool = False
+    own: bool = False
 
 
 class BarSpec(Struct):

@@ -1,0 +1,238 @@
+"""Renaming things throughout a rulebook's table: where they are declared, and wherever used."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, Literal
+
+from laden.base.documents import Data
+from laden.base.errors import LadenError
+from laden.formula.lower import parse
+from laden.rulebook.compiled import BLANK
+
+Scope = Literal["character", "item", "function", "input", "trait", "entry", "action", "check"]
+"""Where a name means one thing. Rulings go with the character's values, and places with items'."""
+
+SECTIONS: dict[str, Scope] = {
+    "character": "character",
+    "rulings": "character",
+    "reasons": "character",
+    "item": "item",
+    "places": "item",
+    "room": "item",
+    "functions": "function",
+    "tables": "function",
+    "traits": "trait",
+    "catalogue": "entry",
+    "categories": "entry",
+    "actions": "action",
+    "checks": "check",
+}
+
+_FORMULA_KEYS = {
+    "formula", "default_formula", "when", "require", "which", "usual", "each", "one", "cost",
+    "speed", "size", "takes", "fills_first",
+}  # fmt: skip
+_ITEM_FORMULA_KEYS = {"each", "one", "takes", "fills_first"}
+_AMOUNT_KEYS = {"add", "times", "at_least", "at_most", "set"}
+_NAME_KEYS: dict[str, Scope] = {
+    "on": "character",
+    "see": "character",
+    "unit_if": "character",
+    "show": "character",
+    "slowest": "character",
+    "of": "character",
+    "room": "character",
+    "table": "function",
+    "move": "item",
+    "resets": "item",
+    "replaces": "trait",
+}
+_FIELD_IN_PHRASE = re.compile(r"(?<=[\[,])(\s*)(\w+)(?=[^\[\]]*\])")
+
+
+def renamed(book: Data, new_names: Mapping[tuple[Scope, str], str]) -> Data:
+    """A copy of `book` that means the same under other names."""
+    renamer = _Renamer(book, new_names)
+    return {section: renamer.section(section, data) for section, data in book.items()}
+
+
+class _Renamer:
+    def __init__(self, book: Data, new_names: Mapping[tuple[Scope, str], str]) -> None:
+        self.new_names = new_names
+        self.of_item = {**dict.fromkeys(book.get("places", ())), **book.get("item", {})}
+        self.of_character = {**book.get("rulings", {}), **book.get("character", {})}
+        self.tables = book.get("tables", {})
+
+    def name(self, scope: Scope, given: Any) -> Any:
+        """A name, or a list of them, or the keys of a table."""
+        if isinstance(given, list):
+            return [self.name(scope, each) for each in given]
+        if isinstance(given, dict):
+            return {self.name(scope, key): value for key, value in given.items()}
+        return self.new_names.get((scope, given), given)
+
+    def section(self, section: str, data: Any) -> Any:
+        if section == "clock":
+            return self.part(data)
+        if section == "sheet":
+            sheet = self.part({key: each for key, each in data.items() if key != "starter"})
+            sheet["item"] = self.name("item", data.get("item", []))
+            return sheet | {"starter": self.starter(data.get("starter", {}))}
+        if isinstance(data, dict) and section not in ("units", "examples"):
+            data = {name: self.entry(section, entry) for name, entry in data.items()}
+        return self.name(SECTIONS[section], data) if section in SECTIONS else data
+
+    def entry(self, section: str, entry: Any) -> Any:
+        match section, entry:
+            case "character" | "item", str():
+                return self.formula(entry, section == "item", {})
+            case "catalogue" | "categories", dict():
+                return self.gear(entry)
+            case "functions", {"of": parameters, "formula": formula}:
+                bound = {name: name for name in parameters}
+                return entry | {"formula": self.formula(formula, False, bound)}
+            case "tables", {"columns": [first, *_], "rows": rows}:
+                return entry | {"rows": [self.row(row, first == "up_to") for row in rows]}
+            case "variants", {"of": categories}:
+                return self.part(entry, True) | {"of": self.name("entry", categories)}
+            case "actions", dict():
+                return self.action(entry)
+        return self.part(entry, section == "item")
+
+    def part(self, data: Any, item: bool = False, bound: Mapping[str, str] = {}) -> Any:
+        """Any table whose keys are Laden's own. `item` says if its formulas are about one."""
+        if isinstance(data, list):
+            return [self.part(each, item, bound) for each in data]
+        if not isinstance(data, dict):
+            return data
+        item, new = item or bool(data.get("each_item")), {}
+        for key, value in data.items():
+            if key in _NAME_KEYS:
+                new[key] = self.name(_NAME_KEYS[key], value)
+            elif key in _FORMULA_KEYS:
+                new[key] = self.formula(value, item or key in _ITEM_FORMULA_KEYS, bound)
+            elif key in _AMOUNT_KEYS and "on" in data:
+                new[key] = self.amount(self.of_character.get(data["on"]), value, False, {})
+            elif key == "set":
+                new[key] = dict(self.sets(value, item or "each" in data or "one" in data, bound))
+            elif key == "add":
+                new[key] = self.gear(value)
+            elif key == "says":
+                new[key] = BLANK.sub(lambda b: f"{{{self.formula(b[1], item, bound)}}}", value)
+            else:
+                new[key] = value if key == "names" else self.part(value, item, bound)
+        return new
+
+    def action(self, action: Data) -> Data:
+        item = "item" in action
+        named = {part: action[part] for part in ("inputs", "dice", "results") if part in action}
+        bound = {name: name for name in [*action.get("dice", ()), *action.get("results", ())]}
+        for name, spec in action.get("inputs", {}).items():
+            # An empty one stands for the character's own input of that name.
+            bound[name] = self.name("character" if spec == {} else "input", name)
+            bound[f"has_{name}"] = f"has_{bound[name]}"
+        new: Data = self.part({k: v for k, v in action.items() if k not in named}, item, bound)
+        for part, entries in named.items():
+            new[part] = {}
+            for name, entry in entries.items():
+                others = {each: to for each, to in bound.items() if each != name}
+                read = self.formula if isinstance(entry, str) and part != "dice" else self.part
+                new[part][bound[name]] = read(entry, item and part != "inputs", others)
+        return new
+
+    def sets(self, sets: Data, item: bool, bound: Mapping[str, str]) -> Iterator[tuple[str, Any]]:
+        for key, given in sets.items():
+            target = (self.of_item if item and key in self.of_item else self.of_character).get(key)
+            yield self.formula(key, item, {}), self.amount(target, given, item, bound)
+
+    def amount(self, target: object, given: Any, item: bool, bound: Mapping[str, str]) -> Any:
+        is_choice = isinstance(target, dict) and given in target.get("choices", ())
+        return given if is_choice else self.formula(given, item, bound)
+
+    def row(self, row: list[Any], banded: bool) -> list[Any]:
+        def cell(given: Any, is_limit: bool) -> Any:
+            if isinstance(given, str) and given.startswith("="):
+                return "=" + self.formula(given[1:], False, {})
+            return self.formula(given, False, {}) if is_limit else given
+
+        return [cell(given, banded and n == 0) for n, given in enumerate(row)]
+
+    def starter(self, starter: Data) -> Data:
+        new = {}
+        for key, value in starter.items():
+            if key == "traits":
+                new[key] = self.name("trait", value)
+            elif key in self.of_character:
+                new[self.name("character", key)] = value
+            else:
+                new[self.name("item", key)] = self.gear(value)
+        return new
+
+    def gear(self, entry: Any) -> Any:
+        """A catalogue entry, or items as a party file writes them."""
+        if isinstance(entry, list):
+            return [self.gear(each) for each in entry]
+        if isinstance(entry, str):
+            return _FIELD_IN_PHRASE.sub(lambda field: field[1] + self.name("item", field[2]), entry)
+        new = {}
+        for key, value in entry.items():
+            if key == "category":
+                value = self.name("entry", value)
+            elif key in ("needs", "estimate"):
+                value = self.name("item", value)
+            elif key in ("contents", "effects"):
+                value = self.gear(value) if key == "contents" else self.part(value)
+            new[self.name("item", key)] = value
+        return new
+
+    def formula(self, given: Any, item: bool, bound: Mapping[str, str]) -> Any:
+        if isinstance(given, list):
+            return [self.formula(each, item, bound) for each in given]
+        if not isinstance(given, str):
+            return given
+        text = " ".join(given.split())
+        try:
+            edits = sorted(self.edits(parse(text), item, bound, ()), reverse=True)
+        except LadenError:  # loading will report it
+            return given
+        encoded = text.encode()  # the parser counts in bytes
+        for start, end, new in edits:
+            encoded = encoded[:start] + new.encode() + encoded[end:]
+        return given if encoded == text.encode() else encoded.decode()
+
+    def edits(
+        self, node: ast.AST, item: bool, bound: Mapping[str, str], loops: Collection[str]
+    ) -> Iterator[tuple[int, int, str]]:
+        """Each name in a formula, as where it stands and what it becomes."""
+
+        def word(at: ast.expr, old: str, new: str) -> tuple[int, int, str]:
+            end = at.end_col_offset or 0
+            return end - len(old.encode()), end, new
+
+        parts: list[ast.AST] = [*ast.iter_child_nodes(node)]
+        match node:
+            case ast.Name(name) if name not in loops:
+                is_items = name in self.of_item and (item or name not in self.of_character)
+                new = bound.get(name) or self.name("item" if is_items else "character", name)
+                yield word(node, name, new)
+            case ast.Attribute(ast.Name("character"), name):
+                yield word(node, name, self.name("character", name))
+            case ast.Attribute(ast.Call(ast.Name(table)), _) if table in self.tables:
+                pass  # the name is a column's
+            case ast.Attribute(_, name):
+                yield word(node, name, self.name("item", name))
+            case ast.Call(ast.Name("grouped"), args):
+                parts, item, bound = [*args], True, {}
+            case ast.Call(ast.Name(name) as function, args):
+                yield word(function, name, self.name("function", name))
+                parts = [*args]
+            case ast.GeneratorExp(_, [ast.comprehension(ast.Name(variable))]):
+                loops = [variable]
+            case ast.Compare(ast.Constant(str(name)) as trait, _, [ast.Name("traits")]):
+                if (new := self.name("trait", name)) != name:
+                    yield trait.col_offset, trait.end_col_offset or 0, repr(new)
+        for part in parts:
+            yield from self.edits(part, item, bound, loops)
