@@ -14,20 +14,37 @@ from laden.base.errors import LadenError, quote, suggest
 T = TypeVar("T")
 
 _GAPS = re.compile(r"[\s_,()'\u2019\u2010-\u2015-]+")
+_FEET = re.compile(r"(\d)[ -]?(?:feet\b|foot\b|ft\b\.?|['\u2019])", re.IGNORECASE)
+_INVERTED = re.compile(r"(?P<noun>[^,(:]+)[,(:] ?(?P<kind>[^ ,(][^,(]*)(?P<rest>.*)")
 _PLURALS = [("s", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("ves", "ff"), ("men", "man")]
 _PLURALS += [(ending + "es", ending) for ending in ("s", "x", "z", "ch", "sh", "o")]
 _INFLECTED = str.maketrans("", "", "aefisvy")  # all the letters that those add or change
 
 
-def _words(name: str) -> list[str]:
-    folded = unicodedata.normalize("NFKC", name).casefold()
-    return _GAPS.split(folded.replace("armour", "armor"))
+def words(name: str) -> list[str]:
+    """A name's words, in lower case and with one spelling of armour."""
+    return [word for word in _GAPS.split(_folded(name)) if word]
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().replace("armour", "armor")
 
 
 @lru_cache(maxsize=4096)
 def normalise(name: str) -> str:
     """What is left of a name without its case, gaps and spelling of armour."""
-    return "".join(_words(name))
+    return _GAPS.sub("", _folded(name))
+
+
+def respellings(name: str) -> Iterator[str]:
+    """Other ways that books write a name: "Lantern, hooded" for "hooded lantern", and lengths."""
+    forms = [name]
+    if _FEET.search(name):
+        forms += [_FEET.sub(rf"\1 {unit}", name) for unit in ("feet", "foot")]
+        yield from forms[1:]
+    for form in forms:
+        if inverted := _INVERTED.fullmatch(form):
+            yield f"{inverted['kind']} {inverted['noun']} {inverted['rest']}"
 
 
 def singulars(name: str) -> Iterator[str]:
@@ -36,12 +53,12 @@ def singulars(name: str) -> Iterator[str]:
 
 
 def _inflect(name: str, endings: Iterable[tuple[str, str]]) -> Iterator[str]:
-    words = _words(name[: limits.NAME_LENGTH])
+    parts = words(name[: limits.NAME_LENGTH])
     for old, new in endings:
         # Any word may be the one that changes: "bags of holding".
-        for n, word in enumerate(words):
-            if word and word.endswith(old):
-                yield "".join([*words[:n], word.removesuffix(old) + new, *words[n + 1 :]])
+        for n, word in enumerate(parts):
+            if word.endswith(old):
+                yield "".join([*parts[:n], word.removesuffix(old) + new, *parts[n + 1 :]])
 
 
 def checked_name(name: object) -> str:
@@ -81,7 +98,7 @@ class Names(Generic[T]):
         hidden: Container[str] = (),
     ) -> None:
         self.hidden = hidden
-        self._what, self._where = what, where and f" in {where}"
+        self._what, self.where = what, where and f" in {where}"
         self._exact = dict(things)
         self._loose = {normalise(name): thing for name, thing in self._exact.items()}
         self._stems: set[str] | None = None
@@ -103,7 +120,7 @@ class Names(Generic[T]):
         if found is None:
             hint = suggest(name, self._exact, self.hidden)
             raise LadenError(
-                f"no {self._what} {quote(name)}{self._where}. {hint}", code="unknown", thing=name
+                f"no {self._what} {quote(name)}{self.where}. {hint}", code="unknown", thing=name
             )
         return found
 

@@ -30,7 +30,7 @@ def faults(book: Rulebook) -> list[Mistake]:
             character(Rules(book), **book.starter)
     reader = EntryReader(book, mistakes)
     with suppress(LadenError):  # the reader gave up, and has noted why
-        for entry in book.catalogue:
+        for entry in book.catalogue.own:
             reader.items(entry.spec.contents, INSIDE, f"{join('catalogue', entry.name)}.contents")
     return mistakes
 

@@ -44,7 +44,7 @@ def page(rules: Rules) -> str:
             for name, value in book.rulings.items()
         ),
     }
-    listed = f"The catalogue has {len(book.spec.catalogue)} items."
+    listed = f"The catalogue has {sum(1 for _ in book.catalogue):,} items."
     blocks = [
         f"# {book.title}",
         book.spec.about,

@@ -10,7 +10,7 @@ from laden.base.errors import LadenError
 from laden.party.phrases import split_bundle
 from laden.party.writer import to_toml_value
 from laden.rulebook.catalogue import CatalogueEntry
-from laden.rulebook.rules import Rulebook
+from laden.rulebook.rules import Rulebook, open_rulebook
 
 
 def match_entry(
@@ -34,8 +34,11 @@ def match_entry(
     data: Data = {"item": entry.name} if entry else {}
     if entry is None or entry is not _named(book, name):
         data["name"] = name
+    # A source knows nothing of the table's house rules, so the game's own figure is no change.
+    unchanged = _built_in(book).catalogue.get(entry.name) if entry else None
+    usual = [listed, unchanged.field_values] if unchanged and unchanged is not entry else [listed]
     for field, figure in stated.items():
-        if _differs(book, listed, field, figure):
+        if all(_differs(book, values, field, figure) for values in usual):
             data[field] = to_toml_value(figure) if isinstance(figure, Fraction) else figure
 
     required = [field.name for field in book.fields.things() if field.spec.required]
@@ -52,8 +55,11 @@ def find_entry(
     book: Rulebook, name: str, ids: Iterable[str] = (), base: str = ""
 ) -> CatalogueEntry | None:
     """The entry that one of the source's `ids` names, or else its name, or else its base item."""
-    by_id = next(filter(None, (book.catalogue.get(each) for each in ids if each)), None)
-    return by_id or _named(book, name) or (book.catalogue.get(base) if base else None)
+    by_id = next(filter(None, (book.catalogue.by_id(each) for each in ids if each)), None)
+    by_name = _named(book, name)
+    if by_id and by_name and by_name.base == by_id.name:  # an enchanted item has its base's id
+        return by_name
+    return by_id or by_name or (book.catalogue.get(base) if base else None)
 
 
 def pieces(book: Rulebook, name: str) -> int:
@@ -63,6 +69,14 @@ def pieces(book: Rulebook, name: str) -> int:
 
 def _named(book: Rulebook, name: str) -> CatalogueEntry | None:
     return book.catalogue.get(split_bundle(name, book.catalogue.get)[0])
+
+
+def _built_in(book: Rulebook) -> Rulebook:
+    """The game that a house rule is for, or the rulebook itself."""
+    source = book.source
+    while isinstance(source, dict) and "extends" in source:
+        source = source["extends"]
+    return open_rulebook(source, None) if isinstance(source, str) else book
 
 
 def _could_be_coin(book: Rulebook, coin: CatalogueEntry, stated: Mapping[str, object]) -> bool:

@@ -16,7 +16,7 @@ from laden.base.numbers import StatValue
 from laden.base.shapes import convert, join
 from laden.formula.terms import BOOLEAN
 from laden.party.item import INSIDE, Item, new_id
-from laden.party.phrases import read_count, read_phrase
+from laden.party.phrases import read_count, read_phrase, split_bundle
 from laden.rulebook.effects import read_effects
 from laden.rulebook.inputs import Domain
 from laden.rulebook.kinds import Kind, make_kind
@@ -69,6 +69,9 @@ class EntryReader:
             count = 1
             try:
                 count = read_count(data.pop("count")) if "count" in data else 1
+                if isinstance(data.get("item"), str):
+                    data["item"], pieces = split_bundle(data["item"], book.catalogue.get)
+                    count *= pieces
                 if count * around > limits.COUNT:
                     raise LadenError(f"with its containers, that is over {limits.COUNT:,} things.")
             except LadenError as error:

@@ -65,8 +65,8 @@ def entries(book: Rulebook, items: Iterable[Item], *, ids: bool = False) -> list
 
 def _entry(book: Rulebook, item: Item, ids: bool) -> str | Data:
     kind = item.kind
-    data: Data = {"item": kind.entry_name} if kind.entry_name else {}
-    if kind.name != kind.entry_name:
+    data: Data = {"item": kind.listed_as} if kind.listed_as else {}
+    if kind.name != kind.listed_as:
         data["name"] = kind.name
     if kind.category:
         data["category"] = kind.category

@@ -1,100 +1,242 @@
-"""The catalogue: a rulebook's named items, and the categories that they take figures from."""
+"""The catalogue: a rulebook's named items, and the categories that they take figures from.
+
+A rulebook's own entries are checked when it loads. Those of the lists that it includes, and
+variants of any, are read when they are first asked for.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from laden.base import limits
 from laden.base.documents import Data
-from laden.base.errors import LadenError, Mistakes, quote
-from laden.base.names import Names, checked_name, normalise
+from laden.base.errors import LadenError, Mistakes, quote, suggest
+from laden.base.names import Names, checked_name, normalise, respellings
 from laden.base.numbers import StatValue
 from laden.base.shapes import as_dict, join, read_struct
-from laden.rulebook.effects import Effect
+from laden.rulebook.effects import Effect, read_effects
+from laden.rulebook.includes import included
 from laden.rulebook.schema import EntrySpec, RulebookSpec
 from laden.rulebook.values import Stat
+from laden.rulebook.variants import Lower, Variant, Variants, choose, full_name
+
+Path = tuple[str, str]  # a section of the rulebook, and a name in it
 
 
 class CatalogueEntry(Struct, eq=False):
     """`field_values` include those that it takes from its category."""
 
     name: str
+    base: str  # its own name, or for a variant that of the plain item
     spec: EntrySpec
     field_values: dict[str, StatValue]
-    estimate: frozenset[str]
+    lineage: tuple[str, ...]  # its name and those of all the categories above it, normalised
+    estimate: frozenset[str] = frozenset()
     effects: tuple[Effect, ...] = ()
 
 
 def spelled(book: RulebookSpec, title: str, mistakes: Mistakes) -> Names[str]:
-    """Every name and alias in the catalogue, leading to the entry's own name."""
+    """Every name and alias that the rulebook itself lists, leading to the entry's own name."""
     if len(book.catalogue) + len(book.categories) > limits.CATALOGUE:
-        raise LadenError(f"catalogue: has over {limits.CATALOGUE:,} entries. Remove some.")
-    pairs = {name: name for name in book.catalogue}
+        problem = f"has over {limits.CATALOGUE:,} entries. Remove some."
+        raise LadenError(problem, code="limit").at("catalogue")
+    entries = {name: data for name, data in book.catalogue.items() if data is not False}
+    pairs = {name: name for name in entries}
     taken: dict[str, str] = {}
-    for name, data in book.catalogue.items():
+    for name, data in entries.items():
         aliases = data.get("aliases") if isinstance(data, dict) else None
         with mistakes.at(join("catalogue", name)):
             for alias in [name, *(aliases if isinstance(aliases, list) else [])]:
                 if taken.setdefault(normalise(checked_name(alias)), name) != name:
-                    raise LadenError(
-                        f"{quote(alias)} also names {quote(taken[normalise(alias)])}. Rename one."
-                    )
+                    problem = f"also names {quote(taken[normalise(alias)])}. Rename one."
+                    raise LadenError(f"{quote(alias)} {problem}", code="duplicate", thing=alias)
                 pairs[alias] = name
     return Names("item", pairs.items(), title)
 
 
 class Catalogue:
-    """Look an entry up by any of its names, or loop over all of them."""
+    """Look an entry up by any of its names, or loop over all of them, which reads them all."""
 
     def __init__(
         self, book: RulebookSpec, names: Names[str], fields: Names[Stat], mistakes: Mistakes
     ) -> None:
-        self.names, self._fields, self._mistakes = names, fields, mistakes
-        self._data = {"categories": book.categories, "catalogue": book.catalogue}
-        # An entry can be a category for others, as a plain "light armor" is for its kinds.
-        paths = [
-            (section, name) for section in reversed(self._data) for name in self._data[section]
-        ]
-        self._paths = Names("category", ((path[1], path) for path in paths))
-        self.entries: dict[tuple[str, str], CatalogueEntry] = {}
+        self._book, self._names, self._fields = book, names, fields
         self._required = [field.name for field in fields.things() if field.spec.required]
+        self._included = included(())
+        with mistakes.at("includes"):
+            self._included = included(tuple(book.includes))
+        self._data = {"catalogue": dict(book.catalogue), "categories": book.categories}
+        self._removed: set[str] = set()
+        for name, data in book.catalogue.items():
+            self._override(name, data)
+        paths = [(section, name) for section, entries in self._data.items() for name in entries]
+        # An entry can be a category for others, as a plain "light armor" is for its kinds.
+        self._paths = Names("category", ((path[1], path) for path in paths))
+        self._entries: dict[Path, CatalogueEntry] = {}
         for path in paths:
-            self._entry(path, 0)
+            self._own(path, mistakes, 0)
+        self.own = [self._entries["catalogue", name] for name in self._data["catalogue"]]
+        """The entries that the rulebook itself lists."""
+        self.coins = [entry for entry in self.own if entry.field_values.get("coin")]
+        self._late: dict[str, CatalogueEntry | None] = {}
+        self.get = lru_cache(maxsize=4096)(self._find)
+
+    def _override(self, name: str, data: object) -> None:
+        """Let a house rule change or remove an included entry as it does any other."""
+        listed = self._included.names.get(name)
+        if listed in self._included.entries and normalise(listed) == normalise(name):
+            self._removed.add(listed)
+            if data is False:
+                del self._data["catalogue"][name]
+            elif isinstance(data, dict):
+                self._data["catalogue"][name] = self._included.entry(listed) | data
+
+    def link(self, stats: Names[Stat], lower: Lower, mistakes: Mistakes) -> None:
+        """Read what needs the rulebook's formulas to be ready: effects and variants."""
+        self._stats, self._lower = stats, lower
+        for path, entry in self._entries.items():
+            self._read_effects(entry, join(*path), mistakes)
+        with mistakes.at(""):
+            own = Variants(self._own_variants(), self._fields, lower, mistakes)
+            for variant in own.all:
+                with mistakes.at(join("variants", variant.key)):
+                    own.check(variant)
+                    for name in variant.spec.of:
+                        self.category(name)
+
+    def _own_variants(self) -> Data:
+        """Less those that remove an included one, and over those that they change."""
+        written, shipped = self._book.variants, self._included.variants
+        under = self._included.all_variants() if written.keys() & shipped.keys() else {}
+        return {
+            key: under[key] | data if key in under and isinstance(data, dict) else data
+            for key, data in written.items()
+            if not (key in under and data is False)
+        }
+
+    @cached_property
+    def variants(self) -> Variants:
+        shipped = self._included.all_variants()
+        data = {key: each for key, each in shipped.items() if key not in self._book.variants}
+        return Variants(data | self._own_variants(), self._fields, self._lower, Mistakes())
+
+    @cached_property
+    def names(self) -> Names[str]:
+        """Every name and alias, for hints. `get` knows more ways to write them."""
+        spellings = dict.fromkeys([*self._names, *self._included.names])
+        return Names("item", ((s, name) for s in spellings if (name := self._proper(s))))
 
     def __getitem__(self, name: str) -> CatalogueEntry:
-        return self.entries["catalogue", self.names[name]]
-
-    def get(self, name: str) -> CatalogueEntry | None:
-        return self.entries.get(("catalogue", self.names.get(name) or ""))
+        if entry := self.get(name):
+            return entry
+        problem = f"no item {quote(name)}{self._names.where}. {suggest(name, self.names)}"
+        raise LadenError(problem, code="unknown", thing=name)
 
     def __iter__(self) -> Iterator[CatalogueEntry]:
-        return (self.entries["catalogue", name] for name in self._data["catalogue"])
+        yield from self.own
+        names = (name for name in self._included.entries if not self._names.get(name))
+        yield from filter(None, (self._read_late(n) for n in names if n not in self._removed))
+
+    def by_id(self, source_id: str) -> CatalogueEntry | None:
+        """The entry that another tool knows by this id or slug."""
+        return self.get(self._included.ids.get(source_id, source_id))
 
     def category(self, name: str) -> CatalogueEntry:
-        return self.entries[self._paths[name]]
+        if path := self._paths.get(name):
+            return self._entries[path]
+        return self._plain(name) or self._entries[self._paths[name]]
 
-    def _entry(self, path: tuple[str, str], depth: int) -> CatalogueEntry:
-        if path in self.entries:
-            return self.entries[path]
+    def _proper(self, spelling: str) -> str | None:
+        """The name of the entry that is spelled so. The rulebook's own come first."""
+        if name := self._names.get(spelling):
+            return name
+        if name := self._included.names.get(spelling):
+            is_included = name in self._included.entries and name not in self._removed
+            return self._names.get(name) or (name if is_included else None)
+        return None
+
+    def _find(self, name: str) -> CatalogueEntry | None:
+        if entry := self._plain(name):
+            return entry
+        if self._book.variants or self._included.variants:
+            for rest, meanings in self.variants.readings(name):
+                if (plain := self._plain(rest)) and (chosen := choose(meanings, plain.lineage)):
+                    return self._varied(plain, chosen)
+        return None
+
+    def _plain(self, spelling: str) -> CatalogueEntry | None:
+        name = self._proper(spelling)
+        if name is None and len(spelling) <= limits.NAME_LENGTH:
+            name = next(filter(None, map(self._proper, respellings(spelling))), None)
+            name = name or self._qualified(spelling)
+        return (
+            None
+            if name is None
+            else self._entries.get(("catalogue", name)) or self._read_late(name)
+        )
+
+    def _qualified(self, spelling: str) -> str | None:
+        """Find "antidote (lesser)" from "lesser antidote", but not "oil lamp" from "lamp oil"."""
+        first, _, rest = spelling.strip().partition(" ")
+        name = self._proper(f"{rest} {first}") if rest and not first.isdigit() else None
+        return name if name and ("(" in name or "," in name) else None
+
+    def _read_late(self, name: str) -> CatalogueEntry | None:
+        """An included entry. It is left out if a house rule has made its figures invalid."""
+        if name not in self._late:
+            mistakes = Mistakes()
+            entry = self._read(("catalogue", name), self._included.entry(name), mistakes, 0)
+            self._read_effects(entry, name, mistakes)
+            self._late.setdefault(name, None if mistakes else entry)
+        return self._late[name]
+
+    def _varied(self, plain: CatalogueEntry, chosen: list[Variant]) -> CatalogueEntry | None:
+        name = full_name(chosen, plain.name)
+        if listed := self._plain(name):
+            return listed
+        if name not in self._late and len(name) <= limits.NAME_LENGTH:
+            try:
+                changed = self.variants.apply(chosen, plain.field_values)
+            except LadenError:  # such as a figure below its least
+                return None
+            figures = {**plain.field_values, **changed, "name": name}
+            spec = replace(plain.spec, aliases=[])
+            self._late.setdefault(name, replace(plain, name=name, spec=spec, field_values=figures))
+        return self._late.get(name)
+
+    def _category(self, name: str, mistakes: Mistakes, depth: int) -> CatalogueEntry | None:
         if depth > limits.NESTING:
             raise LadenError("these categories lead back to each other. Remove one.")
-        (section, name), mistakes = path, self._mistakes
-        where, before = join(section, name), len(mistakes)
+        listed = None if self._paths.get(name) else self._proper(name)
+        if path := self._paths.get(listed or name):
+            return self._own(path, mistakes, depth)
+        if listed in self._included.entries:
+            return self._read(("catalogue", listed), self._included.entry(listed), mistakes, depth)
+        return None
+
+    def _own(self, path: Path, mistakes: Mistakes, depth: int) -> CatalogueEntry:
+        if path not in self._entries:
+            self._entries[path] = self._read(path, self._data[path[0]][path[1]], mistakes, depth)
+        return self._entries[path]
+
+    def _read(self, path: Path, written: object, mistakes: Mistakes, depth: int) -> CatalogueEntry:
+        (section, name), where, before = path, join(*path), len(mistakes)
         data: Data = {}
         with mistakes.at(where):
-            data = as_dict(self._data[section][name])
+            data = as_dict(written)
         own = {k: v for k, v in data.items() if k in EntrySpec.__struct_fields__}
         spec = (own and read_struct(own, EntrySpec, mistakes, where)) or EntrySpec()
-        entry = CatalogueEntry(name, spec, {"name": name, "category": name}, frozenset())
+        figures: dict[str, StatValue] = {"name": name, "category": name}
+        entry = CatalogueEntry(name, name, spec, figures, lineage=(normalise(name),))
         if spec.category:
             with mistakes.at(f"{where}.category"):
-                above = self._entry(self._paths[spec.category], depth + 1)
-                entry.field_values = {**above.field_values, "name": name, "category": above.name}
-                entry.estimate = above.estimate - data.keys()
-                spec.needs = spec.needs or above.spec.needs
-                spec.effects = spec.effects or above.spec.effects
+                above = self._category(spec.category, mistakes, depth + 1)
+                _inherit(entry, above or self._entries[self._paths[spec.category]])
+                entry.estimate -= data.keys()
         for field in (field for field in data if field not in own):
             try:
                 value = self._fields[field]
@@ -107,10 +249,21 @@ class Catalogue:
                 spec.needs = [self._fields[field].name for field in spec.needs]
         if section == "catalogue" and not spec.needs and len(mistakes) == before:
             for field in (field for field in self._required if field not in entry.field_values):
-                mistakes.add(
-                    where,
+                problem = (
                     f"{quote(name)} needs its {field}. Give it, even if it is 0, or list it in"
-                    " the entry's needs to have it given at each use.",
+                    " the entry's needs to have it given at each use."
                 )
-        self.entries[path] = entry
+                mistakes.add(where, LadenError(problem, code="missing", thing=name))
         return entry
+
+    def _read_effects(self, entry: CatalogueEntry, where: str, mistakes: Mistakes) -> None:
+        if effects := entry.spec.effects:
+            entry.effects = read_effects(effects, self._stats, mistakes, f"{where}.effects")
+
+
+def _inherit(entry: CatalogueEntry, above: CatalogueEntry) -> None:
+    entry.field_values = {**above.field_values, "name": entry.name, "category": above.name}
+    entry.lineage += above.lineage
+    entry.estimate = above.estimate
+    entry.spec.needs = entry.spec.needs or above.spec.needs
+    entry.spec.effects = entry.spec.effects or above.spec.effects

@@ -31,9 +31,15 @@ class Kind(Struct, frozen=True, cache_hash=True):
     cover: str = ""  # what players know it as, until it is identified
     truth: Kind | None = None  # in a player's view of an unidentified thing, what it stands for
     unweighed: bool = False  # a figure that it needs is not known, and counts as 0
+    variant: str = ""  # the variant of its entry that it is, such as "+1 longsword"
+
+    @property
+    def listed_as(self) -> str | None:
+        """What to ask the catalogue for, to get another."""
+        return self.variant or self.entry_name
 
     def defaults(self, book: Rulebook) -> CatalogueDefaults:
-        return _defaults(book, self.entry_name, self.category)
+        return _defaults(book, self.listed_as, self.category)
 
     def field_values(self, book: Rulebook) -> dict[str, StatValue]:
         """Every field that has been given a value, by the user or the catalogue."""
@@ -56,7 +62,7 @@ class Kind(Struct, frozen=True, cache_hash=True):
     def matched(self, book: Rulebook, entry_name: str) -> Kind:
         """It as one of a catalogue entry, with the name, figures and effects that it was given."""
         entry, usual = book.catalogue[entry_name], self.defaults(book)
-        plain = self.name == self.entry_name or book.catalogue.get(self.name) is entry
+        plain = self.name == self.listed_as or book.catalogue.get(self.name) is entry
         new = make_kind(
             book,
             entry.name if plain else self.name,
@@ -69,7 +75,7 @@ class Kind(Struct, frozen=True, cache_hash=True):
         return replace(new, note=self.note, cover=self.cover)
 
     def _remade(self, book: Rulebook, name: str, given: Mapping[str, StatValue]) -> Kind:
-        new = make_kind(book, name, self.entry_name, self.category, given, unweighed=self.unweighed)
+        new = make_kind(book, name, self.listed_as, self.category, given, unweighed=self.unweighed)
         return replace(
             self, name=name, given=new.given, encoded=new.encoded, unweighed=new.unweighed
         )
@@ -78,6 +84,7 @@ class Kind(Struct, frozen=True, cache_hash=True):
 class CatalogueDefaults(Struct):
     """What a thing is like before the user changes anything, by its entry and category."""
 
+    base: str | None  # the entry's name, without any variants
     field_values: dict[str, StatValue]
     estimate: set[str]
     needs: list[list[str]]  # one field of each list must be given
@@ -95,8 +102,16 @@ class CatalogueDefaults(Struct):
 
 @lru_cache(maxsize=4096)
 def _defaults(book: Rulebook, entry_name: str | None, category: str | None) -> CatalogueDefaults:
-    defaults = CatalogueDefaults({}, set(), [], (), False, ())
     entries = [book.catalogue[entry_name]] if entry_name else []
+    defaults = CatalogueDefaults(
+        base=entries[0].base if entries else None,
+        field_values={},
+        estimate=set(),
+        needs=[],
+        effects=(),
+        active=False,
+        encoded=(),
+    )
     entries += [book.catalogue.category(category)] if category else []
     for entry in entries:
         defaults.field_values |= entry.field_values
@@ -159,7 +174,8 @@ def make_kind(
     active = defaults.active if active is None else active
     return Kind(
         name=name,
-        entry_name=entry_name,
+        entry_name=defaults.base,
+        variant=entry_name if entry_name and entry_name != defaults.base else "",
         category=category,
         given=tuple(own),
         effects=effects,

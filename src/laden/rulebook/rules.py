@@ -22,7 +22,7 @@ from laden.rulebook.actions.model import Action, Timing
 from laden.rulebook.actions.reader import read_actions, read_clock
 from laden.rulebook.compiled import BLANK, Compiled, Message
 from laden.rulebook.declarations import Declarations, section
-from laden.rulebook.effects import NO_OWN_EFFECTS, read_effects
+from laden.rulebook.effects import NO_OWN_EFFECTS
 from laden.rulebook.extends import RulebookSource
 from laden.rulebook.linker import Linker
 from laden.rulebook.schema import BarSpec, CheckSpec, ExampleSpec, RulebookSpec, SheetSpec
@@ -89,7 +89,7 @@ class Rulebook:
         if not mistakes:  # these need every value to be linked
             with mistakes.at(""):
                 self.linker.check_containers()
-            self._catalogue_effects(mistakes)
+            self.catalogue.link(self.stats, self.formula, mistakes)
         self._actions(linked=not mistakes)
         if mistakes or (self.faults and not stored):
             raise LadenError(*dict.fromkeys([*mistakes, *self.faults]))
@@ -128,12 +128,6 @@ class Rulebook:
             raise LadenError("the formula leads through too many others.") from None
         linker.check_containers()
         return term
-
-    def _catalogue_effects(self, mistakes: Mistakes) -> None:
-        for (where, name), entry in self.catalogue.entries.items():
-            if entry.spec.effects:
-                path = f"{join(where, name)}.effects"
-                entry.effects = read_effects(entry.spec.effects, self.stats, mistakes, path)
 
     def _actions(self, *, linked: bool) -> None:
         self.clock: Timing | None = None

@@ -24,6 +24,8 @@ class RulebookSpec(Struct):
     checks: Data = {}
     categories: Data = {}
     catalogue: Data = {}
+    includes: list[str] = []
+    variants: Data = {}
     actions: Data = {}
     clock: Data = {}
     reasons: Data = {}
