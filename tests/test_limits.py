@@ -104,7 +104,7 @@ def nested(n, key, inner):
 
 
 def bags(n):
-    return [{"name": "bag", "contents": bags(n - 1)}] if n else []
+    return [{"name": "bag", "contents": bags(n - 1)}] if n else [{"name": "torch"}]
 
 
 def raven(**data):

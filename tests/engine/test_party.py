@@ -74,8 +74,9 @@ def test_too_deep_nesting_is_refused():
     entry = "oil"
     for _ in range(24):
         entry = bag("bag", entry)
+    assert len(list(walk(hero(carried=[entry]).items))) == 25
     with pytest.raises(laden.LadenError, match="nested over 24"):
-        hero(carried=[entry])
+        hero(carried=[bag("bag", entry)])
 
 
 def test_a_rounded_input_is_noted():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -16,7 +16,9 @@ from laden.base.numbers import StatValue
 from laden.base.shapes import convert, join
 from laden.formula.terms import BOOLEAN
 from laden.party.item import INSIDE, Item, new_id
-from laden.party.phrases import read_count, read_phrase, split_bundle
+from laden.party.known import Known, name_unlisted
+from laden.party.phrases import Phrase, read_count, read_phrase, split_bundle
+from laden.party.writer import kind_data
 from laden.rulebook.effects import read_effects
 from laden.rulebook.inputs import Domain
 from laden.rulebook.kinds import Kind, make_kind
@@ -33,8 +35,17 @@ _TRUTH = Domain(BOOLEAN)
 class EntryReader:
     """Turns entries into items, noting each mistake and going on. One serves a whole file."""
 
-    def __init__(self, book: Rulebook, mistakes: Mistakes, notes: list[str] | None = None) -> None:
+    def __init__(
+        self,
+        book: Rulebook,
+        mistakes: Mistakes,
+        notes: list[str] | None = None,
+        known: Iterable[Kind] = (),
+    ) -> None:
         self.book, self.mistakes = book, mistakes
+        self.known = Known(known)
+        """What a field may name besides the catalogue's entries."""
+        self._naming = {f.name for f in book.fields.things() if f.spec.type == "item"}
         self.notes = [] if notes is None else notes
         self._kinds: dict[str, Kind] = {}
         self._ids: set[int] = set()
@@ -63,8 +74,9 @@ class EntryReader:
         """The item, or None if the entry is faulty or has a count of 0."""
         book, before = self.book, len(self.mistakes)
         try:
-            if depth > limits.NESTING:
-                raise LadenError(f"containers are nested over {limits.NESTING} deep. Unpack some.")
+            if depth - 1 > limits.NESTING:  # the containers around it
+                problem = f"containers are nested over {limits.NESTING} deep. Unpack some."
+                raise LadenError(problem, code="limit")
             data = dict(_phrase(book, entry)) if isinstance(entry, str) else _table(book, entry)
             count = 1
             try:
@@ -73,7 +85,8 @@ class EntryReader:
                     data["item"], pieces = split_bundle(data["item"], book.catalogue.get)
                     count *= pieces
                 if count * around > limits.COUNT:
-                    raise LadenError(f"with its containers, that is over {limits.COUNT:,} things.")
+                    problem = f"with its containers, that is over {limits.COUNT:,} things."
+                    raise LadenError(problem, code="limit")
             except LadenError as error:
                 self.mistakes.add(join(where, "count"), error)
             wanted = convert(data.pop("id"), int) if "id" in data else None
@@ -106,12 +119,13 @@ class EntryReader:
 
     def _kind(self, data: Data, where: str, as_text: bool) -> Kind:
         # Large files repeat a few kinds many times. The text of a value tells 1 from true.
-        if "effects" in data:
-            return self._new_kind(data, where, as_text)
         label = repr(data)
-        if label not in self._kinds:
-            self._kinds[label] = self._new_kind(data, where, as_text)
-        return self._kinds[label]
+        if label in self._kinds:
+            return self._kinds[label]
+        kind = self._new_kind(data, where, as_text)
+        if not self._naming & data.keys():  # what those name can differ from holder to holder
+            self._kinds[label] = kind
+        return kind
 
     def _new_kind(self, data: Data, where: str, as_text: bool) -> Kind:
         book, before = self.book, len(self.mistakes)
@@ -124,7 +138,8 @@ class EntryReader:
             effects = read_effects(listing, book.stats, self.mistakes, join(where, "effects"))
         listed = _listed(book, checked_name(data["item"])) if "item" in data else None
         if not listed and "name" not in data:
-            raise LadenError('give item = "..." from the catalogue, or name = "..." for your own.')
+            problem = 'give item = "..." from the catalogue, or name = "..." for your own.'
+            raise LadenError(problem, code="missing")
         name = checked_name(data.get("name", listed))
         category = (
             book.catalogue.category(checked_name(data["category"])).name
@@ -149,7 +164,7 @@ class EntryReader:
 
     def fields(self, data: Mapping[str, object], where: str) -> dict[str, StatValue]:
         """Check some of an item's fields."""
-        given = {}
+        given: dict[str, StatValue] = {}
         for name, value in data.items():
             notes: list[str] = []
             try:
@@ -157,18 +172,31 @@ class EntryReader:
                 if field is None and value == "true" and (field := _offering(self.book, name)):
                     value = name
                 if field is None:
-                    if self.book.item_stats.get(name):
-                        raise LadenError(
-                            f"{name} is worked out by the rules, so it can't be given."
-                        )
-                    hint = suggest(name, [*self.book.fields, *KEYS], self.book.fields.hidden)
-                    raise LadenError(f"no field {quote(name)} in {self.book.name}. {hint}")
-                given[field.name] = field.input_domain.read(value, notes)
+                    raise _no_field(self.book, name)
+                if unlisted := self._unlisted(field, value, data):
+                    given = unlisted | given
+                else:
+                    given[field.name] = field.input_domain.read(value, notes)
             except LadenError as error:
                 self.mistakes.add(join(where, name), error)
             if notes:
                 self.notes.append(f"{join(where, name)}: {notes[0]}")
         return given
+
+    def _unlisted(
+        self, field: Stat, value: object, data: Mapping[str, object]
+    ) -> dict[str, StatValue] | None:
+        options = field.input_domain.options if field.name in self._naming else None
+        if options is None or not isinstance(value, str) or not value or options.get(value):
+            return None
+        return name_unlisted(self.book, field, checked_name(value), self.known, data)
+
+
+def _no_field(book: Rulebook, name: str) -> LadenError:
+    if book.item_stats.get(name):
+        return LadenError(f"{name} is worked out by the rules, so it can't be given.", thing=name)
+    hint = suggest(name, [*book.fields, *KEYS], book.fields.hidden)
+    return LadenError(f"no field {quote(name)} in {book.name}. {hint}", code="unknown", thing=name)
 
 
 def _listed(book: Rulebook, name: str) -> str:
@@ -176,7 +204,8 @@ def _listed(book: Rulebook, name: str) -> str:
         return book.catalogue[name].name
     except LadenError as error:
         needed = "".join(f", {f.name}=..." for f in book.fields.things() if f.spec.required)
-        raise LadenError(f"{error} For a thing of your own, write {name}[own{needed}].") from None
+        problem = f"{error} For a thing of your own, write {name}[own{needed}]."
+        raise LadenError(problem, code="unknown", thing=name) from None
 
 
 def _offering(book: Rulebook, choice: str) -> Stat | None:
@@ -185,14 +214,18 @@ def _offering(book: Rulebook, choice: str) -> Stat | None:
         f for f in book.fields.things() if normalise(choice) in map(normalise, f.spec.choices)
     ]
     if len(fields) > 1:
-        raise LadenError(f"say which field: {join_words(f'{f.name}={choice}' for f in fields)}.")
+        ways = join_words(f"{field.name}={choice}" for field in fields)
+        raise LadenError(f"say which field: {ways}.", code="ambiguous", thing=choice)
     return fields[0] if fields else None
 
 
 @lru_cache(maxsize=4096)
 def _phrase(book: Rulebook, text: str) -> Data:
     """An entry written as text, as a table."""
-    phrase = read_phrase(text, book.catalogue.get)
+    return _phrase_table(book, read_phrase(text, book.catalogue.get))
+
+
+def _phrase_table(book: Rulebook, phrase: Phrase) -> Data:
     data = _table(book, phrase.fields)
     data["name" if _TRUTH.read(data.pop("own", False)) else "item"] = phrase.name
     return data if phrase.count is None else {**data, "count": phrase.count}
@@ -214,25 +247,49 @@ def _table(book: Rulebook, entry: object) -> Data:
             else:
                 name = f"builtin_{later}" if later else str(name)
         if name in data:
-            raise LadenError(f"{name} is given twice. Keep one.")
+            raise LadenError(f"{name} is given twice. Keep one.", code="duplicate", thing=name)
         data[name] = value
     return data
 
 
-def read_item(book: Rulebook, entry: object, notes: list[str] | None = None) -> Item:
-    """One entry, written as in a party file, as an item. `notes` is told of any rounding."""
+def read_item(
+    book: Rulebook, entry: object, notes: list[str] | None = None, known: Iterable[Kind] = ()
+) -> Item:
+    """One entry, written as in a party file, as an item. `notes` is told of any rounding.
+
+    A name that the catalogue lacks may be that of a `known` kind, of which the nearest comes first.
+    """
     mistakes = Mistakes()
-    item = EntryReader(book, mistakes, notes).item(entry, "carried", "")
+    reader = EntryReader(book, mistakes, notes, known)
+    item = reader.item(_with_known(book, entry, reader.known), "carried", "")
     mistakes.check()
     if item is None:
         raise LadenError("the count is 0. Give 1 or more.")
     return item
 
 
+def _with_known(book: Rulebook, entry: object, known: Known) -> object:
+    """An entry that names a known kind, written out in full. Any other stays as it is."""
+    data = _phrase(book, entry) if isinstance(entry, str) else _table(book, entry)
+    if not isinstance(data.get("item"), str) or book.catalogue.get(data["item"]):
+        return entry
+    if isinstance(entry, str):
+        phrase = read_phrase(entry, lambda name: book.catalogue.get(name) or known.get(name))
+        data = _phrase_table(book, phrase)
+    kind = known.get(data["item"])
+    if kind is None:
+        return entry
+    changes = {key: value for key, value in data.items() if key != "item"}
+    return {**kind_data(book, kind, stored=True), "contents": [], **changes}
+
+
 def read_fields(
-    book: Rulebook, data: Mapping[str, object], notes: list[str] | None = None
+    book: Rulebook,
+    data: Mapping[str, object],
+    notes: list[str] | None = None,
+    known: Iterable[Kind] = (),
 ) -> dict[str, StatValue]:
     mistakes = Mistakes()
-    fields = EntryReader(book, mistakes, notes).fields(data, "")
+    fields = EntryReader(book, mistakes, notes, known).fields(data, "")
     mistakes.check()
     return fields

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from laden.base import limits
 from laden.base.documents import Data
-from laden.base.errors import LadenError, Mistakes, join_words, located, quote
+from laden.base.errors import LadenError, Mistake, Mistakes, join_words, located, quote
 from laden.base.names import checked_name, checked_note, name_index
 from laden.base.numbers import StatValue
 from laden.base.shapes import as_dict, convert, join
 from laden.party.character import Character, Import, input_named
 from laden.party.entries import EntryReader
 from laden.party.holder import Stash
-from laden.party.item import Item
+from laden.party.item import Item, walk
+from laden.party.known import Known
 from laden.party.party import Party
+from laden.party.writer import VERSION
 from laden.rulebook.effects import Effect, read_effects
 from laden.rulebook.extends import built_in
+from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook, Rules, load_rules, open_rulebook
-
-VERSION = 1
-"""Of the party file. A file without one is version 1."""
 
 _KEYS = name_index("key", ["rules", "options", "characters", "stashes", "version"])
 
@@ -42,13 +43,17 @@ def read_party(
     for name, value in as_dict(data).items():
         with mistakes.at(join("", name)):
             if top.setdefault(_KEYS[name], value) is not value:
-                raise LadenError(f"{_KEYS[name]} is given twice. Merge the two.")
+                raise LadenError(
+                    f"{_KEYS[name]} is given twice. Merge the two.", code="duplicate", thing=name
+                )
     if str(top.get("version", VERSION)) != str(VERSION):
-        raise LadenError(f"version: {quote(top['version'])} is from a newer Laden. Upgrade Laden.")
+        problem = f"{quote(top['version'])} is from a newer Laden. Upgrade Laden."
+        raise LadenError(problem, code="unreadable").at("version")
     if book is None:
         if "rules" not in top:
             hint = f'Start the file with rules = "...", naming {join_words(built_in())}.'
-            raise LadenError(f"rules: this is missing. {hint}", *mistakes)
+            missing = Mistake(f"this is missing. {hint}", "missing", "rules").at("rules")
+            raise LadenError(missing, *mistakes)
         with located("rules"):
             book = open_rulebook(top["rules"], folder, stored=isinstance(top["rules"], dict))
     elif "options" in top:  # those of another rulebook may not exist in this one
@@ -61,10 +66,15 @@ def read_party(
         rules = Rules(book, flipped).with_options(options or {})
 
     reader = _Reader(rules, mistakes)
+    people = reader.named(top.get("characters", {}), "characters")
+    places = reader.named(top.get("stashes", {}), "stashes")
+    everyones = Known(reader.kinds_in(entry for _, _, entry in [*people, *places]))
     characters, stashes = {}, {}
-    for name, where, entry in reader.named(top.get("characters", {}), "characters"):
+    for name, where, entry in people:
+        reader.entries.known = Known(reader.kinds_in([entry]), everyones)
         characters[name] = reader.character(name, entry, where)
-    for name, where, entry in reader.named(top.get("stashes", {}), "stashes"):
+    for name, where, entry in places:
+        reader.entries.known = Known(reader.kinds_in([entry]), everyones)
         stashes[name] = Stash(name, rules, tuple(reader.entries.items(entry, "carried", where)))
     mistakes.check()
     return Party(rules, characters, stashes, tuple(reader.entries.notes))
@@ -74,6 +84,7 @@ def character(rules: Rules | str, name: str = "Someone", /, **data: object) -> C
     """Build a character from the keys of a party file: `running=3, carried=["3 grenades"]`."""
     mistakes = Mistakes()
     reader = _Reader(load_rules(rules) if isinstance(rules, str) else rules, mistakes)
+    reader.entries.known = Known(reader.kinds_in([data]))
     built = reader.character(checked_name(name), data, "")
     mistakes.check()
     return built
@@ -90,14 +101,32 @@ class _Reader:
         found = []
         with self.mistakes.at(section):
             if len(as_dict(data)) > limits.CHARACTERS:
-                raise LadenError(f"there are over {limits.CHARACTERS:,}. Split the file.")
+                raise LadenError(
+                    f"there are over {limits.CHARACTERS:,}. Split the file.", code="limit"
+                )
             for name, entry in as_dict(data).items():
                 with self.mistakes.at(join(section, name)):
                     if checked_name(name) in self.taken:
-                        raise LadenError("another character or stash has this name. Rename one.")
+                        raise LadenError(
+                            "another character or stash has this name. Rename one.",
+                            code="duplicate",
+                            thing=name,
+                        )
                     self.taken.add(checked_name(name))
                     found.append((checked_name(name), join(section, name), entry))
         return found
+
+    def kinds_in(self, holders: Iterable[object]) -> Iterator[Kind]:
+        """Read ahead for a field that names a thing of the file's own, which may come later."""
+        reader = EntryReader(self.book, Mistakes())
+        for holder in holders:
+            lists = [holder]
+            if isinstance(holder, dict):
+                lists = [v for k, v in holder.items() if self.keys.get(k) in self.book.places]
+            for entries in lists:
+                with suppress(LadenError):  # the proper reading will report it
+                    yield from (at.item.kind for at in walk(reader.items(entries, "carried", "")))
+                reader.mistakes = Mistakes()
 
     def character(self, name: str, data: object, where: str) -> Character:
         book, mistakes = self.book, self.mistakes
@@ -136,13 +165,16 @@ class _Reader:
                 else:
                     stat = input_named(book, typed, self.keys)
                     if stat.name in given:
-                        raise LadenError(f"{stat.name} is given twice. Keep one.")
+                        raise LadenError(
+                            f"{stat.name} is given twice. Keep one.", code="duplicate", thing=typed
+                        )
                     given[stat.name] = self._read(stat.input_domain.read, value, path)
             except LadenError as error:
                 mistakes.add(path, error)
         for stat in book.character.values():
             if stat.spec.required and stat.name not in given:
-                mistakes.add(where, f"{quote(name)} needs a {stat.name}. Add {stat.name} = ...")
+                problem = f"{quote(name)} needs a {stat.name}. Add {stat.name} = ..."
+                mistakes.add(where, LadenError(problem, code="missing", thing=stat.name))
         return Character(
             name,
             self.rules,

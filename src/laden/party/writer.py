@@ -5,18 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec.structs import asdict
 
 from laden.base.documents import Data
 from laden.base.numbers import StatValue, digits
-from laden.party.character import Character
 from laden.party.item import Item
-from laden.party.party import Party
-from laden.party.reader import VERSION
 from laden.rulebook.effects import Effect
+from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook
+
+if TYPE_CHECKING:  # these import the reader of entries, which imports this
+    from laden.party.character import Character
+    from laden.party.party import Party
+
+VERSION = 1
+"""Of the party file. A file without one is version 1."""
 
 
 def party_data(party: Party, *, ids: bool = False) -> Data:
@@ -63,29 +68,30 @@ def entries(book: Rulebook, items: Iterable[Item], *, ids: bool = False) -> list
     return [_entry(book, item, ids) for item in items]
 
 
-def _entry(book: Rulebook, item: Item, ids: bool) -> str | Data:
-    kind = item.kind
+def kind_data(book: Rulebook, kind: Kind, count: int = 1, *, stored: bool = False) -> Data:
+    """The keys of an entry that say what a thing is."""
     data: Data = {"item": kind.listed_as} if kind.listed_as else {}
     if kind.name != kind.listed_as:
         data["name"] = kind.name
     if kind.category:
         data["category"] = kind.category
-    if item.count != 1:
-        data["count"] = item.count
+    if count != 1:
+        data["count"] = count
     data |= _table(kind.given)
     usual = kind.defaults(book)
     if kind.effects != usual.effects:
         data["effects"] = _effects(kind.effects)
     if kind.active != usual.active:
         data["active"] = kind.active
-    own = {
-        "unweighed": kind.unweighed,
-        "note": kind.note,
-        "cover": kind.cover,
-        "source_id": item.source_id if ids else "",
-    }
-    data |= _own_keys(book, "item", own, stored=ids)
+    own = {"unweighed": kind.unweighed, "note": kind.note, "cover": kind.cover}
+    return data | _own_keys(book, "item", own, stored=stored)
+
+
+def _entry(book: Rulebook, item: Item, ids: bool) -> str | Data:
+    kind = item.kind
+    data = kind_data(book, kind, item.count, stored=ids)
     if ids:
+        data |= _own_keys(book, "item", {"source_id": item.source_id}, stored=True)
         data["id"] = item.id
         data |= {"dropped_from": item.dropped_from} if item.dropped_from else {}
     if item.contents or (kind.entry_name and book.catalogue[kind.entry_name].spec.contents):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from laden.rulebook.effects import Effect
 
 if TYPE_CHECKING:
     from laden.rulebook.rules import Rulebook
+    from laden.rulebook.values import Stat
 
 
 class Kind(Struct, frozen=True, cache_hash=True):
@@ -54,7 +56,14 @@ class Kind(Struct, frozen=True, cache_hash=True):
         return [choices[0] for choices in self.defaults(book).unmet(dict(self.given))]
 
     def with_fields(self, book: Rulebook, fields: Mapping[str, StatValue]) -> Kind:
-        return self._remade(book, self.name, {**dict(self.given), **fields})
+        given = dict(self.given)
+        for name, old in self.given:
+            if name in fields and _names_unlisted(
+                book.item[name], old
+            ):  # its copied figures go with it
+                copies = copied_fields(book, book.item[name])
+                given = {key: figure for key, figure in given.items() if key not in copies}
+        return self._remade(book, self.name, {**given, **fields})
 
     def renamed(self, book: Rulebook, name: str) -> Kind:
         return self._remade(book, name, dict(self.given))
@@ -127,6 +136,27 @@ def _defaults(book: Rulebook, entry_name: str | None, category: str | None) -> C
     return defaults
 
 
+@lru_cache(maxsize=64)
+def copied_fields(book: Rulebook, field: Stat) -> dict[str, str]:
+    """The fields whose default is a figure of the item that `field` names, each with that figure.
+
+    It is empty if any formula reads that item in another way, which takes a catalogue entry.
+    """
+    reads = re.compile(rf"\b{field.name}\.(\w+)")
+    copies = {
+        other.name: found[1]
+        for other in book.fields.things()
+        if (found := reads.fullmatch((other.spec.default_formula or "").strip()))
+    }
+    spec = book.spec
+    formulas = repr([spec.item, spec.character, spec.functions, spec.checks, spec.actions])
+    return copies if len(reads.findall(formulas)) == len(copies) else {}
+
+
+def _names_unlisted(field: Stat, figure: StatValue) -> bool:
+    return field.input_domain.type.sort == "item" and figure not in field.input_domain.type.options
+
+
 def make_kind(
     book: Rulebook,
     name: str,
@@ -162,12 +192,11 @@ def make_kind(
     for key, figure in [("name", name), *sorted(given.items())]:
         value = book.item[key]
         assert value.slot is not None
-        raw = value.encode(figure)
-        needed = key not in defaults.field_values and any(
-            key in choices for choices in defaults.needs
-        )
+        unlisted = _names_unlisted(value, figure)
+        raw = value.encode("" if unlisted else figure)
+        needed = key not in defaults.field_values and any(key in each for each in defaults.needs)
         # A field that only repeats its default would keep two like things from stacking.
-        if key != "name" and (raw != fields[value.slot] or needed):
+        if key != "name" and (raw != fields[value.slot] or needed or unlisted):
             own.append((key, figure))
         fields[value.slot] = raw
     effects = defaults.effects if effects is None else effects
