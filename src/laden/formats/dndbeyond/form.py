@@ -77,12 +77,12 @@ def read_form(content: bytes) -> list[dict[str, str]]:
     except _PastLimit as limit:
         problem = f"is a PDF past the limit of {limit}, so it is no character sheet."
         raise LadenError(f"{problem} {DOWNLOAD}", code="limit") from None
-    except LimitReachedError:
-        problem = f"is a PDF past a limit, such as {limits.PDF_PAGES} pages or {_UNPACKED}."
-        raise LadenError(f"{problem} {DOWNLOAD}", code="limit") from None
     except DependencyError:  # for a cipher
         raise _encrypted() from None
-    except Exception:  # on a damaged file, pypdf raises errors of every kind
+    except Exception as error:  # on a damaged file, pypdf raises errors of every kind
+        if any(isinstance(each, LimitReachedError) for each in (error, error.__context__)):
+            problem = f"is a PDF past a limit, such as {limits.PDF_PAGES} pages or {_UNPACKED}."
+            raise LadenError(f"{problem} {DOWNLOAD}", code="limit") from None
         raise LadenError(f"is a PDF that is damaged. {DOWNLOAD}", code="unreadable") from None
 
 

@@ -76,6 +76,8 @@ class Inventory:
         self._note_differences()
 
     def _read(self, source: Field, definition: Field, prefix: str = "") -> None:
+        if not source:
+            return
         try:
             container = self._container_of(source)
             row = self._row(source, definition, container)
