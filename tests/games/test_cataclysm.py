@@ -321,3 +321,18 @@ def test_only_garments_are_worn():
     assert problems(someone(worn=["sledge hammer"])) == [
         "sledge hammer: it is no garment, so it can't be worn."
     ]
+
+
+@pytest.mark.parametrize(
+    ("skill", "name", "firing", "reloading"),
+    [
+        ("pistol", "Glock 19", 60, 255),
+        ("smg", "Uzi", 60, 382),
+        ("shotgun", "Remington 870", 100, 85),
+        ("rifle", "AK47", 120, 403),
+        ("launcher", "M79", 160, 212),
+    ],
+)
+def test_each_skill_has_something_to_fire(skill, name, firing, reloading):
+    armed = laden.character("cataclysm", held=[name], **{skill: 2})
+    assert (perform(armed, "fire").cost, perform(armed, "reload").cost) == (firing, reloading)

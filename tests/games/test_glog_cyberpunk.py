@@ -243,6 +243,21 @@ def test_a_weapon_loses_a_point_on_each_20_until_it_is_unusable(quality, points)
         perform(her, "attack rapier")
 
 
+def test_the_report_says_when_a_thing_breaks():
+    her = someone(worn=["gambeson[wear=2]"], held=["rapier[wear=1]"], belt=["dagger"])
+    first = perform(her, "attack", rolls=[20])
+    second = perform(first.character, "attack", rolls=[20])
+    assert "breaks" not in first.text and "it breaks and is unusable" in second.text
+    assert "no endurance left" in perform(her, "defend", rolls=[20]).text
+    with pytest.raises(Refused, match="rapier is unusable"):  # and the dagger stays on the belt
+        perform(second.character, "attack")
+
+
+def test_repair_with_no_kit_says_so():
+    with pytest.raises(Refused, match="rapier needs a weapon repair kit"):
+        perform(someone(worn=["impact mesh"], held=["rapier[wear=1]"]), "repair")
+
+
 def test_with_no_target_there_is_no_verdict():
     assert "success" not in perform(someone(held=["rapier"]), "attack").results
 
@@ -330,9 +345,11 @@ def test_a_grenade_reaches_20_ft():
     ("gear", "refusal"),
     [
         ({"held": ["riot shield"], "carried": ["minigun"]}, "one holds a shield"),
-        ({"held": ["minigun", "dagger"]}, "more is held"),
+        ({"held": ["minigun", "dagger"]}, "something else is held"),
         ({"held": ["minigun"], "carried": ["riot shield"]}, None),
-        ({"held": ["dagger"], "carried": ["minigun"]}, None),
+        ({"held": ["dagger"], "carried": ["minigun"]}, "something else is held"),
+        ({"held": ["revolver", "dagger"], "carried": ["minigun"]}, "something else is held"),
+        ({"held": ["gem"], "belt": ["minigun"]}, None),
     ],
 )
 def test_a_heavy_weapon_takes_both_hands(gear, refusal):

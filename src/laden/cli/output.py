@@ -14,6 +14,8 @@ import click
 
 from laden.base.documents import to_json
 from laden.base.errors import LadenError
+from laden.cli.layout import Line as Line
+from laden.cli.layout import PlainTable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -52,10 +54,6 @@ def warn(text: object) -> None:
     click.echo(_safe(str(text), sys.stderr), err=True)
 
 
-class Line(list[tuple[str, str]]):
-    """Pieces of text, each with a style such as "bold red". Sheets are too many for Rich."""
-
-
 @cache
 def _painter(style: str) -> str:
     words = style.split()
@@ -64,9 +62,10 @@ def _painter(style: str) -> str:
     return click.style("{}", fg=colour, **flags) if words else "{}"
 
 
-def display(*things: RenderableType | Line) -> None:
-    """Print lines, and Rich's tables, trees and text."""
-    for own, run in groupby(things, lambda thing: isinstance(thing, Line)):
+def display(*things: RenderableType | Line | PlainTable) -> None:
+    """Print lines, tables, and whatever Rich can."""
+    parts = (p for each in things for p in (each.lines() if isinstance(each, PlainTable) else [each]))
+    for own, run in groupby(parts, lambda thing: isinstance(thing, Line)):
         if own:
             _display_lines(cast("Iterable[Line]", run))
         else:
