@@ -32,7 +32,7 @@ def test_why_names_replaced_and_inactive_effects():
     wren = laden.character("cataclysm", terrain="counter", traits=["fleet-footed", "road-runner"])
     told = lines(wren, "move_cost")
     assert "fleet-footed: × 0.85 (inactive: replaced by road-runner)" in told
-    assert "road-runner: × 0.7 (inactive: only when terrain == 100)" in told
+    assert "road-runner: × 0.7 (inactive: not while terrain is 200)" in told
 
 
 def test_why_shows_pins_and_item_values():

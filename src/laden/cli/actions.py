@@ -8,6 +8,7 @@ import click
 
 from laden.cli import options
 from laden.cli.campaign import campaign_file, change, open_campaign
+from laden.cli.layout import PlainTable
 from laden.cli.output import display, print_json, say
 from laden.party.character import Character
 from laden.play.actions import Action, actions, will_do
@@ -61,9 +62,7 @@ def _list(character: Character, as_json: bool) -> None:
     elif not found:
         say(f"{book.name} has no actions. A house rule can add some, under [actions].")
     else:
-        from laden.cli.drawing import plain_table
-
-        table = plain_table("Action", "What it does", "With")
+        table = PlainTable("Action", "What it does", "With")
         for action, names in found:
             table.add_row(_usage(action), action.about, brief(names) if names else "")
         display(table)

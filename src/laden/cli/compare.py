@@ -10,7 +10,7 @@ import click
 from laden.base.errors import LadenError, join_words, located
 from laden.base.numbers import StatValue
 from laden.cli import lab, options, sweep
-from laden.cli.drawing import long_table
+from laden.cli.layout import PlainTable
 from laden.cli.output import Line, display, print_json, print_or_write, say, warn
 from laden.formats.load import load
 from laden.party.party import Party
@@ -135,7 +135,7 @@ def _print_sweeps(
         if rows:
             headings = [each.heading for each in (*first.varied, *first.results)]
             table = [list(map(_shift, old, new)) for old, new in rows]
-            display(*long_table(headings, table, right=range(len(headings))))
+            display(PlainTable(*headings, rows=table, right=range(len(headings)), wraps=False))
         say(f"{len(rows):,} of {len(first.results[0].values):,} rows differ.")
 
 

@@ -2,95 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
-from typing import TYPE_CHECKING
 
-from rich.cells import cell_len
-
-from laden.base.numbers import readable
-from laden.cli.output import Line
+from laden.cli.layout import Line, PlainTable, branches, padded, text_width
+from laden.explain.bar import BarView
 from laden.explain.changes import Difference
-from laden.explain.sheet import BarView, CharacterView, ItemView, PartyView, marks
+from laden.explain.sheet import CharacterView, ItemView, PartyView, RoomView, StashView, marks
+from laden.explain.unweighed import NOT_WEIGHED
 from laden.rulebook.rules import Rules
 from laden.rulebook.values import Stat
-
-if TYPE_CHECKING:
-    from rich.table import Table
 
 WIDTH = 79
 DOT = " · "
 SUMMARY_ROWS = 100
+SLOWEST_NAMED = 8
 
 
-def plain_table(*headings: str, right: Sequence[int] = ()) -> Table:
-    """The one style of table that commands print. `right` lists the columns of numbers."""
-    from rich import box
-    from rich.table import Table
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for n, heading in enumerate(headings):
-        table.add_column(heading, justify="right" if n in right else "left", overflow="fold")
-    return table
-
-
-def long_table(
-    headings: Sequence[str], rows: Sequence[Sequence[str]], right: Container[int] = ()
-) -> list[Line]:
-    """The look of `plain_table`, for up to a million rows, which Rich takes minutes to lay out.
-
-    Nothing is wrapped, so a row is always one line.
-    """
-    columns = []
-    for n, column in enumerate(zip(headings, *rows, strict=True)):
-        widths = {cell: cell_len(cell) for cell in set(column)}
-        most = max(widths.values())
-        gaps = {cell: " " * (most - width) for cell, width in widths.items()}
-        padded = {cell: gap + cell if n in right else cell + gap for cell, gap in gaps.items()}
-        columns.append(map(padded.__getitem__, column))
-    head, *body = map("   ".join, zip(*columns, strict=True))
-    rule = "─" * min(cell_len(head), WIDTH)
-    return [
-        Line([(head.rstrip(), "bold")]),
-        Line([("\n".join([rule, *map(str.rstrip, body)]), "")]),
-    ]
-
-
-def draw_party(rules: Rules, view: PartyView, everything: bool = False) -> Iterator[Line | Table]:
-    parts: list[list[Line | Table]] = []
-    parts += ([*draw_character(rules, each, everything)] for each in view.characters)
-    parts += (
-        [_heading(s.name, "stash"), *_gear(rules, s.items, places=False)] for s in view.stashes
-    )
+def draw_party(rules: Rules, view: PartyView, everything: bool = False) -> list[Line | PlainTable]:
+    parts: list[Iterable[Line | PlainTable]] = []
+    parts += (draw_character(rules, each, everything) for each in view.characters)
+    parts += (_stash(rules, stash) for stash in view.stashes)
     if len(view.characters) > 1:
-        parts.append([*_summary(rules, view)])
-    if not parts:
-        yield from _text("The party is empty.")
-    for n, part in enumerate(parts):
-        yield from [Line()] * bool(n) + part
+        parts.append(_summary(rules, view))
+    spaced = [line for part in parts or [_text("The party is empty.")] for line in (Line(), *part)]
+    return spaced[1:]
 
 
 def draw_character(rules: Rules, view: CharacterView, everything: bool = False) -> Iterator[Line]:
-    book = rules.book
-    yield _heading(view.name, DOT.join(filter(None, [book.title, ", ".join(view.traits)])))
-    pinned = [book.character[name] for name in view.pinned]
-    chosen = [*book.headline, *pinned, *(book.character.values() if everything else ())]
-    line, used = Line(), 0
-    for value in (value for value in dict.fromkeys(chosen) if value.name in view.stats):
-        text = readable(view.stats[value.name], rules.unit(value)) + " (pinned)" * (value in pinned)
-        size = len(f"{DOT}{value.label} {text}")
-        if line and used + size > WIDTH + len(DOT):
-            yield line
-            line, used = Line(), 0
-        line += [(f"{DOT * bool(line)}{value.label} ", ""), (text, "bold")]
-        used += size
-    yield line
+    yield _heading(view.name, DOT.join(filter(None, [rules.book.title, ", ".join(view.traits)])))
+    yield from _note(view.note, "")
+    yield from _values(rules, view, everything)
     if view.bar:
         yield from _bar(view.bar)
-    yield from _gear(rules, view.items, places=True)
-    for problem in view.problems:
-        yield from _text(f"Problem: {problem}", "bold red")
+    if view.caveat and not (view.bar and view.bar.unweighed):
+        yield from _text(view.caveat, "yellow")
+    yield from _gear(rules, view.items, rules.book.places, view.rooms)
+    yield from _problems(view.problems)
 
 
 def draw_change(change: Difference) -> Iterator[Line]:
@@ -98,10 +46,18 @@ def draw_change(change: Difference) -> Iterator[Line]:
     yield _heading("What changes", change.who)
     for shift in [str(shift) for shift in change.shifts] or ["no value changes"]:
         yield from _text(f"  {shift}")
+    if change.caveat:
+        yield from _text(f"  {change.caveat}", "yellow")
     for problem in change.new_problems:
         yield from _text(f"  New problem: {problem}", "red")
     for problem in change.solved_problems:
         yield from _text(f"  Solved: {problem}", "green")
+
+
+def _stash(rules: Rules, view: StashView) -> Iterator[Line]:
+    yield _heading(view.name, "stash")
+    yield from _gear(rules, view.items, ())
+    yield from _problems(view.problems)
 
 
 def _text(text: str, style: str = "") -> list[Line]:
@@ -113,78 +69,117 @@ def _heading(name: str, detail: str) -> Line:
     return Line([(name, "bold cyan"), (f"  {detail}", "dim")])
 
 
+def _note(note: str, margin: str) -> Iterator[Line]:
+    for paragraph in note.splitlines():
+        for text in wrap(paragraph, max(30, WIDTH - len(margin))):
+            yield Line([(margin + text, "dim")])
+
+
+def _problems(problems: list[str]) -> Iterator[Line]:
+    for problem in problems:
+        yield from _text(f"Problem: {problem}", "bold red")
+
+
+def _values(rules: Rules, view: CharacterView, everything: bool) -> Iterator[Line]:
+    book = rules.book
+    pinned = [book.character[name] for name in view.pinned]
+    chosen = [*book.headline, *pinned, *(book.character.values() if everything else ())]
+    line, used = Line(), 0
+    for value in (value for value in dict.fromkeys(chosen) if value.name in view.stats):
+        text = view.figure(value, rules) + (" (pinned)" if value in pinned else "")
+        size = len(f"{DOT}{value.label} {text}")
+        if line and used + size > WIDTH + len(DOT):
+            yield line
+            line, used = Line(), 0
+        line += [(f"{DOT if line else ''}{value.label} ", ""), (text, "bold")]
+        used += size
+    yield line
+
+
 def _bar(bar: BarView) -> Iterator[Line]:
     """Each band gets an equal stretch, so that narrow ones can still be read."""
     cells = max(1, min(18, WIDTH // len(bar.bands) - 1))
     colour = "green" if bar.at == 0 else "red" if bar.at == len(bar.bands) - 1 else "yellow"
     drawn = limits = ""
     for band in bar.bands:
-        filled = max(bool(band.filled), cells * band.filled // 100)
-        drawn += ("█" * filled).ljust(cells, "░") + "│" * bool(band.mark)
-        if band.mark and len(limits) + len(band.mark) < len(drawn):
-            limits += band.mark.rjust(len(drawn) - len(limits))
+        filled = max(1, cells * band.filled // 100) if band.filled else 0
+        drawn += ("█" * filled).ljust(cells, "░")
+        if band.mark:
+            drawn += "│"
+            if len(limits) + len(band.mark) < len(drawn):
+                limits += band.mark.rjust(len(drawn) - len(limits))
     full = drawn.rfind("█") + 1
     yield Line([(drawn[:full], colour), (drawn[full:], "dim")])
     yield Line([(limits, "dim")])
-    if len(bar.advice) <= WIDTH:
-        yield Line([(bar.advice, colour)])
-    else:
-        yield from (line for part in bar.advice.rsplit(DOT, 1) for line in _text(part, colour))
+    parts = [bar.advice] if len(bar.advice) <= WIDTH else bar.advice.rsplit(DOT, 1)
+    yield from (line for part in parts for line in _text(part, colour))
 
 
-def _gear(rules: Rules, items: list[ItemView], *, places: bool) -> Iterator[Line]:
+def _gear(
+    rules: Rules, items: list[ItemView], places: Sequence[str], rooms: Sequence[RoomView] = ()
+) -> Iterator[Line]:
+    """The items under each of `places`. A stash has none, and shows prices."""
     columns = rules.book.item_columns
-
-    def branch(items: Sequence[ItemView], stem: str) -> Iterator[tuple[str, list[str], str]]:
-        for item in items:
-            last = item is items[-1]
-            label = stem + ("└ " if last else "├ ") + _label(rules, item, priced=not places)
-            yield label, [_cell(rules, item, value) for value in columns], ""
-            yield from branch(item.contents, stem + ("  " if last else "│ "))
-
-    rows: list[tuple[str, list[str], str]] = []
-    for place, here in groupby(items, lambda item: item.place):
-        titles = [value.label * (not rows) for value in columns]
-        rows += [(place * places, titles, "dim"), *branch(list(here), "")]
+    headings = {room.place: f"{room.place} ({room.advice})" for room in rooms}
+    rows: list[tuple[str, list[str], str, Iterable[Line]]] = []
+    for place in places or [""]:
+        here = [item for item in items if item.place == place or not places]
+        if here or place in headings:
+            titles = ["" if rows else value.label for value in columns]
+            rows.append((headings.get(place, place), titles, "dim", ()))
+        for item, stem, margin in branches(here, lambda item: item.contents):
+            cells = [_cell(rules, item, value) for value in columns]
+            note = _note(item.note, margin + ("│ " if item.contents else "  ")) if item.note else ()
+            rows.append((stem + _label(rules, item, priced=not places), cells, "", note))
     widths = [max(map(len, column)) + 2 for column in zip(*(row[1] for row in rows), strict=True)]
-    names = min(max([32, *(cell_len(row[0]) for row in rows)]), WIDTH - sum(widths))
-    for label, cells, style in rows:
+    labels = (text_width(label) for label, cells, *_ in rows if any(cells))
+    names = min(max([32, *labels]), WIDTH - sum(widths))
+    for label, cells, style, below in rows:
         figures = "".join(map(str.rjust, cells, widths))
-        yield Line([((label + " " * (names - cell_len(label)) + figures).rstrip(), style)])
+        yield Line([((padded(label, names) + figures).rstrip(), style)])
+        yield from below
 
 
 def _label(rules: Rules, item: ItemView, *, priced: bool) -> str:
-    """An item's name, with the fields that set it apart if there is room for them."""
-    name, details = str(item), ", ".join(marks(rules.book, item.given, priced=priced))
-    return f"{name} ({details})" if details and len(name + details) < 56 else name
+    """An item's name and cover, with the fields that set it apart if there is room for them."""
+    name = f'{item}, known as "{item.cover}"' if item.cover else str(item)
+    details = ", ".join(marks(rules.book, item.given, priced=priced))
+    if details and len(name + details) < 56:
+        name = f"{name} ({details})"
+    said = item.unweighed and any(
+        _cell(rules, item, v) == NOT_WEIGHED for v in rules.book.item_columns
+    )
+    return f"{name} ({NOT_WEIGHED})" if item.unweighed and not said else name
 
 
 def _cell(rules: Rules, item: ItemView, value: Stat) -> str:
     """A number is for the whole stack, and blank where it is 0."""
-    return readable(item.total(value.name) or "", rules.unit(value))
+    return (
+        item.figure(value, rules)
+        if item.stats.get(value.name) or value.name in item.at_least
+        else ""
+    )
 
 
-def _summary(rules: Rules, view: PartyView) -> Iterator[Line | Table]:
-    book = rules.book
-    values = book.headline[:5]
-    if len(view.characters) <= SUMMARY_ROWS:
-        troubled = any(each.problems for each in view.characters)
-        headings = [*(value.label for value in values), *["problems"] * troubled]
-        table = plain_table("Party", *headings, right=range(1, 7))
-        for each in view.characters:
-            cells = [
-                readable(each.stats.get(value.name, ""), rules.unit(value)) for value in values
-            ]
-            table.add_row(each.name, *cells, *[str(len(each.problems) or "")] * troubled)
-        yield table
-    if book.slowest and view.slowest:
-        first = next(each for each in view.characters if each.name == view.slowest[0])
-        slowest = book.slowest
-        pace = f"{slowest.label} {readable(first.stats[slowest.name], rules.unit(slowest))}"
-        others = f" and {len(view.slowest) - 8} more" * (len(view.slowest) > 8)
-        if len(view.slowest) == len(view.characters):
-            yield from _text(f"All have {pace}.", "bold")
-        else:
-            yield from _text(
-                f"Slowest: {', '.join(view.slowest[:8])}{others}, with {pace}.", "bold"
-            )
+def _summary(rules: Rules, view: PartyView) -> Iterator[Line | PlainTable]:
+    values, characters = rules.book.headline[:5], view.characters
+    if len(characters) <= SUMMARY_ROWS:
+        columns = [
+            [value.label, *(each.figure(value, rules) for each in characters)] for value in values
+        ]
+        if any(each.caveat for each in characters):
+            columns.append([NOT_WEIGHED, *(str(len(each.unweighed) or "") for each in characters)])
+        if any(each.problems for each in characters):
+            columns.append(["problems", *(str(len(each.problems) or "") for each in characters)])
+        headings, *rows = zip(["Party", *(each.name for each in characters)], *columns, strict=True)
+        yield PlainTable(*headings, rows=rows, right=range(1, len(headings)))
+    if (slowest := rules.book.slowest) and view.slowest:
+        first = next(each for each in characters if each.name == view.slowest[0])
+        pace = f"{slowest.label} {first.figure(slowest, rules)}"
+        names = ", ".join(view.slowest[:SLOWEST_NAMED])
+        if others := view.slowest[SLOWEST_NAMED:]:
+            names += f" and {len(others)} more"
+        alike = len(view.slowest) == len(characters)
+        yield from _text(
+            f"All have {pace}." if alike else f"Slowest: {names}, with {pace}.", "bold"
+        )

@@ -10,6 +10,7 @@ import click
 from laden.base.errors import quote
 from laden.base.numbers import StatValue, show
 from laden.cli import options
+from laden.cli.layout import PlainTable
 from laden.cli.output import display, print_json, say
 from laden.cli.rules import rules_of
 from laden.explain.sheet import stash_view
@@ -43,9 +44,7 @@ def items(
         ]
         print_json({"items": rows})
     elif found:
-        from laden.cli.drawing import plain_table
-
-        table = plain_table("Item", "Figures")
+        table = PlainTable("Item", "Figures")
         for entry in found:
             table.add_row(
                 ", ".join([entry.name, *entry.spec.aliases[:2]]),

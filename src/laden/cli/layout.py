@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from textwrap import wrap
 from typing import TypeVar
@@ -33,46 +33,63 @@ def padded(text: str, width: int, *, right: bool = False) -> str:
 
 
 class PlainTable:
-    """The one style of table that commands print. `right` lists the columns of numbers."""
+    """The one style of table that commands print. `right` lists the columns of numbers.
 
-    def __init__(self, *headings: str, right: Container[int] = ()) -> None:
-        self.headings, self.right = headings, right
-        self.rows: list[Sequence[str]] = []
+    If it is wider than the page and `wraps`, its widest text takes more lines. Numbers never do.
+    """
+
+    def __init__(
+        self,
+        *headings: str,
+        rows: Iterable[Sequence[str]] = (),
+        right: Container[int] = (),
+        wraps: bool = True,
+    ) -> None:
+        self.headings, self.rows, self.right, self.wraps = headings, list(rows), right, wraps
 
     def add_row(self, *cells: str) -> None:
         self.rows.append(cells)
 
     def lines(self) -> list[Line]:
-        widths = self._widths()
-        rule = "\u2500" * (sum(widths) + len(GAP) * (len(widths) - 1))
-        lines = [Line([(text, "bold")]) for text in self._laid_out(self.headings, widths)]
-        body = [text for row in self.rows for text in self._laid_out(row, widths)]
-        return [*lines, Line([("\n".join([rule, *body]), "")])]
+        head: list[Sequence[str]] = [self.headings]
+        body = self.rows
+        if self.wraps:
+            widths = self._fitted_widths()
+            head, body = _wrapped(head, widths), _wrapped(body, widths)
+        columns = []
+        for n, column in enumerate(zip(*head, *body, strict=True)):
+            distinct = set(column)  # a sweep's million cells are mostly alike
+            width = max(map(text_width, distinct))
+            cells = {cell: padded(cell, width, right=n in self.right) for cell in distinct}
+            columns.append(map(cells.__getitem__, column))
+        texts = list(map(GAP.join, zip(*columns, strict=True)))
+        rule = "\u2500" * min(text_width(texts[0]), page_width() - 1)
+        return [
+            *(Line([(text.rstrip(), "bold")]) for text in texts[: len(head)]),
+            Line([("\n".join([rule, *map(str.rstrip, texts[len(head) :])]), "")]),
+        ]
 
-    def _widths(self) -> list[int]:
-        """Where the table is wider than the page, its widest text wraps. Numbers never do."""
-        columns = list(zip(self.headings, *self.rows, strict=True))
-        widths = [max(map(text_width, column)) for column in columns]
-        excess = sum(widths) + len(GAP) * (len(widths) - 1) - page_width()
-        if excess <= 0:
-            return widths
-        least = []
-        for n, (heading, *cells) in enumerate(columns):
+    def _fitted_widths(self) -> list[int]:
+        widths, least = [], []
+        for n, (heading, *cells) in enumerate(zip(self.headings, *self.rows, strict=True)):
             whole = cells if n in self.right else " ".join(cells).split()
+            widths.append(min(max(map(text_width, [heading, *cells])), page_width()))
             least.append(max(map(text_width, [*heading.split(), *whole]), default=0))
-        for _ in range(excess):
+        for _ in range(sum(widths) + len(GAP) * (len(widths) - 1) - page_width()):
             if roomy := [n for n, width in enumerate(widths) if width > least[n]]:
                 widths[max(roomy, key=widths.__getitem__)] -= 1
         return widths
 
-    def _laid_out(self, row: Sequence[str], widths: list[int]) -> Iterator[str]:
+
+def _wrapped(rows: list[Sequence[str]], widths: list[int]) -> list[Sequence[str]]:
+    lines: list[Sequence[str]] = []
+    for row in rows:
         cells = (
             [text] if len(text) <= width else wrap(text, width, break_on_hyphens=False)
             for text, width in zip(row, widths, strict=True)
         )
-        for texts in zip_longest(*cells, fillvalue=""):
-            parts = (padded(text, widths[n], right=n in self.right) for n, text in enumerate(texts))
-            yield GAP.join(parts).rstrip()
+        lines += zip_longest(*cells, fillvalue="")
+    return lines
 
 
 def branches(

@@ -9,7 +9,7 @@ import click
 
 from laden.base.numbers import show
 from laden.cli import lab, options
-from laden.cli.drawing import long_table
+from laden.cli.layout import PlainTable
 from laden.cli.output import display, print_json, say, warn
 from laden.cli.progress import ProgressDisplay
 from laden.party.party import Party
@@ -86,7 +86,7 @@ def _print(found: Odds) -> None:
         bar = "\u2588" * round(BAR * chance / most)
         rows.append([lab.cell(value), _percent(chance), bar, exact])
     heading = f"{found.label} ({found.unit})" if found.unit else found.label
-    display(*long_table([heading, "chance", "", "exactly"], rows, right=(0, 1)))
+    display(PlainTable(heading, "chance", "", "exactly", rows=rows, right=(0, 1), wraps=False))
     mean = found.mean
     if mean is not None and not any(isinstance(value, bool) for value in found.chances):
         shown = show(round(mean, 4), found.unit)

@@ -64,7 +64,9 @@ def _painter(style: str) -> str:
 
 def display(*things: RenderableType | Line | PlainTable) -> None:
     """Print lines, tables, and whatever Rich can."""
-    parts = (p for each in things for p in (each.lines() if isinstance(each, PlainTable) else [each]))
+    parts = (
+        p for each in things for p in (each.lines() if isinstance(each, PlainTable) else [each])
+    )
     for own, run in groupby(parts, lambda thing: isinstance(thing, Line)):
         if own:
             _display_lines(cast("Iterable[Line]", run))

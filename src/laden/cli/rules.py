@@ -11,6 +11,7 @@ from laden.base.documents import parse, read_bytes
 from laden.base.errors import LadenError, Mistake, Refused, join_words, located, quote
 from laden.base.shapes import join
 from laden.cli import options
+from laden.cli.layout import PlainTable
 from laden.cli.output import display, print_json, print_or_write, say
 from laden.formats.load import load
 from laden.rulebook.extends import built_in
@@ -46,9 +47,7 @@ def list_(as_json: bool) -> None:
             {"rules": [{"name": b.name, "title": b.title, "about": b.spec.about} for b in books]}
         )
         return
-    from laden.cli.drawing import plain_table
-
-    table = plain_table("Name", "Game")
+    table = PlainTable("Name", "Game")
     for book in books:
         table.add_row(book.name, f"{book.title}. {book.spec.about}")
     display(table)

@@ -9,7 +9,7 @@ import click
 
 from laden.base.errors import located
 from laden.cli import lab, options
-from laden.cli.drawing import long_table
+from laden.cli.layout import PlainTable
 from laden.cli.output import display, print_json, print_or_write, say, warn
 from laden.cli.progress import ProgressDisplay
 from laden.party.character import Character
@@ -94,7 +94,7 @@ def _print_rows(found: Sweep) -> None:
         for row, band in zip(rows, found.bands, strict=True):
             row.append(band)
     numbers = [n for n, each in enumerate(series) if each.type.sort == "number" and not each.names]
-    display(*long_table(headings, rows, right=numbers))
+    display(PlainTable(*headings, rows=rows, right=numbers, wraps=False))
 
 
 def _print_grid(found: Sweep) -> bool:
@@ -109,5 +109,5 @@ def _print_grid(found: Sweep) -> bool:
     sides = enumerate(map(lab.cell, down.names or down.values))
     say(f"{result.heading}, with {across.heading} across")
     rows = [[side, *cells[n * size : (n + 1) * size]] for n, side in sides]
-    display(*long_table(headings, rows, right=range(len(headings))))
+    display(PlainTable(*headings, rows=rows, right=range(len(headings)), wraps=False))
     return True

@@ -9,7 +9,7 @@ import click
 from laden.base.errors import LadenError, plural, quote
 from laden.base.numbers import Number, digits
 from laden.cli import options
-from laden.cli.drawing import long_table
+from laden.cli.layout import PlainTable
 from laden.cli.output import display, print_json, say
 from laden.party.party import Party
 from laden.play.timeline import Interrupted, Timeline
@@ -79,7 +79,7 @@ def _print_actions(played: Timeline) -> None:
     if played.seconds is not None:
         headings.insert(1, "Time")
     if rows:
-        display(*long_table(headings, rows, right=range(len(headings) - 1)))
+        display(PlainTable(*headings, rows=rows, right=range(len(headings) - 1), wraps=False))
 
 
 def _summary(played: Timeline, actors: list[str]) -> str:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from laden.base.numbers import StatValue, readable
+from laden.base.numbers import StatValue
 from laden.explain.problems import describe, new_and_solved
+from laden.explain.unweighed import figure, lower_bounds, not_weighed
 from laden.party.character import Character
 
 
@@ -18,10 +19,12 @@ class Shift(Struct):
     after: StatValue | None
     unit: str
     headline: bool
+    before_at_least: bool = False  # something in it was not weighed
+    after_at_least: bool = False
 
     def __str__(self) -> str:
-        before = "-" if self.before is None else readable(self.before)
-        after = "-" if self.after is None else readable(self.after, self.unit)
+        before = "-" if self.before is None else figure(self.before, "", self.before_at_least)
+        after = "-" if self.after is None else figure(self.after, self.unit, self.after_at_least)
         return f"{self.label} {before} \u2192 {after}"
 
 
@@ -30,11 +33,18 @@ class Difference(Struct):
     shifts: list[Shift]
     new_problems: list[str]
     solved_problems: list[str]
+    unweighed: int = 0  # how many stacks now leave some value at least what it says
+
+    @property
+    def caveat(self) -> str:
+        return not_weighed(self.unweighed) if self.unweighed else ""
 
     def __str__(self) -> str:
         """One line, such as "Raven: load 26 → 41, move 7 → 6 cm", and any new problems."""
         main = [shift for shift in self.shifts if shift.headline] or self.shifts
         line = f"{self.who}: {', '.join(map(str, main)) or 'no value changes'}"
+        if self.caveat:
+            line += f"; {self.caveat}"
         return "\n".join([line, *(f"  Problem: {problem}" for problem in self.new_problems)])
 
 
@@ -43,16 +53,28 @@ def difference(before: Character, after: Character) -> Difference:
     old, new, rules = before.values, after.values, after.rules
     values = {**before.rules.book.character, **rules.book.character}
     headline = [value.name for value in rules.book.headline]
+    old_bounds, new_bounds = lower_bounds(before), lower_bounds(after)
     shifts = []
     for name in dict.fromkeys([*headline, *new, *old]):
-        was, now, value = old.get(name), new.get(name), values[name]
+        was = old.get(name), name in old and name in old_bounds.character
+        now = new.get(name), name in new and name in new_bounds.character
         if was != now:
-            unit = (rules if name in new else before.rules).unit(value)
-            shifts.append(Shift(name, value.label, was, now, unit, name in headline))
+            shift = Shift(
+                name=name,
+                label=values[name].label,
+                before=was[0],
+                after=now[0],
+                unit=(rules if name in new else before.rules).unit(values[name]),
+                headline=name in headline,
+                before_at_least=was[1],
+                after_at_least=now[1],
+            )
+            shifts.append(shift)
     brought, solved = new_and_solved(before, after)
     return Difference(
         who=after.name,
         shifts=shifts,
         new_problems=[describe(rules.book, problem) for problem in brought],
         solved_problems=[describe(before.rules.book, problem) for problem in solved],
+        unweighed=len(new_bounds.causes) if new.keys() & new_bounds.character else 0,
     )

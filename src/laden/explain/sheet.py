@@ -4,20 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from laden.base.numbers import Number, StatValue, ratio, readable, show
+from laden.base.errors import join_words
+from laden.base.numbers import Number, StatValue, readable
+from laden.explain.bar import BarView as BarView
+from laden.explain.bar import bar_outputs, bar_view
 from laden.explain.problems import Problem, Results, check_outputs, describe, read_problems
 from laden.explain.problems import problems as problems
+from laden.explain.unweighed import (
+    NOT_WEIGHED,
+    LowerBounds,
+    figure,
+    lower_bounds,
+    not_weighed,
+    unweighed,
+)
 from laden.party import evaluation
+from laden.party.arrival import Filling, fillings
 from laden.party.character import Character
 from laden.party.holder import Holder
 from laden.party.item import Item
 from laden.party.party import Party
 from laden.rulebook.compiled import Compiled
-from laden.rulebook.rules import Rulebook, outputs
+from laden.rulebook.room import Room
+from laden.rulebook.rules import Rulebook, Rules, outputs
 from laden.rulebook.values import Stat
 
 
@@ -31,6 +44,8 @@ class ItemView(Struct):
     contents: list[ItemView]
     note: str
     cover: str  # what players know it as, if it is unidentified
+    unweighed: bool
+    at_least: list[str]  # the stats that would be more if it and its contents were weighed
 
     def __str__(self) -> str:
         return self.name if self.count == 1 else f"{self.count} × {self.name}"
@@ -40,25 +55,22 @@ class ItemView(Struct):
         one = self.stats.get(name)
         return one if one is None or isinstance(one, bool | str | tuple) else one * self.count
 
+    def figure(self, value: Stat, rules: Rules) -> str:
+        """That total in words, or nothing if it doesn't apply."""
+        total, at_least = self.total(value.name), value.name in self.at_least
+        if at_least and self.unweighed and not total:
+            return NOT_WEIGHED
+        return "" if total is None else figure(total, rules.unit(value), at_least)
 
-class Band(Struct):
-    name: str
-    up_to: Number | None  # the last band has no end
-    mark: str  # that limit, to two places
-    filled: int = 0  # how much of it the load takes, in percent
 
+class RoomView(Struct):
+    """A place of limited room, such as a belt."""
 
-class BarView(Struct):
-    of: str
-    unit: str
-    load: Number
-    bands: list[Band]
-    at: int  # the band that the load is in
-    room: Number | None  # how much more fits before the next penalty
-    shed: Number | None  # how much to lose to be in the band before
-    room_mark: str  # those two to two places, with the unit; empty if there is none
-    shed_mark: str
-    advice: str  # the band, the room and what to shed, in words
+    place: str
+    size: Number
+    used: Number  # by what fits
+    overflow: dict[int, int]  # by item id, how many of that stack don't fit
+    advice: str  # all that in words
 
 
 class CharacterView(Struct):
@@ -71,7 +83,17 @@ class CharacterView(Struct):
     bar: BarView | None
     problems: list[str]
     broken_rules: list[Problem]  # the same, as data
+    rooms: list[RoomView]
+    unweighed: list[str]  # a name for each stack whose weight is not known
+    at_least: list[str]  # the stats that would be more if those were weighed
+    caveat: str  # such as "3 things not weighed", if any stat is at least what it says
     items: list[ItemView]
+
+    def figure(self, value: Stat, rules: Rules) -> str:
+        """A value in words, such as "at least 37 lb", or nothing if it doesn't apply."""
+        if value.name not in self.stats:
+            return ""
+        return figure(self.stats[value.name], rules.unit(value), value.name in self.at_least)
 
 
 class StashView(Struct):
@@ -79,6 +101,7 @@ class StashView(Struct):
     name: str
     problems: list[str]
     broken_rules: list[Problem]
+    unweighed: list[str]
     items: list[ItemView]
 
 
@@ -99,22 +122,7 @@ class _Report:
         self.item_values = [value for value in book.item.values() if not value.spec.hidden]
         whole = outputs(list(book.character.values())) | check_outputs(book, each_item=False)
         each = outputs(self.item_values) | check_outputs(book, each_item=True)
-        if book.bar:
-            whole.update({("top", n): top for n, top in enumerate(book.bar.table.tops)})
-        self.compiled = Compiled(whole, each)
-
-
-@lru_cache(maxsize=32)
-def band_names(book: Rulebook) -> list[str]:
-    """A name for each row of the load bar's table: its `name` column, or else its first."""
-    assert book.bar
-    columns = book.bar.table.columns
-    column = "name" if "name" in columns else next(iter(columns))
-    cells = [show(c.type.decode(c.node.low)) if c.node.known else "" for c in columns[column]]
-    return [
-        (cell if column == "name" else f"{column} {cell}").replace("_", " ").strip()
-        for cell in cells
-    ]
+        self.compiled = Compiled(whole | bar_outputs(book), each)
 
 
 _report = lru_cache(maxsize=32)(_Report)
@@ -127,17 +135,23 @@ def sheet(character: Character) -> CharacterView:
     values, rows = evaluation.run(character, report.compiled)
     broken = read_problems(book, values, rows)
     shown = [value for value in book.character.values() if not value.spec.hidden]
+    stats, bounds = _applying(shown, values), lower_bounds(character)
+    at_least = [name for name in bounds.character if name in stats]
     return CharacterView(
         id=character.id,
         name=character.name,
         note=character.note,
-        stats=_applying(shown, values),
+        stats=stats,
         pinned=[name for name, _ in character.pins],
         traits=list(character.traits),
-        bar=_bar(character, report, values),
+        bar=bar_view(character, values, bounds),
         problems=[describe(book, problem) for problem in broken],
         broken_rules=broken,
-        items=_items(report, rows),
+        rooms=[_room(room, filling) for room, filling in fillings(character)],
+        unweighed=[item.name for item in unweighed(character.items)],
+        at_least=at_least,
+        caveat=not_weighed(len(bounds.causes)) if at_least else "",
+        items=_items(report, rows, bounds),
     )
 
 
@@ -145,18 +159,22 @@ def stash_view(stash: Holder) -> StashView:
     """A stash's items, valued as if an ordinary character carried them."""
     book = stash.rules.book
     report = _report(book)
-    _, rows = evaluation.run(Character.carrying(stash), report.compiled)
+    someone = Character.carrying(stash)
+    _, rows = evaluation.run(someone, report.compiled)
     broken = read_problems(book, None, rows)
     return StashView(
         id=stash.id,
         name=stash.name,
         problems=[describe(book, problem) for problem in broken],
         broken_rules=broken,
-        items=_items(report, rows),
+        unweighed=[item.name for item in unweighed(stash.items)],
+        items=_items(report, rows, lower_bounds(someone)),
     )
 
 
-def _items(report: _Report, rows: list[tuple[Item, Results]]) -> list[ItemView]:
+def _items(
+    report: _Report, rows: list[tuple[Item, Results]], bounds: LowerBounds
+) -> list[ItemView]:
     stack: list[ItemView] = []
     for item, results in rows:  # each comes after its contents
         start = len(stack) - len(item.contents)
@@ -170,6 +188,8 @@ def _items(report: _Report, rows: list[tuple[Item, Results]]) -> list[ItemView]:
             contents=stack[start:],
             note=item.kind.note,
             cover=item.kind.cover,
+            unweighed=item.kind.unweighed,
+            at_least=bounds.items.get(item.id, []),
         )
         stack[start:] = [view]
     return sorted(stack, key=lambda view: report.book.places.index(view.place))
@@ -177,10 +197,10 @@ def _items(report: _Report, rows: list[tuple[Item, Results]]) -> list[ItemView]:
 
 def marks(book: Rulebook, given: Mapping[str, StatValue], *, priced: bool = False) -> list[str]:
     """The fields that set an item apart from others of its name, but for those in its row."""
-    fields = ((book.item[name], figure) for name, figure in given.items())
+    fields = ((book.item[name], value) for name, value in given.items())
     return [
-        field.label if figure is True else f"{field.label} {readable(figure, field.spec.unit)}"
-        for field, figure in fields
+        field.label if value is True else f"{field.label} {readable(value, field.spec.unit)}"
+        for field, value in fields
         if (priced or field.name != "price")
         and not (field.spec.required or field.spec.hidden or field in book.item_columns)
     ]
@@ -190,44 +210,17 @@ def _applying(values: list[Stat], found: Results) -> dict[str, StatValue]:
     return {value.name: found[value.name] for value in values if found.get(value, True)}
 
 
-def _bar(character: Character, report: _Report, values: Mapping[object, Any]) -> BarView | None:
-    bar = report.book.bar
-    if bar is None:
-        return None
-    bands: list[Band] = []
-    reached: Number | None = None
-    for n, name in enumerate(band_names(report.book)):
-        top = values.get(("top", n))
-        if top is None or reached is None or top > reached:  # others are empty
-            bands.append(Band(name, top, "" if top is None else _down(top)))
-            reached = top
-    load = values[bar.of.name]
-    at = next(n for n, band in enumerate(bands) if band.up_to is None or load <= band.up_to)
-    top, below = bands[at].up_to, bands[at - 1].up_to if at else None
-    for band in bands[:at]:
-        band.filled = 100
-    if load > (start := max(below or 0, 0)):
-        end = max(2 * start, load) if top is None else top
-        bands[at].filled = max(1, 100 * (load - start) // (end - start))
-    room = None if top is None else top - load
-    if bar.room and values.get(bar.room, True):
-        room = values[bar.room.name]
-    shed = None if below is None or below < 0 else load - below
-    unit, advice = character.rules.unit(bar.of), [bands[at].name]
-    room_mark = _down(room, unit) if room and room * 100 >= 1 else ""
-    shed_mark = _down(-shed, unit)[1:] if shed else ""
-    if room is not None:
-        fits = f"{room_mark} more fits" if room_mark else "no room"
-        advice.append(f"{fits} before the next penalty")
-    if shed:
-        advice.append(f"shed {shed_mark} to lose this one")
-    words = " · ".join(advice)
-    return BarView(bar.of.label, unit, load, bands, at, room, shed, room_mark, shed_mark, words)
-
-
-def _down(number: Number, unit: str = "") -> str:
-    """To two places, erring on the safe side."""
-    return show(ratio(number * 100 // 1, 100), unit)
+def _room(room: Room, filling: Filling) -> RoomView:
+    advice = f"{readable(filling.used)} of {readable(filling.size)} used"
+    if filling.overflow:
+        left_over = [str(replace(item, count=count)) for item, count in filling.overflow]
+        if len(left_over) > 3:
+            left_over = [f"{sum(count for _, count in filling.overflow)} things"]
+        advice += f", and no room for {join_words(left_over)}"
+    elif filling.used < filling.size:
+        advice += f", room for {readable(filling.size - filling.used)} more"
+    overflow = {item.id: count for item, count in filling.overflow}
+    return RoomView(room.place, filling.size, filling.used, overflow, advice)
 
 
 def party_sheet(party: Party) -> PartyView:

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from laden.base.numbers import StatValue
 
 ESTIMATE = "an estimate"
-AS_ABOVE = "as above"
 
 
 class Why(Struct):
@@ -23,6 +22,10 @@ class Why(Struct):
     note: str = ""
     formula: str = ""
     because: list[Why] = []
+    reasons: list[str] = []  # of the first step only: those that apply, as sentences
+    estimate: bool = False
+    at_least: bool = False  # something in it is not weighed
+    repeated: bool = False  # it is explained further up
 
     def walk(self) -> Iterator[Why]:
         yield self
@@ -31,19 +34,19 @@ class Why(Struct):
 
     def short(self) -> Why:
         """The same without workings that tell nothing, and with the rulings together at the end."""
-        rulings = [step for step in self.walk() if step.kind == "ruling" and step.note != AS_ABOVE]
+        rulings = [step for step in self.walk() if step.kind == "ruling" and not step.repeated]
         return replace(self, because=_parts(self) + rulings)
 
     def __str__(self) -> str:
         head = f"{self.name}: {self.text}" + (f" ({self.note})" if self.note else "")
         below = ("  " + line for part in self.because for line in str(part).split("\n"))
-        return "\n".join([head, *below])
+        return "\n".join([head, *self.reasons, *below])
 
 
 def once(step: Why, told: set[int]) -> Why:
     """A tree in which a step that several others share is explained only the first time."""
     if id(step) in told and (step.because or step.kind == "ruling"):
-        return replace(step, because=[], note=AS_ABOVE)
+        return replace(step, because=[], note="as above", estimate=False, repeated=True)
     told.add(id(step))
     return replace(step, because=[once(part, told) for part in step.because])
 
@@ -52,7 +55,7 @@ def _parts(step: Why) -> list[Why]:
     parts = [short for part in step.because for short in _shortened(part, step)]
     first = {(part.name, part.text): part for part in reversed(parts)}
     parts = [part for part in parts if part.kind == "item" or first[part.name, part.text] is part]
-    return [part for part in parts if part.note != AS_ABOVE] or parts[:1]
+    return [part for part in parts if not part.repeated] or parts[:1]
 
 
 def _shortened(step: Why, above: Why) -> list[Why]:
@@ -62,7 +65,7 @@ def _shortened(step: Why, above: Why) -> list[Why]:
         return _item(step)
     parts = _parts(step)
     # Effects, and items with other steps beside them, need the name of what they add up to.
-    named = ("effect", "inactive", *["item"] * (len(above.because) > 1))
+    named = ("effect", "inactive", "item") if len(above.because) > 1 else ("effect", "inactive")
     if step.kind == "working" and not any(part.kind in named for part in parts):
         passes_on = step.value == above.value or (parts and parts[0].value == step.value)
         if passes_on or not step.value or step.value is True:
@@ -85,9 +88,9 @@ def _item(item: Why) -> list[Why]:
             stack += step.because[::-1]
     notes = [
         item.note,
-        *(f"its {step.name} is {ESTIMATE}" for step in own if ESTIMATE in step.note),
+        *(f"its {step.name} is {ESTIMATE}" for step in own if step.estimate),
     ]
-    if not item.value:
+    if not item.value and not item.at_least:
         notes += [f"by the {step.name}" for step in own if step.kind == "ruling"][-1:]
     figures = [s for s in own if s.kind in ("input", "value") and s.value and s.value is not True]
     if inside:

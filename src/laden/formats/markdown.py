@@ -6,40 +6,49 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from laden.base.numbers import readable
-from laden.explain.sheet import ItemView, party_sheet
+from laden.explain.sheet import CharacterView, ItemView, party_sheet
+from laden.explain.unweighed import NOT_WEIGHED
 from laden.party.party import Party
 from laden.rulebook.rules import Rules
 
 
 def write_markdown(party: Party) -> bytes:
     rules, view = party.rules, party_sheet(party)
-    blocks = []
-    for each in view.characters:
-        values = (
-            f"{_text(value.label)} **{_text(readable(each.stats[value.name], rules.unit(value)))}**"
-            for value in rules.book.headline
-            if value.name in each.stats
-        )
-        lines = [f"## {_text(each.name)}", " \u00b7 ".join(values)]
-        lines += [f"*{_text(', '.join(each.traits))}*"] if each.traits else []
-        for place, items in groupby(each.items, lambda item: item.place):
-            lines += ["", f"**{_text(place.capitalize())}**", *_listing(rules, items, "")]
-        lines += [f"\n> **Problem:** {_text(problem)}" for problem in each.problems]
-        blocks.append(lines)
-    blocks += [[f"## {_text(s.name)} (stash)", *_listing(rules, s.items, "")] for s in view.stashes]
+    blocks = [[*_character(rules, each)] for each in view.characters]
+    for stash in view.stashes:
+        heading = f"## {_text(stash.name)} (stash)"
+        blocks.append([heading, *_listing(rules, stash.items, ""), *_problems(stash.problems)])
     return ("\n\n".join(map("\n".join, blocks)) + "\n").encode()
+
+
+def _character(rules: Rules, view: CharacterView) -> Iterator[str]:
+    yield f"## {_text(view.name)}"
+    values = [
+        f"{_text(value.label)} **{_text(view.figure(value, rules))}**"
+        for value in rules.book.headline
+        if value.name in view.stats
+    ]
+    yield " \u00b7 ".join(filter(None, [*values, view.caveat]))
+    if view.traits:
+        yield f"*{_text(', '.join(view.traits))}*"
+    rooms = {room.place: f" ({_text(room.advice)})" for room in view.rooms}
+    for place, items in groupby(view.items, lambda item: item.place):
+        yield f"\n**{_text(place.capitalize())}**{rooms.get(place, '')}"
+        yield from _listing(rules, items, "")
+    yield from _problems(view.problems)
+
+
+def _problems(problems: list[str]) -> list[str]:
+    return [f"\n> **Problem:** {_text(problem)}" for problem in problems]
 
 
 def _listing(rules: Rules, items: Iterable[ItemView], indent: str) -> Iterator[str]:
     for item in items:
-        figures = []
+        figures = [NOT_WEIGHED] if item.unweighed else []
         for value in rules.book.item_columns:
-            if whole := item.total(value.name):
-                unit = rules.unit(value)
-                figures.append(
-                    readable(whole, unit) if unit else f"{value.label} {readable(whole)}"
-                )
+            if item.total(value.name) or (value.name in item.at_least and not item.unweighed):
+                text = item.figure(value, rules)
+                figures.append(text if rules.unit(value) else f"{value.label} {text}")
         after = f" ({_text(', '.join(figures))})" if figures else ""
         yield f"{indent}- {_text(str(item))}{after}"
         yield from _listing(rules, item.contents, indent + "  ")

@@ -15,7 +15,7 @@ from laden.base.errors import LadenError, located
 from laden.base.extras import needing
 from laden.base.numbers import StatValue, show
 from laden.base.progress import OnProgress, Reporter
-from laden.explain.sheet import band_names
+from laden.explain.bar import band_names
 from laden.formats.spreadsheet.writing import inert
 from laden.formula.terms import BOOLEAN, Term, Type
 from laden.lab.columns import Crowd
@@ -148,7 +148,7 @@ def sweep(
         results.append(Series(one.name, one.label, one.unit, one.term.type, array.tolist()))
     if not asked:
         results = [r for r in results if any(value is not None for value in r.values)] or results
-    bands = list(map(band_names(book).__getitem__, next(others))) if book.bar else []
+    bands = list(map(band_names(character).__getitem__, next(others))) if book.bar else []
     return Sweep(character.name, book.title, varied, results, bands)
 
 

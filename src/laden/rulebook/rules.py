@@ -25,6 +25,8 @@ from laden.rulebook.declarations import Declarations, section
 from laden.rulebook.effects import NO_OWN_EFFECTS
 from laden.rulebook.extends import RulebookSource
 from laden.rulebook.linker import Linker
+from laden.rulebook.reasons import check_reasons
+from laden.rulebook.room import read_rooms
 from laden.rulebook.schema import BarSpec, CheckSpec, ExampleSpec, RulebookSpec, SheetSpec
 from laden.rulebook.values import Stat
 from laden.rulebook.versions import Entry
@@ -91,6 +93,9 @@ class Rulebook:
                 self.linker.check_containers()
             self.catalogue.link(self.stats, self.formula, mistakes)
         self._actions(linked=not mistakes)
+        if not mistakes:
+            self.rooms = read_rooms(self, self.faults)
+            check_reasons(self, self.faults)
         if mistakes or (self.faults and not stored):
             raise LadenError(*dict.fromkeys([*mistakes, *self.faults]))
         self.no_own_effects = NO_OWN_EFFECTS * len(self.character)

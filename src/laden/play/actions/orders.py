@@ -11,6 +11,7 @@ from laden.base import limits
 from laden.base.errors import LadenError, quote
 from laden.base.names import name_index
 from laden.party.item import Item, walk
+from laden.rulebook.actions.model import Action
 from laden.rulebook.rules import Rulebook
 
 LONGEST = 10 * limits.NAME_LENGTH
@@ -46,7 +47,7 @@ def read_order(book: Rulebook, text: str, gear: Iterable[Item] = ()) -> Order:
     )
     action, rest = book.action(" ".join(words[:size])), " ".join(words[size:])
     if rest and action.inputs and not action.item:
-        return Order(action.name, None, {next(iter(action.inputs)): rest, **inputs})
+        return Order(action.name, None, _bare_inputs(action, rest) | inputs)
     if rest and not action.item:
         raise LadenError(f"{action.name} takes no item or input, so leave out {quote(rest)}.")
     first, counted = next(iter(action.inputs), None), _NUMBERED.fullmatch(rest)
@@ -55,3 +56,12 @@ def read_order(book: Rulebook, text: str, gear: Iterable[Item] = ()) -> Order:
         if not owned.get(rest):
             return Order(action.name, counted[1], {first: counted[2], **inputs})
     return Order(action.name, rest or None, inputs)
+
+
+def _bare_inputs(action: Action, text: str) -> dict[str, str]:
+    """The first input. After a choice, or in its place, a number is the second."""
+    first, *others = action.inputs
+    choices, counted = action.inputs[first].spec.choices, _NUMBERED.fullmatch(text)
+    if choices and others and counted and not name_index("choice", choices).get(text):
+        return {first: counted[1] or "", others[0]: counted[2]}
+    return {first: text}

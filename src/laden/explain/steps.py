@@ -1,0 +1,299 @@
+"""The steps of an explanation: the parts of the graph that decided a number, with their values."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+from msgspec.structs import replace
+
+from laden.base.numbers import StatValue, ratio, readable
+from laden.explain.effects import Influence, influences, replaced
+from laden.explain.tree import ESTIMATE, Why
+from laden.explain.unweighed import NOT_WEIGHED, figure, lower_bounds
+from laden.formula import graph as g
+from laden.formula.graph import Node
+from laden.formula.tables import LookupTable
+from laden.formula.terms import Term
+from laden.formula.unroll import Row
+from laden.party import evaluation
+from laden.party.character import Character
+from laden.rulebook.declarations import Trait
+from laden.rulebook.linker import Call
+from laden.rulebook.values import Stat
+
+
+class Explainer:
+    def __init__(self, character: Character) -> None:
+        self.character, self.rules = character, character.rules
+        self.graph = evaluation.unrolled(character)
+        self.bounds = lower_bounds(character)
+        self.met_lower_bound = False  # among the steps so far
+        # Shared steps are worked out once, or a few formulas could make a vast tree.
+        self.value = cache(self._value)
+        self.remark = cache(self._remark)
+        self.items = cache(self._items)
+
+    def of(self, term: Term, row: Row | None) -> StatValue:
+        return term.type.decode(self.graph(term.node, row).low)
+
+    def at_least(self, value: Stat, row: Row | None) -> bool:
+        if row and value.section == "item":
+            return value.name in self.bounds.items.get(row.item.id, ())
+        return value.section == "character" and value.name in self.bounds.character
+
+    def text(self, value: Stat, row: Row | None) -> str:
+        return figure(self.of(value.term, row), self.rules.unit(value), self.at_least(value, row))
+
+    def term_text(self, term: Term, row: Row | None) -> str:
+        """A formula's result. One that is only a value's name has that value's unit."""
+        value = _meaning(term.node)
+        return self.text(value, row) if value else readable(self.of(term, row))
+
+    def _value(self, value: Stat, row: Row | None) -> Why:
+        result = self.of(value.term, row)
+        step = Why(value.label, result, self.text(value, row))
+        step.at_least = self.at_least(value, row)
+        if step.at_least and (row is None or not _is_dropped(row)):
+            self.met_lower_bound = True
+        step.kind = "working" if value.spec.hidden else "value"
+        notes = []
+        if value.section == "rulings":
+            step.name, step.kind = f"ruling {value.name}", "ruling"
+            flipped = "Changed from the default. " if result != value.default else ""
+            step.note = flipped + " ".join(value.spec.reason.split())
+            return step
+        if row is None and value.name in dict(self.character.pins):
+            step.kind, step.note = "input", "pinned by the GM"
+            return step
+        given = value.slot is not None and self._given(value, row)
+        if given and not value.formulas:
+            step.kind = "input"
+        else:
+            step.formula = " ".join(
+                (value.formulas or [value.spec.default_formula or ""])[-1].split()
+            )
+        if value.spec.estimate or (row and _estimated(value, row, self.character)):
+            step.estimate = True
+            notes.append(ESTIMATE)
+        step.because = self.parts(value.base.node, row)
+        if row is None and (effects := list(influences(self.character, self.graph, value))):
+            before = self.of(value.base, None)
+            if step.kind == "input" or not step.because:
+                step.because.append(
+                    Why("to start with", before, readable(before, self.rules.unit(value)), "input")
+                )
+            step.kind = "value" if step.kind == "input" else step.kind
+            step.because += map(self.effect, effects)
+        elif (plain := self.of(value.base, row)) != result:
+            bounded = result in (value.input_domain.low, value.input_domain.high)
+            notes.append(f"{readable(plain)} before {'its limit' if bounded else 'rounding'}")
+        step.note = "; ".join(notes)
+        return step
+
+    def _given(self, value: Stat, row: Row | None) -> bool:
+        assert value.slot is not None
+        return (row.fields if row else evaluation.inputs(self.character))[value.slot] is not None
+
+    def effect(self, effect: Influence) -> Why:
+        step = Why(effect.source, effect.amount, effect.text(), "effect")
+        if effect.inactive:
+            step.kind, step.note = "inactive", f"inactive: {effect.inactive}"
+            step.formula = effect.condition and f"{readable(effect.amount)} if {effect.condition}"
+        elif effect.node:
+            step.because = self.parts(effect.node, None)
+        elif effect.times > 1:
+            step.note = f"for each of {effect.times}"
+        return step
+
+    def sources(self, root: Node, row: Row | None) -> list[Node]:
+        """The names, tables and aggregates that `root` rests on, in the branches taken."""
+
+        def taken(node: Node) -> list[Node]:
+            if node.op in ("if", "pick"):
+                first = self.graph(node.args[0], row).low
+                return [node.args[2 - first if node.op == "if" else 1 + first], node.args[0]]
+            if node.op in ("and", "or"):  # the first part that settles it, or else all of them
+                result = self.graph(node, row).low
+                settling = (
+                    a for a in node.args if self.graph(a, row).low == result == (node.op == "or")
+                )
+                return [one] if (one := next(settling, None)) else list(node.args)
+            if node.op == "fallback":
+                return [] if self.graph.slot(node.args[0], row) else [node.args[1]]
+            if node.op == "value" and node.data.meaning is None:
+                return [node.data.node]
+            return [] if _is_source(node) else list(node.args)
+
+        return [node for node in g.ordered([root], taken) if _is_source(node)]
+
+    def parts(self, root: Node, row: Row | None) -> list[Why]:
+        sources = self.sources(root, row)
+        totals = {node: self.items(node, row) for node in sources if node.op in g.AGGREGATES}
+        several = sum(map(bool, totals.values())) > 1
+        found: list[Why] = []
+        for node in sources:
+            if node in totals and several and totals[node]:
+                span, raw = node.data, self.graph(node, row).low
+                result = ratio(-raw if span.how == "min" else raw, span.scale)
+                found.append(Why(span.text, result, readable(result), because=totals[node]))
+            elif node in totals and node.op == "most" and not totals[node]:
+                found += self.empty(node, row)
+            elif node in totals:
+                found += totals[node]
+            else:
+                steps = (
+                    self.remark(node, row if node.local else None)
+                    if node.op == "note"
+                    else self.named(node, row)
+                )
+                found += [step for step in steps if not _among(step, found)]
+        return found
+
+    def empty(self, extreme: Node, row: Row | None) -> list[Why]:
+        """The lowest or highest of no items, which is 0 without any step to show for it."""
+        if any(self.graph(extreme.args[0], each).low for each in self.graph.members(extreme, row)):
+            return []
+        span = extreme.data
+        of = next(filter(None, map(_meaning, g.ordered([extreme.args[1]], _operands))), None)
+        name = f"{'lowest' if span.how == 'min' else 'highest'} {of.label if of else 'figure'}"
+        nothing = of.term.type.decode(0) if of and of.term.type.sort == "choice" else 0
+        return [Why(name, nothing, readable(nothing), note="no item counts", formula=span.text)]
+
+    def named(self, node: Node, row: Row | None) -> list[Why]:
+        value: Stat = node.data.meaning
+        if node.op == "value":
+            return [self.value(value, row if value.section == "item" else None)]
+        if not (row and row.container):
+            return []
+        step = self.value(value, row.container)
+        return [replace(step, name=f"its container's {step.name}")]
+
+    def _remark(self, node: Node, row: Row | None) -> list[Why]:
+        raw, inner = self.graph(node, row).low, node.args[0]
+        match node.data:
+            case Call(label, formula, args, result):
+                words = [readable(self.of(arg, row)) for arg in args if arg.node.known]
+                value = result.decode(raw)
+                name = f"{label} ({', '.join(words)})" if words else label
+                step = Why(name, value, readable(value), "working", formula=formula)
+                return [replace(step, because=self.parts(inner, row))]
+            case Trait() as trait:
+                if reason := replaced(self.character, trait):
+                    return [Why(trait.name, False, "no", "inactive", f"inactive: {reason}")]
+                return [Why(trait.name, True, "yes", "trait")] if raw else []
+            case LookupTable() as table:
+                return [self.table_row(table, raw, inner, row)]
+            case (Term() as entry, str(field)):
+                name = str(self.of(entry, row))
+                listed = self.rules.book.catalogue.get(name)
+                value = self.rules.book.item[field].input_domain.type.decode(raw)
+                step = Why(f"{field} of {name}", value, readable(value), "input")
+                if listed and field in listed.estimate:
+                    step.estimate, step.note = True, ESTIMATE
+                return [step] if listed else []
+        return []
+
+    def table_row(self, table: LookupTable, n: int, lookup: Node, row: Row | None) -> Why:
+        if table.keys:
+            text = table.keys[n]
+        else:
+            limits = [
+                f"over {readable(self.of(top, None))}" for top in table.tops[max(0, n - 1) : n]
+            ]
+            text = ", ".join(
+                [
+                    *limits,
+                    *(f"up to {readable(self.of(top, None))}" for top in table.tops[n : n + 1]),
+                ]
+            )
+        cells = (
+            f"{name.replace('_', ' ')} {readable(self.of(column[n], None))}"
+            for name, column in table.columns.items()
+            if name != "name"
+        )
+        because = self.parts(lookup.args[0], row) if lookup.args else []
+        for top in table.tops[max(0, n - 1) : n + 1]:
+            because += [part for part in self.parts(top.node, None) if not _among(part, because)]
+        name = f"{table.name.replace('_', ' ')} table"
+        return Why(name, text, text, "table", note=", ".join(cells), because=because)
+
+    def _items(self, total: Node, row: Row | None) -> list[Why]:
+        """Each item's part in an aggregate. A 0 is left out, unless it needs accounting for."""
+        if total.op == "group":
+            return self.groups(total, row)
+        steps = []
+        for each in row.contents if row and total.local else self.graph.rows:
+            if self.graph(total.args[0], each).low:
+                step = self.item(total, each)
+                if each.place == "dropped" and step.value:
+                    steps.append(Why(step.name, 0, "0", "inactive", "inactive: dropped"))
+                elif each.place != "dropped" and (
+                    step.value or total.data.how == "min" or self.excused(step)
+                ):
+                    steps.append(step)
+        return steps
+
+    def excused(self, item: Why) -> bool:
+        """Whether a ruling, an estimate or an unknown weight has a say in an item's own figure."""
+        own = (step for part in item.because for step in (part, *part.because))
+        return item.estimate or item.at_least or any(step.kind == "ruling" for step in own)
+
+    def item(self, total: Node, row: Row) -> Why:
+        body, span, count = total.args[1], total.data, row.count.low
+        one = ratio(self.graph(body, row).low * (-1 if span.how == "min" else 1), span.scale)
+        share = one * count if span.how in ("sum", "count") else one
+        named = _meaning(body)
+        if named:
+            step = replace(self.value(named, row if body.local else None))
+            if total.op == "sum":
+                step.text = figure(share, self.rules.unit(named), step.at_least)
+        else:
+            step = Why("", share, "", because=self.parts(body, row))
+            step.at_least = span.how == "sum" and any(part.at_least for part in step.because)
+            step.text = figure(share, "", step.at_least)
+        if step.at_least and row.item.kind.unweighed and not share:
+            step.text = NOT_WEIGHED
+        step.name, step.value, step.kind = str(row.item), share, "item"
+        if span.how in ("any", "all"):
+            step.text = readable(span.how == "any")
+        if span.how == "sum" and count > 1 and share:
+            step.note = "; ".join(filter(None, [f"{readable(one)} each", step.note]))
+        return step
+
+    def groups(self, total: Node, row: Row | None) -> list[Why]:
+        steps = []
+        for members, share in self.graph.groups(total, row):
+            if share.low:
+                result = ratio(share.low, total.data.scale)
+                name = " + ".join(str(each.item) for each in members)
+                steps.append(Why(name, result, readable(result), "item", "counted together"))
+        return steps
+
+
+def _meaning(node: Node) -> Stat | None:
+    """The value that a node names, if it is only a name."""
+    value: Stat | None = node.data.meaning if node.op == "value" else None
+    return value
+
+
+def _operands(node: Node) -> Sequence[Node]:
+    return node.args
+
+
+def _is_source(node: Node) -> bool:
+    return node.op in ("note", "outer", *g.AGGREGATES) or _meaning(node) is not None
+
+
+def _is_dropped(row: Row) -> bool:
+    return _is_dropped(row.container) if row.container else row.place == "dropped"
+
+
+def _estimated(value: Stat, row: Row, character: Character) -> bool:
+    kind = row.item.kind
+    listed = value.name in kind.defaults(character.rules.book).estimate
+    return listed and value.name not in dict(kind.given)
+
+
+def _among(step: Why, others: list[Why]) -> bool:
+    return step.kind != "item" and any(step.name == other.name for other in others)
