@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -14,6 +14,7 @@ from laden.base.errors import LadenError, quote, suggest
 T = TypeVar("T")
 
 _GAPS = re.compile(r"[\s_,()'\u2019\u2010-\u2015-]+")
+_PLAIN_GAPS = str.maketrans("", "", " _,()'-")
 _FEET = re.compile(r"(\d)[ -]?(?:feet\b|foot\b|ft\b\.?|['\u2019])", re.IGNORECASE)
 _INVERTED = re.compile(r"(?P<noun>[^,(:]+)[,(:] ?(?P<kind>[^ ,(][^,(]*)(?P<rest>.*)")
 _PLURALS = [("s", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("ves", "ff"), ("men", "man")]
@@ -34,6 +35,14 @@ def _folded(name: str) -> str:
 def normalise(name: str) -> str:
     """What is left of a name without its case, gaps and spelling of armour."""
     return _GAPS.sub("", _folded(name))
+
+
+def _normalise_all(names: Collection[str]) -> list[str]:
+    """As one text if they are plain, which makes a long catalogue's index in a tenth the time."""
+    text = "|".join(names)
+    if text.isascii() and text.isprintable() and text.count("|") == len(names) - 1:
+        return _folded(text).translate(_PLAIN_GAPS).split("|")
+    return [normalise(name) for name in names]
 
 
 def respellings(name: str) -> Iterator[str]:
@@ -100,7 +109,7 @@ class Names(Generic[T]):
         self.hidden = hidden
         self._what, self.where = what, where and f" in {where}"
         self._exact = dict(things)
-        self._loose = {normalise(name): thing for name, thing in self._exact.items()}
+        self._loose = dict(zip(_normalise_all(self._exact), self._exact.values(), strict=True))
         self._stems: set[str] | None = None
 
     def get(self, name: str) -> T | None:
@@ -109,7 +118,7 @@ class Names(Generic[T]):
         if (found := self._loose.get(normalise(name))) is not None:
             return found
         if self._stems is None:
-            self._stems = {each.translate(_INFLECTED) for each in self._loose}
+            self._stems = set(" ".join(self._loose).translate(_INFLECTED).split(" "))
         if normalise(name).translate(_INFLECTED) not in self._stems:  # most misses end here
             return None
         others = _inflect(name, [*_PLURALS, *((new, old) for old, new in _PLURALS)])

@@ -45,6 +45,11 @@ def as_dict(data: object) -> Data:
 
 def read_struct(data: object, struct: type[S], mistakes: Mistakes, where: str) -> S | None:
     """`data` as a `struct`, without its faulty keys; None if it can't do without them."""
+    if isinstance(data, dict) and data.keys() <= {*struct.__struct_fields__}:
+        try:  # most tables are sound, and this is many times quicker
+            return msgspec.convert(data, struct)
+        except (msgspec.ValidationError, UnicodeError):
+            pass
     keys, required = _keys(struct)
     found, seen = {}, set()
     with mistakes.at(where):
