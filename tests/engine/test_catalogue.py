@@ -131,6 +131,13 @@ def test_a_house_rule_reaches_variants_and_included_entries():
     assert not book_of({"extends": "dnd5e", "includes": []}).catalogue.get("ring of warmth")
 
 
+def test_an_older_house_rules_item_takes_nothing_from_an_included_one():
+    rules = {"extends": "dnd5e", "catalogue": {"ring of swimming": {"weight": 1}}}
+    older, newer = (book_of(rules | {"version": n}).catalogue["ring of swimming"] for n in (1, 2))
+    assert (older.field_values.get("price"), older.effects) == (None, ())
+    assert (newer.field_values["price"], len(newer.effects)) == (400, 1)
+
+
 def test_a_house_rule_that_some_magic_breaks_still_loads():
     catalogue = book_of({"extends": "dnd5e", "item": {"price": {"max": 30000}}}).catalogue
     assert catalogue.get("+2 dagger")

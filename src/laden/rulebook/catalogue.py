@@ -86,13 +86,13 @@ class Catalogue:
         self.get = lru_cache(maxsize=4096)(self._find)
 
     def _override(self, name: str, data: object) -> None:
-        """Let a house rule change or remove an included entry as it does any other."""
+        """Let a house rule change or remove an included entry, or replace it with its `own`."""
         listed = self._included.names.get(name)
         if listed in self._included.entries and normalise(listed) == normalise(name):
             self._removed.add(listed)
             if data is False:
                 del self._data["catalogue"][name]
-            elif isinstance(data, dict):
+            elif isinstance(data, dict) and not data.get("own"):
                 self._data["catalogue"][name] = self._included.entry(listed) | data
 
     def link(self, stats: Names[Stat], lower: Lower, mistakes: Mistakes) -> None:
@@ -227,7 +227,7 @@ class Catalogue:
         (section, name), where, before = path, join(*path), len(mistakes)
         data: Data = {}
         with mistakes.at(where):
-            data = as_dict(written)
+            data = {key: value for key, value in as_dict(written).items() if key != "own"}
         own = {k: v for k, v in data.items() if k in EntrySpec.__struct_fields__}
         spec = (own and read_struct(own, EntrySpec, mistakes, where)) or EntrySpec()
         figures: dict[str, StatValue] = {"name": name, "category": name}
