@@ -7,7 +7,7 @@ integers and names made here: a rulebook's text is passed in as data, and so can
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import ChainMap, Counter
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
@@ -37,7 +37,7 @@ def generate(
     each after its contents. Without `own_effects`, it leaves out a party's own effects and pins.
     """
     module = _Module([*outputs.values(), *(per_item or {}).values()], own_effects)
-    main = _Block(module, ChainMap())
+    main = _Block(module, {})
     waiting = module.totals(module.nodes, contents=False)
     while waiting:
         ready = [total for total in waiting if module.can_start(total, main)]
@@ -117,9 +117,9 @@ class _Module:
             context.append("rows")
 
         def loop(block: _Block, totals: list[Node], top: bool) -> None:
-            text = block.text.new_child(dict.fromkeys(outer, "0") if top else dict(outer))
+            text = block.text | (dict.fromkeys(outer, "0") if top else outer)
             sums = block.start(totals)
-            full = _Block(self, text.new_child())
+            full = _Block(self, dict(text))
             if inner or per_item:
                 given = ["item.contents", *context, *(full.code(n.data.node) for n in outer)]
                 names = [full.text.setdefault(total, self.name()) for total in inner]
@@ -129,7 +129,7 @@ class _Module:
                 full.lines.append(f"rows.append((item, {full.table(per_item)}))")
             body = full.add_to(sums)
             if inner and not per_item:  # most things hold nothing, and can skip all that
-                empty = _Block(self, text.new_child(dict.fromkeys(inner, "0"))).add_to(sums)
+                empty = _Block(self, text | dict.fromkeys(inner, "0")).add_to(sums)
                 body = ["if item.contents:", *_indent(body), "else:", *_indent(empty)]
             head = ["place = item.place", "fields = item.kind.encoded"]
             if top and not per_item:
@@ -139,7 +139,7 @@ class _Module:
 
         loop(main, totals, top=True)
         if inner or per_item:
-            nested = _Block(self, ChainMap(dict(shared)))
+            nested = _Block(self, dict(shared))
             loop(nested, inner, top=False)
             results = [nested.text[total] for total in inner]
             huge, refuse = self.constant(HUGE), self.constant(_too_large)
@@ -151,9 +151,7 @@ class _Module:
 class _Block:
     """Statements in one scope. `text` holds the code for each node that is at hand there."""
 
-    def __init__(
-        self, module: _Module, text: ChainMap[Node, str], lines: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, module: _Module, text: dict[Node, str], lines: Sequence[str] = ()) -> None:
         self.module, self.text, self.lines = module, text, list(lines)
 
     def code(self, root: Node) -> str:
@@ -259,7 +257,7 @@ class _Block:
                 self.lines.append(f"{name} = {name} or 0")
             elif total.op == "group":
                 _, each, *keys = total.args
-                group = _Block(self.module, self.text.new_child({SIZE: "size"}))
+                group = _Block(self.module, self.text | {SIZE: "size"})
                 group.text.update({key: f"key[{n}]" for n, key in enumerate(keys)})
                 group.lines.append(f"{name} += {group.code(each)}")
                 self.lines += [f"groups, {name} = {name}, 0", "for key, size in groups.items():"]
