@@ -119,3 +119,48 @@ def test_a_sheet_is_its_callers_own():
 )
 def test_long_figures_are_rounded_for_reading(exact, read):
     assert readable(Fraction(exact), "kg") == f"{read} kg"
+
+
+def test_the_lowest_of_no_items_is_shown():
+    agility = {"dex": {"default": 3, "step": 1}}
+    values = {"dodge": "10 + min(i.dex for i in worn)"}
+    rules = laden.load_rules({"item": agility, "character": values})
+    assert lines(laden.character(rules), "dodge")[1:] == ["lowest dex: 0 (no item counts)"]
+    stiff = laden.character(rules, worn=[{"name": "coat"}, {"name": "cast", "dex": 0}])
+    assert "cast: 0" in lines(stiff, "dodge")
+
+
+@pytest.mark.parametrize(
+    ("game", "pin", "title"),
+    [
+        ("glog-cyberpunk", {"encumbrance": 7}, "encumbrance is pinned at 7"),
+        ("dnd5e", {"status": "encumbered"}, "status is pinned at encumbered"),
+        ("dark-future", {"load_penalty": 3}, "load penalty is pinned at 3 cm"),
+    ],
+)
+def test_the_bar_promises_nothing_that_a_pin_overrides(game, pin, title):
+    bar = laden.sheet(laden.character(game, pin=pin)).bar
+    assert (bar.title, bar.advice, bar.room) == (title, title, None)
+
+
+def test_the_bar_names_the_value_that_repeats_it():
+    bar = laden.sheet(laden.character("dnd5e", pin={"capacity": 20, "speed": 5})).bar
+    assert (bar.title, bar.repeats, bar.room) == ("unencumbered", "status", 20)
+
+
+def test_metric_loads_are_rounded_for_people_and_exact_in_json(cli, tmp_path):
+    path = tmp_path / "party.toml"
+    path.write_text('rules = "dnd5e"\noptions.metric = true\ncharacters.Bo.carried = ["37 gp"]')
+    for command in ("sheet", path), ("why", path, "load"):
+        assert "0.34 kg" in cli(*command).stdout and "0.3363" not in cli(*command).stdout
+        assert "0.336364" in cli(*command, "--json").stdout
+
+
+def test_the_terminal_shows_notes_and_covers(cli, tmp_path):
+    path = tmp_path / "party.toml"
+    axe = '{ item = "battleaxe", cover = "Rusty axe", note = "It hums." }'
+    path.write_text(f'rules = "dnd5e"\n[characters.Bo]\nnote = "In debt."\nheld = [{axe}]')
+    shown = cli("sheet", path).stdout
+    assert all(
+        text in shown for text in ('battleaxe, known as "Rusty axe"', "It hums.", "In debt.")
+    )

@@ -4,6 +4,8 @@ import pytest
 
 import laden
 from laden import Refused
+from laden.party.arrival import all_arrivals, arrivals, overflow
+from laden.party.entries import read_item
 from laden.party.picking import Pick
 from laden.play.actions import attempt, perform
 
@@ -93,6 +95,42 @@ def test_the_belt_has_half_of_dexterity():
     assert laden.problems(someone(dexterity=7, belt=junk(4)))
 
 
+@pytest.mark.parametrize(
+    ("belt", "new", "places"),
+    [
+        ([], "revolver", [("belt", 1)]),
+        (["dagger"], "4 grenades", [("belt", 2), ("carried", 2)]),
+        (["2 daggers", "stun gun"], "2 stun guns", [("belt", 1), ("carried", 1)]),
+        (["2 daggers"], "minigun", [("carried", 1)]),
+        (["9 daggers"], "dagger", [("carried", 1)]),
+        ([], {"name": "bag", "contents": ["3 daggers"]}, [("carried", 1)]),
+        ([], "30 rubles", [("carried", 30)]),
+    ],
+)
+def test_what_comes_goes_to_the_belt_while_there_is_room(belt, new, places):
+    her = someone(dexterity=6, belt=belt, carried=["rapier"])
+    assert arrivals(her, read_item(her.rules.book, new)) == places
+
+
+def test_things_that_come_together_share_the_room():
+    her = someone(dexterity=6)
+    new = [read_item(her.rules.book, name) for name in ("minigun", "chainsaw", "2 daggers")]
+    assert all_arrivals(her, new) == [
+        [("belt", 1)],
+        [("carried", 1)],
+        [("belt", 1), ("carried", 1)],
+    ]
+
+
+@pytest.mark.parametrize("belt", [["3 daggers", "rapier"], ["dagger", "2 daggers", "rapier"]])
+def test_the_sheet_shows_the_belts_room_however_it_is_stacked(belt):
+    her = someone(dexterity=4, belt=belt)
+    assert [(item.name, count) for item, count in overflow(her)] == [("dagger", 1), ("rapier", 1)]
+    assert laden.sheet(her).rooms[0].advice == "2 of 2 used, and no room for dagger or rapier"
+    roomy = laden.sheet(her.set(dexterity=12)).rooms[0]
+    assert roomy.advice == "4 of 6 used, room for 2 more"
+
+
 def test_fetching_from_the_belt_takes_no_time():
     for belt in ["2 daggers"], [{"name": "sheath", "contents": ["dagger"]}]:
         done = perform(someone(belt=belt, carried=["dagger[wear=1]"]), "fetch dagger")
@@ -150,6 +188,36 @@ def test_each_point_comes_off_checks():
     assert her["check_penalty"] == 3
     assert passing(her, "check") == up_to(11)
     assert passing(her, "check 8") == up_to(5)
+
+
+def test_stealth_and_movement_checks_take_the_penalty_too():
+    her = someone(dexterity=14, stealth=9, carried=junk(13))
+    assert passing(her, "check stealth") == up_to(6)
+    assert passing(her, "check Movement") == passing(her, "check dexterity") == up_to(11)
+    assert passing(her, "check movement 12") == up_to(9)
+    with pytest.raises(laden.LadenError, match='Did you mean "stealth"'):
+        perform(her, "check stelth")
+
+
+@pytest.mark.parametrize("crawls", [True, False])
+@pytest.mark.parametrize("things", [0, 13, 17, 40])
+@pytest.mark.parametrize(
+    "more",
+    [
+        {},
+        {"pin": {"encumbrance": 0}},
+        {"pin": {"encumbrance": 7}},
+        {"effects": [{"on": "encumbrance", "set": 12}]},
+        {"effects": [{"on": "encumbrance", "times": 2}]},
+    ],
+)
+def test_the_bar_agrees_with_the_pace(crawls, things, more):
+    her = someone({"crawl_at_ten": crawls}, carried=junk(things) if things else [], **more)
+    bar = laden.sheet(her).bar
+    paces = {"no running": "walk", "crawling": "crawl"}
+    assert paces.get(bar.bands[bar.at].name, "run") == her["pace"]
+    assert bar.bands[-1].name == ("crawling" if crawls else "no running")
+    assert all(band.up_to < 100 for band in bar.bands[:-1])
 
 
 def test_a_20_always_fails():

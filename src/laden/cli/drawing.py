@@ -104,7 +104,7 @@ def _bar(bar: BarView) -> Iterator[Line]:
     for band in bar.bands:
         filled = max(1, cells * band.filled // 100) if band.filled else 0
         drawn += ("█" * filled).ljust(cells, "░")
-        if band.mark:
+        if band.up_to is not None:
             drawn += "│"
             if len(limits) + len(band.mark) < len(drawn):
                 limits += band.mark.rjust(len(drawn) - len(limits))
@@ -168,7 +168,7 @@ def _summary(rules: Rules, view: PartyView) -> Iterator[Line | PlainTable]:
             [value.label, *(each.figure(value, rules) for each in characters)] for value in values
         ]
         if any(each.caveat for each in characters):
-            columns.append([NOT_WEIGHED, *(str(len(each.unweighed) or "") for each in characters)])
+            columns.append([NOT_WEIGHED, *(str(c.unweighed_carried or "") for c in characters)])
         if any(each.problems for each in characters):
             columns.append(["problems", *(str(len(each.problems) or "") for each in characters)])
         headings, *rows = zip(["Party", *(each.name for each in characters)], *columns, strict=True)

@@ -21,7 +21,7 @@ from laden.rulebook.values import Stat
 class Band(Struct):
     name: str
     up_to: Number | None  # the last band has no end
-    mark: str  # that limit, to two places
+    mark: str  # that limit to two places, unless no load is that low
     filled: int = 0  # how much of it the load takes, in percent
 
 
@@ -116,7 +116,8 @@ def _bands(book: Rulebook, values: Mapping[object, Any]) -> list[Band]:
             name = _band_name(column, values["band", n])
             if bands and column == "name" and bands[-1].name == name:
                 bands.pop()
-            bands.append(Band(name, top, "" if top is None else _rounded_down(top)))
+            mark = "" if top is None or top < 0 else _rounded_down(top)
+            bands.append(Band(name, top, mark))
     return bands
 
 

@@ -86,8 +86,12 @@ class CharacterView(Struct):
     rooms: list[RoomView]
     unweighed: list[str]  # a name for each stack whose weight is not known
     at_least: list[str]  # the stats that would be more if those were weighed
-    caveat: str  # such as "3 things not weighed", if any stat is at least what it says
+    unweighed_carried: int  # how many of those stacks are to blame
     items: list[ItemView]
+
+    @property
+    def caveat(self) -> str:
+        return not_weighed(self.unweighed_carried) if self.unweighed_carried else ""
 
     def figure(self, value: Stat, rules: Rules) -> str:
         """A value in words, such as "at least 37 lb", or nothing if it doesn't apply."""
@@ -150,7 +154,7 @@ def sheet(character: Character) -> CharacterView:
         rooms=[_room(room, filling) for room, filling in fillings(character)],
         unweighed=[item.name for item in unweighed(character.items)],
         at_least=at_least,
-        caveat=not_weighed(len(bounds.causes)) if at_least else "",
+        unweighed_carried=len(bounds.causes) if at_least else 0,
         items=_items(report, rows, bounds),
     )
 

@@ -125,7 +125,7 @@ def _not_weighed(explainer: Explainer, row: Row | None) -> list[str]:
     if not explainer.met_lower_bound:
         return []
     items = unweighed([row.item]) if row else explainer.bounds.causes
-    return [f"{not_weighed(len(items))}: {_first_few([*map(str, items)])}."]
+    return [f"{not_weighed(len(items))}: {_first_few([item.name for item in items])}."]
 
 
 def _first_few(names: list[str]) -> str:

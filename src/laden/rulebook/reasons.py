@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -14,7 +13,7 @@ from laden.base.shapes import convert, join, read_struct
 from laden.formula import terms
 from laden.formula.graph import Node
 from laden.rulebook.compiled import BLANK, Message
-from laden.rulebook.extends import RulebookSource, long_form
+from laden.rulebook.extends import long_form, split
 from laden.rulebook.values import Stat
 
 if TYPE_CHECKING:
@@ -40,10 +39,10 @@ class Reason(Struct):
 @lru_cache(maxsize=256)
 def reasons_for(book: Rulebook, value: Stat) -> list[Reason]:
     """A character value's reasons. They are lowered only now, since a sheet needs none."""
-    for layer in _house_rules(book.source):
-        if value.name in layer.get("reasons", {}):
+    for layer in reversed(split(book.source)[1]):
+        if value.name in _given(book, layer, "reasons"):
             break
-        if "formula" in long_form(layer.get("character", {}).get(value.name, {})):
+        if "formula" in long_form(_given(book, layer, "character").get(value.name, {})):
             return []  # they were written for another formula
     # A house rule may have changed what an inherited reason reads. That one is left out.
     return _read(book, value.name, Mistakes()) if value.name in book.spec.reasons else []
@@ -51,17 +50,23 @@ def reasons_for(book: Rulebook, value: Stat) -> list[Reason]:
 
 def check_reasons(book: Rulebook, mistakes: Mistakes) -> None:
     """Find the mistakes in the reasons that users wrote."""
-    for layer in _house_rules(book.source):
-        for name in layer.get("reasons", {}):
-            if name in book.spec.reasons:
-                _read(book, name, mistakes)
+    written = {name for layer in split(book.source)[1] for name in _given(book, layer, "reasons")}
+    for name in book.spec.reasons:
+        if _spelled(book, name) in written:
+            _read(book, name, mistakes)
 
 
-def _house_rules(source: RulebookSource) -> Iterator[Data]:
-    """The rulebooks in a chain that are not built in, the last word first."""
-    while isinstance(source, dict):
-        yield source
-        source = source.get("extends", "")
+def _given(book: Rulebook, layer: Data, section: str) -> Data:
+    """A section of one of the users' rulebooks, by the names of the character's values."""
+    entries = layer.get(section)
+    if not isinstance(entries, dict):
+        return {}
+    return {_spelled(book, name): entry for name, entry in entries.items()}
+
+
+def _spelled(book: Rulebook, name: str) -> str:
+    value = book.stats.get(name)
+    return value.name if value else name
 
 
 def _read(book: Rulebook, name: str, mistakes: Mistakes) -> list[Reason]:
