@@ -8,7 +8,7 @@ from typing import Any
 
 from pypdf import PdfReader, apply_configuration
 from pypdf.errors import DependencyError, LimitReachedError
-from pypdf.generic import DictionaryObject, PdfObject, StreamObject
+from pypdf.generic import NullObject, PdfObject, StreamObject
 
 from laden.base import limits
 from laden.base.errors import LadenError
@@ -75,7 +75,7 @@ def read_form(content: bytes) -> list[dict[str, str]]:
     except LadenError:
         raise
     except _PastLimit as limit:
-        problem = f"is a PDF past the limit of {limit}, so it is no character sheet."
+        problem = f"is a PDF past the limit of {limit}, so it is damaged or is no character sheet."
         raise LadenError(f"{problem} {DOWNLOAD}", code="limit") from None
     except DependencyError:  # for a cipher
         raise _encrypted() from None
@@ -107,9 +107,10 @@ def _pages(content: bytes) -> list[dict[str, str]]:
     return [dict(_field(each.get_object()) for each in page) for page in widgets]
 
 
-def _field(widget: DictionaryObject) -> tuple[str, str]:
+def _field(widget: Any) -> tuple[str, str]:
     # An editor that saves the file again may move both to the widget's parent.
-    name, value = (widget.get_inherited(key) for key in ("/T", "/V"))
+    field = widget if "/T" in widget or "/Parent" not in widget else widget["/Parent"]
+    name, value = (field.get(key, NullObject()).get_object() for key in ("/T", "/V"))
     return "".join(_text(name)[: limits.NAME_LENGTH].split()).lower(), _text(value)
 
 
