@@ -278,6 +278,6 @@ def test_settings_become_rulings_and_may_differ_within_a_party():
 
 
 def test_too_many_rows_are_refused():
-    with pytest.raises(laden.LadenError, match="over 20,000 items") as refusal:
+    with pytest.raises(laden.LadenError, match="over 5,000 items") as refusal:
         read(*[{}] * (limits.EXPORT_ROWS + 1))
     assert refusal.value.code == "limit"

@@ -42,7 +42,7 @@ def test_the_body():
 
 
 def test_a_bare_build_is_read():
-    assert party(build(["Rope", 2]))["Kesh"]["bulk"] == Fraction(1, 5)
+    assert party(build(["Rope", 2], equipmentContainers=[]))["Kesh"]["bulk"] == Fraction(1, 5)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_only_one_backpack_ignores_bulk():
 
 
 def test_too_much_is_refused():
-    with pytest.raises(laden.LadenError, match="over 20,000 items"):
+    with pytest.raises(laden.LadenError, match="over 5,000 items"):
         read(*[[]] * (limits.EXPORT_ROWS + 1))
     keys = [str(n) for n in range(limits.EXPORT_CONTAINERS + 1)]
     with pytest.raises(laden.LadenError, match="over 200 containers"):

@@ -31,7 +31,7 @@ FORMULA_STEPS = 20_000  # in a whole rulebook, with every function call written 
 BITS = 4_096  # of any intermediate result
 TOTAL_BITS = 400  # of a sum over a container's contents
 
-EXPORT_ROWS = 20_000  # items of one character of D&D Beyond or Pathbuilder
+EXPORT_ROWS = 5_000  # items of one character of D&D Beyond or Pathbuilder
 EXPORT_CONTAINERS = 200  # with something in them, in Pathbuilder
 AMOUNT = 10**9  # a weight, a price or a count in such an export
 PDF_BYTES = 16 * 2**20
@@ -39,4 +39,4 @@ PDF_UNPACKED_BYTES = 2 * 2**20  # of the compressed objects that are read, which
 PDF_PAGES = 100
 PDF_FIELDS = 10_000
 PDF_OBJECTS = 200_000
-PDF_READS = 4_000_000  # calls that the parser makes, mostly for one byte
+PDF_READS = 2_000_000  # calls that the parser makes, mostly for one byte

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -47,12 +46,27 @@ class BuildRow(Struct, eq=False):
         return "backpack" in self.name.lower() and not self.is_magic_bag
 
 
+class ContainerLabel(Struct):
+    name: str
+    is_magic_bag: bool
+    is_backpack: bool
+
+    def names(self, row: BuildRow) -> bool:
+        """A label may be the start of a name, as "Sleeves" is of "Sleeves of Storage"."""
+        given, name = normalise(self.name), normalise(row.name)
+        could_hold = not row.listed or bool(row.listed.get("holds"))
+        return given == name or (could_hold and name.startswith(given))
+
+    def is_kind_of(self, row: BuildRow) -> bool:
+        return row.is_magic_bag if self.is_magic_bag else self.is_backpack and row.is_backpack
+
+
 class Equipment:
     """Reads the gear. `places` then has the entries of each place."""
 
     def __init__(self, build: Field, book: Rulebook, size: str, notes: list[str]) -> None:
         self.book, self.size, self.notes = book, size, notes
-        self.labels = build["equipmentContainers"].table()
+        self.labels = _labels(build["equipmentContainers"])
         self.rows: list[BuildRow] = []
         self._modes: dict[str, str] = {}
         lists = {"equipment": self._gear, "weapons": self._weapon, "armor": self._armor}
@@ -166,10 +180,9 @@ class Equipment:
             raise LadenError(
                 f"has over {limits.EXPORT_CONTAINERS} containers. Empty some.", code="limit"
             )
-        labels = {key: Field(self.labels[key], "equipmentContainers") for key in contents}
+        labels = {key: self.labels[key] for key in contents}
         bags: dict[str, BuildRow] = {}
-        fits: Callable[[Field, BuildRow], bool]
-        for fits in (_same_name, _same_kind):
+        for fits in (ContainerLabel.names, ContainerLabel.is_kind_of):
             for key, label in labels.items():
                 free = (row for row in self.rows if _is_free(row) and fits(label, row))
                 if key not in bags and (bag := next(free, None)):
@@ -177,12 +190,12 @@ class Equipment:
                     bag.entry["contents"] = []
         backpack_worn = False
         for key, label in labels.items():
-            bag = bags.get(key) or self._stand_in(label["containerName"].text() or "container")
+            bag = bags.get(key) or self._stand_in(label.name)
             bag.entry |= {"contents": contents[key], "builtin_source_id": Field(key).text()}
-            if label["bagOfHolding"].true():
+            if label.is_magic_bag:
                 if not bag.is_magic_bag:
                     bag.entry |= {"holds": 0, "ignores": _BOTTOMLESS}
-            elif label["backpack"].true() and not backpack_worn:
+            elif label.is_backpack and not backpack_worn:
                 bag.place, backpack_worn = "worn", True
                 if not bag.listed.get("ignores"):
                     bag.entry |= {"holds": 4, "ignores": 2}
@@ -228,14 +241,13 @@ def _is_free(row: BuildRow) -> bool:
     return not row.container and row.place == "carried" and "contents" not in row.entry
 
 
-def _same_name(label: Field, row: BuildRow) -> bool:
-    """A label may be the start of a name, as "Sleeves" is of "Sleeves of Storage"."""
-    given, name = normalise(label["containerName"].text()), normalise(row.name)
-    could_hold = not row.listed or bool(row.listed.get("holds"))
-    return given == name or (could_hold and bool(given) and name.startswith(given))
-
-
-def _same_kind(label: Field, row: BuildRow) -> bool:
-    if label["bagOfHolding"].true():
-        return row.is_magic_bag
-    return label["backpack"].true() and row.is_backpack
+def _labels(containers: Field) -> dict[str, ContainerLabel]:
+    keys = containers.table() if containers.value else ()  # PHP writes an empty table as []
+    return {
+        key: ContainerLabel(
+            name=given["containerName"].text() or "container",
+            is_magic_bag=given["bagOfHolding"].true(),
+            is_backpack=given["backpack"].true(),
+        )
+        for key, given in zip(keys, containers.each(), strict=True)
+    }
