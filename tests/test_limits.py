@@ -51,6 +51,7 @@ ROWS = [
     "formats.gcs.reader.BONUSES formats.gcs.bonuses.LEVEL_BONUSES",
     "formats.gcs.reader.COPIES",
     "EXPORT_ROWS EXPORT_CONTAINERS",
+    "EXPORT_MODIFIERS",
     "AMOUNT",
     "PDF_BYTES PDF_UNPACKED_BYTES",
     "PDF_PAGES PDF_FIELDS PDF_OBJECTS",

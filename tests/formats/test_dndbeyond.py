@@ -277,7 +277,18 @@ def test_settings_become_rulings_and_may_differ_within_a_party():
     assert any("coin" in note for note in found.notes)
 
 
-def test_too_many_rows_are_refused():
+def test_ids_may_be_written_with_a_point():
+    bag = row("Odd Bag", 5, isContainer=True, weightMultiplier=0)
+    modifiers = {"race": [modifier("bonus", "strength-score", 2)]}
+    text = json.dumps(hero(bag, row("Anvil", 20, inside=bag), modifiers=modifiers))
+    brakka = party(json.loads(text, parse_int=float))["Brakka"]
+    assert (brakka["strength"], brakka["load"], len(brakka.items)) == (12, 5, 1)
+    assert brakka.items[0].source_id == str(bag["id"])
+
+
+def test_too_much_is_refused():
+    with pytest.raises(laden.LadenError, match="over 500 modifiers"):
+        read(modifiers={"race": [modifier("bonus", "speed", 1)] * (limits.EXPORT_MODIFIERS + 1)})
     with pytest.raises(laden.LadenError, match="over 5,000 items") as refusal:
         read(*[{}] * (limits.EXPORT_ROWS + 1))
     assert refusal.value.code == "limit"

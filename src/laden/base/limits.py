@@ -33,6 +33,7 @@ TOTAL_BITS = 400  # of a sum over a container's contents
 
 EXPORT_ROWS = 5_000  # items of one character of D&D Beyond or Pathbuilder
 EXPORT_CONTAINERS = 200  # with something in them, in Pathbuilder
+EXPORT_MODIFIERS = 500  # that bear on load, in D&D Beyond
 AMOUNT = 10**9  # a weight, a price or a count in such an export
 PDF_BYTES = 16 * 2**20
 PDF_UNPACKED_BYTES = 2 * 2**20  # of the compressed objects that are read, which pictures are not

@@ -56,6 +56,10 @@ class Field:
         text = "" if self.value is None else str(self.value).strip()[: limits.NAME_LENGTH]
         return text and checked_name(text)
 
+    def key(self) -> str:
+        """An id, to compare with others: 7, 7.0 and "7" are the same one."""
+        return self.text().removesuffix(".0") if isinstance(self.value, int | str | Decimal) else ""
+
     def true(self) -> bool:
         return self.value is True or self.text().lower() in ("true", "1")
 

@@ -27,14 +27,14 @@ def open_json(where: str, document: Data) -> SourceFile | None:
         return None
     character = Field(found)
     sources = [
-        source["sourceId"].text()
+        source["sourceId"].key()
         for taken in character["classes"].each()
         for source in taken["definition.sources"].each()
     ]
     rules = "dnd5e-2024" if any(each in _BOOKS_OF_2024 for each in sources) else "dnd5e"
     preferences = {
         "coin_weight": not character["preferences.ignoreCoinWeight"].true(),
-        "variant": character["preferences.encumbranceType"].text() == _VARIANT,
+        "variant": character["preferences.encumbranceType"].key() == _VARIANT,
     }
     return SourceFile(
         where,
@@ -42,7 +42,7 @@ def open_json(where: str, document: Data) -> SourceFile | None:
         preferences=preferences,
         party=one_character(character["name"].text(), lambda book: _read(character, book, rules)),
         tool=_TOOL,
-        source_id=character["id"].text(),
+        source_id=character["id"].key(),
     )
 
 
@@ -68,7 +68,7 @@ def _read(character: Field, book: Rulebook, rules: str) -> Parsed:
     from laden.formats.dndbeyond.gear import Inventory
 
     notes: list[str] = []
-    if character["preferences.encumbranceType"].text() == _NO_ENCUMBRANCE:
+    if character["preferences.encumbranceType"].key() == _NO_ENCUMBRANCE:
         notes.append("encumbrance is off in D&D Beyond, but is worked out here.")
     inventory = Inventory(character, book, notes)
-    return Body(character, inventory.rows).read(rules) | inventory.places, notes
+    return Body(character, inventory.rows).read(rules, notes) | inventory.places, notes

@@ -65,10 +65,15 @@ class Body:
         self.character = character
         self.data: Data = {}
         self.armored = any(row.is_armor and row.equipped for row in rows)
+        self.custom_speeds = {
+            custom["movementId"].key(): max(0, custom["distance"].whole())
+            for custom in character["customSpeeds"].each()
+            if custom["distance"]
+        }
         kinds: dict[str, list[InventoryRow]] = {}
         for row in rows:
             definition = row.source["definition"]
-            key = f"{definition['entityTypeId'].value}:{definition['id'].value}"
+            key = f"{definition['entityTypeId'].key()}:{definition['id'].key()}"
             kinds.setdefault(key, []).append(row)
             # The file says what a thing in use does, whatever the catalogue says.
             if row.equipped and row.has_effects:
@@ -81,8 +86,10 @@ class Body:
             elif row_found := _source_of(modifier, kinds.get(modifier.component, [])):
                 self.of_gear.append((modifier, row_found))
 
-    def read(self, rules: str) -> Data:
+    def read(self, rules: str, notes: list[str]) -> Data:
         base, bonus, override = map(self._score, ("stats", "bonusStats", "overrideStats"))
+        if not (base or override):
+            notes.append("the file gives no Strength, so it starts at 10.")
         self._work_out("strength", _STRENGTH, partial(_strength, base or 10, bonus, override))
         self.data["size"] = self._size()
         walking = 0
@@ -99,7 +106,7 @@ class Body:
 
     def _score(self, key: str) -> int:
         scores = self.character[key].each()
-        return next((each["value"].whole() for each in scores if each["id"].text() == "1"), 0)
+        return next((each["value"].whole() for each in scores if each["id"].key() == "1"), 0)
 
     def _size(self) -> str:
         race = self.character["race"]
@@ -113,9 +120,8 @@ class Body:
     def _speed(
         self, key: str, ending: str, number: str, walking: int, modifiers: Sequence[Modifier]
     ) -> int:
-        for custom in self.character["customSpeeds"].each():
-            if custom["movementId"].text() == number and custom["distance"]:
-                return max(0, custom["distance"].whole())
+        if number in self.custom_speeds:
+            return self.custom_speeds[number]
         speed = self.character["race.weightSpeeds.normal"][key].whole(30 if key == "walk" else 0)
         innate = _values(modifiers, "set", f"innate-speed-{ending}")
         speed = max([speed, *innate])

@@ -56,21 +56,19 @@ class Inventory:
                 code="limit",
             )
         self.edits = {
-            (str(edit["valueTypeId"].value), str(edit["valueId"].value), key): edit["value"]
+            (edit["valueTypeId"].key(), edit["valueId"].key(), key): edit["value"]
             for edit in character["characterValues"].each()
-            if (key := _EDITS.get(str(edit["typeId"].value))) and edit["value"].value not in _BLANK
+            if (key := _EDITS.get(edit["typeId"].key())) and edit["value"].value not in _BLANK
         }
         self.containers: dict[str, InventoryRow] = {}
         # Containers first, so that the other rows can go into them.
         for source in sorted(sources, key=lambda row: not _is_container(row)):
             self._read(source, source["definition"])
         listed = {
-            str(row["definition.id"].value)
-            for row in sources
-            if row["definition.isCustomItem"].value
+            row["definition.id"].key() for row in sources if row["definition.isCustomItem"].value
         }
         for source in custom:
-            if str(source["id"].value) not in listed:
+            if source["id"].key() not in listed:
                 self._read(source, source, prefix="custom-")
         self.places.setdefault("carried", []).extend(_purse(character["currencies"]))
         self._note_differences()
@@ -81,21 +79,21 @@ class Inventory:
         try:
             container = self._container_of(source)
             row = self._row(source, definition, container)
-            if source["id"].text():
-                row.entry["builtin_source_id"] = prefix + source["id"].text()
+            if source["id"].key():
+                row.entry["builtin_source_id"] = prefix + source["id"].key()
             self._put(row, container)
         except LadenError as error:
             self.notes.append(f"an item is left out. {error}")
 
     def _edited(self, source: Field, definition: Field, key: str) -> Field:
-        edit = str(source["entityTypeId"].value), str(source["id"].value), key
+        edit = source["entityTypeId"].key(), source["id"].key(), key
         return self.edits.get(edit, definition[key])
 
     def _container_of(self, source: Field) -> InventoryRow | None:
         # The site treats a container inside another as being on the character.
-        if _is_container(source) or source["containerEntityTypeId"].text() != _IN_A_ROW:
+        if _is_container(source) or source["containerEntityTypeId"].key() != _IN_A_ROW:
             return None
-        return self.containers.get(source["containerEntityId"].text())
+        return self.containers.get(source["containerEntityId"].key())
 
     def _row(
         self, source: Field, definition: Field, container: InventoryRow | None
@@ -124,7 +122,7 @@ class Inventory:
             listed_as=listed if listed != name else "",
             base=definition["type" if is_weapon else "baseArmorName"].text(),
         )
-        armor_type = definition["armorTypeId"].text()
+        armor_type = definition["armorTypeId"].key()
         if armor_type in _BODY_ARMOR:
             needed = int(definition["strengthRequirement"].amount() or 0)
             row.figures |= {"armor": True, "strength_needed": min(needed, 30)}
@@ -158,7 +156,7 @@ class Inventory:
 
     def _put(self, row: InventoryRow, container: InventoryRow | None) -> None:
         source, entry = row.source, row.entry
-        kept = source["containerEntityTypeId"].text()
+        kept = source["containerEntityTypeId"].key()
         # Armor that is equipped slows its wearer on the site, wherever it is listed.
         if container and (container.weightless or not (row.is_armor and row.equipped)):
             container.pounds_inside += 0 if container.weightless else row.pounds
@@ -174,7 +172,7 @@ class Inventory:
                 spare = entry | {"count": entry["count"] - 1, "builtin_source_id": ""}
                 self.places[row.place].append(spare)
             entry |= {"count": 1, "contents": self._coins_in(source)}
-            self.containers[source["id"].text()] = row
+            self.containers[source["id"].key()] = row
         self.rows.append(row)
 
     def _coins_in(self, container: Field) -> list[Data]:

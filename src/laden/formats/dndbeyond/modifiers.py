@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from laden.base import limits
+from laden.base.errors import LadenError
 from laden.formats.fields import Field
 
 _ABILITY_INCREASE = "__INITIAL_ASI"
@@ -31,20 +33,20 @@ def read_modifiers(character: Field, subtypes: Iterable[str]) -> list[Modifier]:
     }
     for origin, active in features.items():
         for option in character["options"][origin].each():
-            if option["componentId"].text() in active:
+            if option["componentId"].key() in active:
                 active |= _named([option])
     found = []
     for origin in (*features, "background", "item"):
         for given in character["modifiers"][origin].each():
-            subtype, component = given["subType"].text(), given["componentId"].text()
+            subtype, component = given["subType"].text(), given["componentId"].key()
             if subtype not in wanted:
                 continue
             if origin in features and component not in features[origin]:
                 continue
-            if subtype == "ability-score-maximum" and given["statId"].text() != "1":
+            if subtype == "ability-score-maximum" and given["statId"].key() != "1":
                 continue
             if origin == "item":
-                component = f"{given['componentTypeId'].text()}:{component}"
+                component = f"{given['componentTypeId'].key()}:{component}"
             found.append(
                 Modifier(
                     type=given["type"].text(),
@@ -56,11 +58,17 @@ def read_modifiers(character: Field, subtypes: Iterable[str]) -> list[Modifier]:
                     needs_attunement=given["requiresAttunement"].true(),
                 )
             )
+    if len(found) > limits.EXPORT_MODIFIERS:
+        raise LadenError(
+            f"has over {limits.EXPORT_MODIFIERS} modifiers of Strength, size and speed."
+            " Remove some, and save it again.",
+            code="limit",
+        )
     return found
 
 
 def _named(features: Iterable[Field]) -> dict[str, str]:
-    return {each["definition.id"].text(): each["definition.name"].text() for each in features}
+    return {each["definition.id"].key(): each["definition.name"].text() for each in features}
 
 
 def _racial_traits(character: Field) -> dict[str, str]:
@@ -96,6 +104,6 @@ def _reached(character: Field) -> Iterator[Field]:
 
 
 def _swapped(features: dict[str, str], swaps: list[Field], new: str, old: str) -> dict[str, str]:
-    replaced = {swap[old].text() for swap in swaps}
+    replaced = {swap[old].key() for swap in swaps}
     kept = {key: name for key, name in features.items() if key not in replaced}
-    return {swap[new].text(): "optional feature" for swap in swaps} | kept
+    return {swap[new].key(): "optional feature" for swap in swaps} | kept
