@@ -1,7 +1,7 @@
 """Reading other tools' files.
 
 `laden sheet`, as a whole process, on a generated Foundry actor and a generated GCS sheet of about
-350 KB each, against the example sheet. Both have 65 rows of gear and much that is not gear, as the
+2 MB each, against the example sheet. Both have 65 rows of gear and much that is not gear, as the
 largest real exports do. Then a spreadsheet of 10,000 different rows against one of 1,000, in the
 library, where start-up can't flatter the ratio. Every load is checked against a plain sum.
 """
@@ -17,7 +17,7 @@ import xlsxwriter
 import laden
 from benchmarks.measure import LADEN, SHEET, Result, command, race, times
 
-SIZE = 350_000
+SIZE = 2_000_000
 GEAR = [(f"thing {n}", n % 3 + 1, n % 8 / 4) for n in range(60)]  # name, count, weight
 BAGS = 5
 
@@ -66,7 +66,7 @@ def gcs(extras):
 
 
 def write_large(path, make):
-    texts = (json.dumps(make(extras)) for extras in range(0, 1000, 5))
+    texts = (json.dumps(make(extras)) for extras in range(0, 2000, 50))
     path.write_text(next(text for text in texts if len(text) >= SIZE), "utf-8")
     assert laden.load(path).character()["load"] == sum(c * Fraction(w) for _, c, w in GEAR)
 
@@ -96,7 +96,7 @@ def run():
             write_large(path := Path(scratch, file), make)
             found = race({name: command([*LADEN, "sheet", path]), "example": command(SHEET)})
             yield Result(
-                f"a {name} of 350 KB, against the example sheet",
+                f"a {name} of 2 MB, against the example sheet",
                 found[name] / found["example"],
                 at_most=1.5,
                 detail=times(found),

@@ -366,3 +366,41 @@ def test_a_damaged_sheet_gives_a_party_or_an_error(data):
         return
     back = load_uploads([("out.json", export(party, "json"))])
     assert back.character().values == party.character().values
+
+
+def test_rows_and_the_sheet_keep_their_ids():
+    found = hero(item(id="Ebag", children=[item(id="erope")]), id="Aines")
+    (bag,) = found.items
+    assert (bag.source_id, bag.contents[0].source_id) == ("Ebag", "erope")
+    assert (found.imported.tool, found.imported.source_id) == ("gcs", "Aines")
+
+
+def test_a_sheets_gear_is_matched_to_a_library_and_keeps_what_differs():
+    lamp, kit = item("2", "Lamp", base_value="20"), item("3", "Kit", children=[item("1", "Spoon")])
+    sheet = document(lamp, item("5", "Kit"))
+    found = read(sheet, {"version": 5, "rows": [lamp, kit]}).character()
+    assert found["load"] == 7
+    assert [each.count for each in found.add("lamp").items] == [2, 1]
+
+
+def test_a_script_with_no_saved_weight_is_not_weighed():
+    assert hero(item("rider()")).items[0].kind.unweighed
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        7,
+        item(quantity="many"),
+        item(quantity=10**13),
+        item("1e30"),
+        item(base_value="1e30"),
+        item(modifiers="none"),
+        item(features=[bonus("st", "much")]),
+        item(children=[item(equipped="yes")]),
+    ],
+)
+def test_one_odd_row_is_a_note(odd):
+    party = read(document(item("70"), odd))
+    assert party.character()["load"] == 70
+    assert party.notes

@@ -2,20 +2,18 @@
 
 import json
 
-from laden.base.documents import parse
-from laden.formats.foundry import read_actor
+from laden.formats.load import load_uploads
 from laden.party.reader import read_party
 from laden.party.writer import party_data
 
 
 def read(actor, **options):
     """The party and the notes, having checked that the party survives being written."""
-    data, notes = read_actor(parse(json.dumps(actor).encode(), "JSON"), options)
-    party = read_party(data, options=options)
+    party = load_uploads([("hero.json", json.dumps(actor).encode())], options=options)
     again = read_party(party_data(party))
     for name, character in party.characters.items():
         assert again.characters[name].values == character.values
-    return party, notes
+    return party, list(party.notes)
 
 
 def hero(actor, **options):

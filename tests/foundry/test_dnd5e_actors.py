@@ -66,11 +66,9 @@ def test_capacity_in_every_shape(capacity, fits):
     assert (not problems(hero(dnd5e(box, gear("Brick", 2, quantity=3, container="Box"))))) == fits
 
 
-def test_before_version_3_a_container_is_a_plain_item():
+def test_the_coins_in_an_old_container_count():
     sacks = item("Sack", "backpack", weight=1, quantity=2, currency={"gp": 100})
-    party, notes = read(dnd5e(sacks))
-    assert party.characters["Hero"]["load"] == 2
-    assert "coins" in notes[0]
+    assert [hero(dnd5e(sacks))[name] for name in ("load", "worth")] == [4, Fraction("100.02")]
 
 
 def test_containers_inside_each_other_still_count():
@@ -194,9 +192,9 @@ def test_size_and_conditions_from_effects():
         (dnd5e(effects=[effect(STRENGTH, 0, 2)]), "Magic"),
         (dnd5e(effects=[effect(f"{LIMITS}.max", ADD, 50)]), "encumbrance.max"),
         (dnd5e(gear("Rock", 0, weight="heavy")), "Rock"),
-        (dnd5e(gear("Rock", 0, weight={"value": 2, "units": "stone"})), "2 stone"),
+        (dnd5e(gear("Rock", 0, weight={"value": 2, "units": "stone"})), "Rock"),
         (dnd5e(gear("Rock", 2, "module.relic")), "module.relic"),
-        (dnd5e(gear("Rock", 0, weight={"value": 2, "units": "kg"})), "metric=true"),
+        (dnd5e(gear("Rock", 0, weight={"value": 2, "units": "kg"})), "ruling metric"),
         (dnd5e(currency={"shells": 50}), "shells"),
         (dnd5e(traits={"size": "vast"}), "vast"),
     ],
@@ -215,3 +213,103 @@ def test_a_dump_has_its_effects_applied_already():
 def test_a_group_is_a_stash():
     party, _ = read(dnd5e(gear("Idol", 9), currency={"gp": 3}) | {"type": "group"})
     assert [str(each) for each in party.stashes["Hero"].items] == ["Idol", "3 × gp"]
+
+
+def test_a_vehicles_mounted_weapons_and_fittings_are_no_cargo():
+    things = [
+        gear("Ballista", 2000, "weapon", type={"value": "siege"}),
+        gear("Sails", 500, "equipment", type={"value": "vehicle"}),
+        gear("Crate", 100, "container"),
+        gear("Spare ram", 50, "weapon", type={"value": "siege"}, container="Crate"),
+    ]
+    (crate,) = read(dnd5e(*things) | {"type": "vehicle"})[0].stashes["Hero"].items
+    assert [each.name for each in (crate, *crate.contents)] == ["Crate", "Spare ram"]
+    assert hero(dnd5e(*things))["load"] == 2650
+
+
+@pytest.mark.parametrize(("sort", "strength"), [("potion", 21), ("wand", 10), ("trinket", 10)])
+def test_most_consumables_act_without_being_equipped(sort, strength):
+    magic = [effect(STRENGTH, UPGRADE, 21)]
+    found = hero(dnd5e(gear("Brew", 1, "consumable", magic, equipped=False, type={"value": sort})))
+    assert (found["strength"], found.move("Brew", "dropped")["strength"]) == (strength, 10)
+
+
+@pytest.mark.parametrize(("origin", "speed"), [("Actor.me.Item.Aura", 40), ("Item.Other", 50)])
+def test_a_copy_of_a_features_effect_does_not_act_again(origin, speed):
+    faster = effect(WALK, ADD, 10)
+    aura = item("Aura", "feat", [faster])
+    assert hero(dnd5e(aura, effects=[faster | {"origin": origin}]))["speed"] == speed
+
+
+def test_expired_effects_and_idle_riders_do_not_act():
+    strong = effect(STRENGTH, ADD, 2, _id="strong")
+    off = {"_id": "off", "type": "enchantment", "disabled": True}
+    for actor in (
+        dnd5e(effects=[strong | {"duration": {"expired": True}}]),
+        dnd5e(belt(strong) | {"flags": {"dnd5e": {"riders": {"effect": ["strong"]}}}}),
+        dnd5e(belt(off, strong | {"flags": {"dnd5e": {"dependentOn": "off"}}})),
+    ):
+        assert hero(actor)["strength"] == 10
+
+
+def test_a_stacks_effect_goes_when_the_stack_does():
+    found = hero(dnd5e(belt(effect(STRENGTH, ADD, 2), quantity=3)))
+    for stack in found.items:
+        found = found.move(stack, "dropped")
+    assert found["strength"] == 10
+
+
+def test_a_bonus_to_capacity_waits_for_its_item():
+    for key, mode, amount in (("bonuses", ADD, 150), ("multipliers", MULTIPLY, 2)):
+        found = hero(dnd5e(belt(effect(f"{LIMITS}.{key}.maximum", mode, amount), equipped=False)))
+        assert (found["capacity"], found.move("Belt", "worn")["capacity"]) == (150, 300)
+
+
+def test_exhaustion_in_the_conditions_flag():
+    tired = {"_id": "dnd5eexhaustion0", "flags": {"dnd5e": {"exhaustionLevel": 2}}}
+    assert hero(dnd5e(effects=[tired]))["speed"] == 15
+
+
+def test_beast_of_burden_as_a_feature_with_no_effect():
+    assert hero(dnd5e(item("Beast of Burden", "feat")))["capacity"] == 300
+
+
+@pytest.mark.parametrize("armor", [{"name": "Iron Suit", "strength": 15}, {"name": "Chain Mail"}])
+def test_armor_with_no_class_still_asks_for_strength(armor):
+    suit = gear(pounds=55, kind="equipment", equipped=True, type={"value": ""}, **armor)
+    assert hero(dnd5e(suit))["speed"] == 20
+
+
+def test_a_limit_on_the_count_replaces_the_one_on_weight():
+    box = gear("Box", 0, "container", capacity={"count": 3, "weight": {"value": 1}})
+    assert not problems(hero(dnd5e(box, gear("Brick", 2, quantity=3, container="Box"))))
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        3,
+        {"name": "Odd", "type": "loot"},
+        gear("Odd", 0, quantity="many"),
+        gear("Odd", 0, quantity=10**13),
+        gear("Odd", 1e30),
+        gear("Odd", 0, price={"value": [1]}),
+        gear("Odd", 0, "equipment", strength=5000),
+        gear("Odd", 0, "container", capacity={"count": "lots"}),
+        gear("Odd", 0, "container", currency={"gp": "lots"}),
+        gear("Odd", 0) | {"effects": "none"},
+        gear("Odd", 0, effects=[effect(STRENGTH, ADD, 1, priority="first")]),
+    ],
+)
+def test_one_odd_item_is_a_note(odd):
+    party, notes = read(dnd5e(gear("Anvil", 70), odd))
+    assert party.character()["load"] == 70
+    assert notes
+
+
+def test_a_limit_on_the_count_takes_in_nested_things():
+    box = gear("Box", 0, "container", capacity={"count": 3})
+    bag = gear("Bag", 0, "container", container="Box")
+    for pebbles, fits in ((2, True), (3, False)):
+        found = hero(dnd5e(box, bag, gear("Pebble", 0, quantity=pebbles, container="Bag")))
+        assert (not problems(found)) == fits

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from laden import LadenError
 from laden.explain.sheet import party_sheet
-from laden.formats.foundry import is_actor
+from laden.formats.foundry import is_export
 from tests.foundry.actors import adds, bulky, dnd5e, effect, feat, gear, hero, item, pf2e, read
 
 SCALE = {"title": "Pace", "configuration": {"type": "number", "scale": {"1": {"value": 5}}}}
@@ -71,7 +71,8 @@ def test_a_damaged_actor_is_read_or_refused(actor, data):
     except LadenError as error:
         assert str(error)
     else:
-        assert len(party_sheet(party).characters) == 1
+        assert len(party.holders) == 1
+        assert party_sheet(party)
         assert all(note.isprintable() for note in notes)
 
 
@@ -97,16 +98,15 @@ def chain(length):
     [
         ({"name": "Old", "data": {"currency": {}}, "items": []}, "too old.*export it again"),
         (pf2e(item("Old", "weapon", weight={"value": "L"})), "too old.*export it again"),
-        (gear("Sword", 3), "not an actor"),
+        (item("Wish", "spell") | {"_stats": {"systemId": "dnd5e"}}, "has no gear"),
+        ([dnd5e(), dnd5e()], "several Foundry actors"),
         (dnd5e() | {"_stats": {"systemId": "swade"}}, 'system "swade"'),
         ({"name": "Other", "system": {"sanity": 50}, "items": []}, "another game"),
-        (dnd5e(gear("Rock", 1, quantity="many")), r"items\[0\].system.quantity"),
-        (dnd5e() | {"items": [3]}, r"items\[0\]: expected an item"),
         (dnd5e(*chain(25)), "nested"),
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(document, words):
-    assert is_actor(document)
+    assert is_export(document)
     with pytest.raises(LadenError, match=words):
         read(document)
 
@@ -117,4 +117,4 @@ def test_nesting_up_to_the_limit_is_read():
 
 @pytest.mark.parametrize("document", [[], 3, {"rules": "dnd5e", "characters": {}}, {"name": "x"}])
 def test_other_json_is_not_an_actor(document):
-    assert not is_actor(document)
+    assert not is_export(document)

@@ -209,3 +209,24 @@ def test_a_monster_and_a_chest():
     actor = item("Hero", "npc", **system) | {"items": [bulky("Club", 4, rules=[])]}
     assert [hero(actor)[name] for name in ("bulk", "max_bulk", "speed")] == [2, 14, 40]
     assert len(read(actor | {"type": "loot"})[0].stashes["Hero"].items) == 1
+
+
+def test_an_apex_item_takes_its_strength_with_it():
+    assert hero(pf2e(APEX)).move("Belt", "dropped")["strength_mod"] == 0
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        bulky("Odd", "heavy"),
+        bulky("Odd", 0, quantity="many"),
+        bulky("Odd", 0, price={"value": {"gp": "lots"}}),
+        bulky("Odd", 0, "armor", equipped=IN_SLOT, strength=5000),
+        bulky("Odd", 0, rules=7),
+        bulky("Odd", 0, subitems="boss"),
+    ],
+)
+def test_one_odd_item_is_a_note(odd):
+    party, notes = read(pf2e(bulky("Anvil", 3), odd))
+    assert party.character()["bulk"] == 3
+    assert "Odd" in notes[0]

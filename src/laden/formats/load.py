@@ -207,7 +207,8 @@ def _with_house_rules(book: Rulebook, sources: list[SourceFile]) -> tuple[Rulebo
 
 def _other_game(source: SourceFile, named: RulebookSource, book: Rulebook) -> LadenError:
     game = house_rules.title(house_rules.layers(named)[-1])
-    what = "house rule" if source.rulebook else "character" if source.tool else "party"
+    what = "list" if source.catalogue else "character" if source.tool else "party"
+    what = "house rule" if source.rulebook else what
     return LadenError(
         f"this is a {game} {what}, and the party plays {book.title}.", code="refused", thing=game
     )

@@ -35,7 +35,7 @@ def match_entry(
     if entry is None or entry is not _named(book, name):
         data["name"] = name
     # A source knows nothing of the table's house rules, so the game's own figure is no change.
-    unchanged = _built_in(book).catalogue.get(entry.name) if entry else None
+    unchanged = built_in_game(book).catalogue.get(entry.name) if entry else None
     usual = [listed, unchanged.field_values] if unchanged and unchanged is not entry else [listed]
     for field, figure in stated.items():
         if all(_differs(book, values, field, figure) for values in usual):
@@ -71,7 +71,7 @@ def _named(book: Rulebook, name: str) -> CatalogueEntry | None:
     return book.catalogue.get(split_bundle(name, book.catalogue.get)[0])
 
 
-def _built_in(book: Rulebook) -> Rulebook:
+def built_in_game(book: Rulebook) -> Rulebook:
     """The game that a house rule is for, or the rulebook itself."""
     source = book.source
     while isinstance(source, dict) and "extends" in source:

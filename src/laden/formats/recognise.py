@@ -6,8 +6,6 @@ import codecs
 import re
 from pathlib import Path, PurePath
 
-from msgspec.structs import replace
-
 from laden.base.documents import Data, parse
 from laden.base.errors import LadenError
 from laden.base.names import normalise
@@ -122,30 +120,22 @@ def _json(where: str, content: bytes) -> SourceFile:
                 " Export or download it again, or add the missing }."
             ) from None
         raise
+    if isinstance(document, dict):
+        if _is_party(document):
+            return of_data(where, document)
+        if isinstance(document.get("version"), int) and document.keys() & _GCS:
+            from laden.formats import gcs
+
+            return gcs.read_file(where, document)
+        from laden.formats import dndbeyond, pathbuilder
+
+        # Before Foundry, whose old exports have a "data" key too.
+        if found := dndbeyond.open_json(where, document) or pathbuilder.open_json(where, document):
+            return found
+    from laden.formats import foundry
+
+    if foundry.is_export(document):
+        return foundry.read_export(where, document)
     if not isinstance(document, dict):
         raise LadenError(f"is JSON, but not one character or party. {_READS}")
-    if _is_party(document):
-        return of_data(where, document)
-    if isinstance(document.get("version"), int) and document.keys() & _GCS:
-        from laden.formats import gcs
-
-        if "rows" in document:
-            return SourceFile(where, catalogue=lambda book: gcs.read_library(document, book))
-        return replace(of_data(where, *gcs.read_sheet(document, PurePath(where).stem)), tool="gcs")
-    from laden.formats import dndbeyond, foundry, pathbuilder
-
-    # Before Foundry, whose old exports have a "data" key too.
-    if found := dndbeyond.open_json(where, document) or pathbuilder.open_json(where, document):
-        return found
-
-    if foundry.is_actor(document):
-        # An actor doesn't hold its world's settings, such as the unit, so the rulings stand in.
-        usual = foundry.read_actor(document)
-        return replace(
-            of_data(where, *usual),
-            party=lambda rules: (
-                foundry.read_actor(document, rules.options) if rules.options else usual
-            ),
-            tool="foundry",
-        )
     raise LadenError(f'is JSON, but has no "rules" and is not a character. {_READS}')

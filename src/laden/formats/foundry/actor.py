@@ -1,37 +1,82 @@
-"""A character being put together: what both game systems fill in."""
+"""A character or a heap of things being put together: what both game systems fill in."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import LadenError, quote
+from laden.base.names import normalise
 from laden.formats.fields import Field
+from laden.formats.item_effects import with_effects
+from laden.formats.matching import find_entry, match_entry
+from laden.formats.sources import Parsed
+from laden.party.writer import to_toml_value
+from laden.rulebook.rules import Rules
 
 SIZES = {
-    "tiny": "tiny", "sm": "small", "med": "medium", "lg": "large", "huge": "huge",
+    "tiny": "tiny",
+    "sm": "small",
+    "med": "medium",
+    "lg": "large",
+    "huge": "huge",
     "grg": "gargantuan",
-}  # fmt: skip
+}
 
 
 def name_of(document: Field) -> str:
-    return document["name"].text() or document["label"].text() or "unnamed"
+    return plain(document["name"]) or plain(document["label"]) or "unnamed"
 
 
 def id_of(document: Field) -> str:
-    return document["_id"].text() or document["id"].text()
+    return plain(document["_id"]) or plain(document["id"])
+
+
+def plain(given: Field) -> str:
+    """Text, or nothing if it has another shape."""
+    return "" if isinstance(given.value, dict | list) else given.text()
 
 
 class ActorItem(Struct, eq=False):
-    """An item of the file, and its entry in a party file."""
+    """A stack of gear in the file."""
 
     source: Field
-    entry: Data
-    place: str
-    link: str  # the id of its container
-    holds: bool  # whether it is a container
+    name: str
+    source_id: str
+    ids: list[str] = []  # other names that the catalogue may know it by
+    base: str = ""  # the plain thing that it is a kind of
+    cover: str = ""  # what players know it as, if it is not identified
+    count: int = 1
+    figures: Data = {}
+    effects: list[Data] = []
+    active: bool = False  # whether its effects act wherever it is carried
+    place: str = "carried"
+    link: str = ""  # the id of its container
+    holds: bool = False  # whether it is a container
     container: ActorItem | None = None
+
+    @property
+    def known_as(self) -> str:
+        """The name for anything that players may read, such as a note."""
+        return self.cover or self.name
+
+    @property
+    def plain_name(self) -> str:
+        """Its base, or else its name without a remark, as in "Dagger (off hand)"."""
+        return self.base or self.name.partition(" (")[0]
+
+    @property
+    def written_figures(self) -> Data:
+        return {field: to_toml_value(figure) for field, figure in self.figures.items()}
+
+    @property
+    def in_use(self) -> bool:
+        return self.place in ("worn", "held") and not self.container
 
     def around(self) -> list[ActorItem]:
         """Its containers, innermost first, as far as the limit on nesting."""
@@ -43,18 +88,23 @@ class ActorItem(Struct, eq=False):
 
 
 class FoundryActor:
-    def __init__(self, source: Field) -> None:
-        self.source, self.system = source, source["system"]
-        self.system.table()
-        self.name = name_of(source)
-        self.items = source["items"].each()
-        for item in self.items:
-            if not item["type"].text() or not item["system"]:
-                item.wrong("an item with a type and system data")
-            item["system"].table()
+    """A `stash` is only a heap of things, which nobody wears or holds."""
+
+    def __init__(
+        self, name: str, source: Field, items: list[Field], rules: Rules, *, stash: bool
+    ) -> None:
+        self.stash = stash
+        self.name, self.source, self.system = name, source, source["system"]
+        self.rules, self.book = rules, rules.book
         self.things: list[ActorItem] = []
         self.data: Data = {}
         self.notes: list[str] = []
+        self.items: list[Field] = []
+        for item in items:
+            if plain(item["type"]) and isinstance(item["system"].value, dict):
+                self.items.append(item)
+            else:
+                self.note(f"{item.path} has no type or no data, and is left out.")
 
     def of_type(self, *types: str) -> list[Field]:
         return [item for item in self.items if item["type"].value in types]
@@ -66,6 +116,26 @@ class FoundryActor:
     def note(self, text: str) -> None:
         self.notes.append(f"{self.name}: {text}")
 
+    @contextmanager
+    def reading(self, part: str, owner: str) -> Iterator[None]:
+        """Pass over a part of an item that makes no sense, so that it can't block the file.
+
+        The note doesn't repeat the value, which may be an unidentified thing's secret.
+        """
+        try:
+            yield
+        except LadenError:
+            self.note(f"the {part} of {quote(owner)} is not understood, and is left out.")
+
+    def set_figure(self, thing: ActorItem, field: str, figure: object) -> None:
+        """Give a thing a figure, if the rulebook takes it. A rulebook may have no such field."""
+        if stat := self.book.fields.get(field):
+            thing.figures[stat.name] = stat.input_domain.read(figure)
+
+    def read_count(self, thing: ActorItem, given: Field) -> None:
+        with self.reading("quantity", thing.known_as):
+            thing.count = max(0, given.whole(1))
+
     def size(self, given: Field) -> str:
         word = given.text() or "med"
         if word not in SIZES and word not in SIZES.values():
@@ -75,27 +145,89 @@ class FoundryActor:
 
     def link(self) -> None:
         """Find each thing's container. A link that leads nowhere leaves it loose, as in Foundry."""
-        containers = {id_of(thing.source): thing for thing in self.things if thing.holds}
+        containers = {thing.source_id: thing for thing in self.things if thing.holds}
         containers.pop("", None)
         for thing in self.things:
-            thing.container = containers.get(thing.link)
+            thing.container = thing.container or containers.get(thing.link)
+            thing.place = "carried" if self.stash else thing.place
         for thing in self.things:
             if thing in thing.around():
                 thing.container = None
-                self.note(f"{quote(name_of(thing.source))} was inside itself, and is now loose.")
+                self.note(f"{quote(thing.known_as)} was inside itself, and is now loose.")
         if any(len(thing.around()) == limits.NESTING for thing in self.things):
-            raise LadenError(f"containers are nested over {limits.NESTING} deep. Unpack some.")
+            raise LadenError(
+                f"containers are nested over {limits.NESTING} deep. Unpack some.", code="limit"
+            )
 
-    def party(self, rules: str, *, stash: bool) -> tuple[Data, list[str]]:
-        """Put each thing in its place. A `stash` is an actor that is only a heap of things."""
-        loose = []
+    def party(self) -> Parsed:
+        """The data of a party file, with each thing in its place."""
+        inside: dict[ActorItem | None, list[ActorItem]] = {}
         for thing in self.things:
-            if thing.container:
-                thing.container.entry.setdefault("contents", []).append(thing.entry)
+            inside.setdefault(thing.container, []).append(thing)
+
+        def entries(thing: ActorItem) -> list[Data]:
+            contents = [entry for inner in inside.get(thing, ()) for entry in entries(inner)]
+            own = {"builtin_cover": thing.cover, "builtin_source_id": thing.source_id}
+            return [
+                self._entry(stack) | own | {"count": stack.count, "contents": contents}
+                for stack in _acting_once(thing)
+            ]
+
+        loose = [(thing.place, entry) for thing in inside.get(None, ()) for entry in entries(thing)]
+        notes = list(dict.fromkeys(self.notes))
+        if self.stash:
+            return {"stashes": {self.name: [entry for _, entry in loose]}}, notes
+        for place, entry in loose:
+            self.add(place, entry)
+        return {"characters": {self.name: self.data}}, notes
+
+    def catalogue(self) -> Parsed:
+        """Each thing as an entry of a catalogue."""
+        entries: Data = {}
+        for thing in (thing for thing in self.things if thing.source):
+            if thing.cover:  # players can search the catalogue
+                self.note(f"{quote(thing.cover)} is not identified, and is left out of the list.")
+            elif self._is_namesake(thing):
+                self.note(f"{quote(thing.name)} is also the name of armor, and is left out.")
             else:
-                self.add(thing.place, thing.entry)
-                loose.append(thing.entry)
-        section = (
-            {"stashes": {self.name: loose}} if stash else {"characters": {self.name: self.data}}
-        )
-        return {"rules": rules, **section}, list(dict.fromkeys(self.notes))
+                entry = self._entry(thing)
+                effects = {"effects": thing.effects} if thing.effects else {}
+                entries[entry.get("name") or entry["item"]] = thing.written_figures | effects
+        return entries, list(dict.fromkeys(self.notes))
+
+    def _entry(self, thing: ActorItem) -> Data:
+        """One of a thing, by its entry in the catalogue where it has one."""
+        book = self.book
+        if self._is_namesake(thing):
+            entry = {"name": thing.name, "builtin_unweighed": True, **thing.written_figures}
+        else:
+            entry = match_entry(
+                book, thing.name, thing.figures, ids=thing.ids, base=thing.plain_name
+            )
+        listed = book.catalogue.get(entry.get("item", ""))
+        if (
+            listed
+            and listed.base != listed.name
+            and normalise(listed.name) != normalise(thing.name)
+        ):
+            entry["name"] = thing.name  # a variant is called what Foundry calls it: "Shield +2"
+        # Many files' items have no effects. The catalogue's will do, if they change nothing yet.
+        if thing.effects or thing.in_use or (listed and listed.spec.active and not self.stash):
+            return with_effects(book, entry, thing.effects, active=thing.active)
+        return entry
+
+    def _is_namesake(self, thing: ActorItem) -> bool:
+        """Whether it only shares a name with armor, as a dinner plate or a deer's hide does."""
+        listed = find_entry(self.book, thing.name, thing.ids, thing.plain_name)
+        is_armor = listed and listed.field_values.get("armor")
+        return bool(is_armor) and thing.figures.get("armor") is False
+
+
+def _acting_once(thing: ActorItem) -> list[ActorItem]:
+    """Laden's effects act for each of a stack and Foundry's only once, so one is set apart."""
+    if thing.count < 2 or not any(effect.keys() & {"add", "times"} for effect in thing.effects):
+        return [thing]
+    return [
+        replace(thing, count=1),
+        replace(thing, count=thing.count - 1, effects=[], active=False),
+    ]

@@ -9,18 +9,25 @@ from functools import cache
 
 from msgspec import Struct
 
-from laden.base.errors import LadenError, join_words, quote
+from laden.base.errors import LadenError, Mistakes, join_words, quote
 from laden.base.numbers import Number, exact
 from laden.formats.foundry.actor import ActorItem, FoundryActor
 from laden.party.character import Character
 from laden.party.reader import character
 from laden.party.writer import to_toml_value
+from laden.rulebook.effects import read_effects
 from laden.rulebook.rules import load_rules
 
+LookUp = Callable[[str], Number | None]
+"""What an @reference in a formula stands for, if that is known."""
+
 MODES = {
-    "multiply": "times", "add": "add", "downgrade": "at_most", "upgrade": "at_least",
+    "multiply": "times",
+    "add": "add",
+    "downgrade": "at_most",
+    "upgrade": "at_least",
     "override": "set",
-}  # fmt: skip
+}
 PRIORITIES = {mode: 10 * n for n, mode in enumerate(MODES, 1)}
 """Of a change that gives none. The lowest acts first."""
 
@@ -31,14 +38,15 @@ _WORDS = {"floor", "ceil", "round", "abs", "min", "max", "ternary", "btwn", *_TE
 
 class EffectChange(Struct):
     name: str
-    how: str
-    amount: Number
-    priority: Number
-    thing: ActorItem | None  # the gear that it comes from
-    acting: bool  # if not, it waits for its gear to be equipped
+    how: str = ""
+    amount: Number = 0
+    priority: Number = 0
+    thing: ActorItem | None = None  # the gear that it comes from
+    acting: bool = True  # if not, it waits for its gear to be equipped
+    secret: bool = False  # it is an unidentified thing's, and `name` is that thing's cover
 
 
-def work_out(formula: str, look_up: Callable[[str], Number | None]) -> Number | None:
+def work_out(formula: str, look_up: LookUp) -> Number | None:
     """A formula's value, or None if it has dice or an @reference that is not known."""
 
     def number(reference: re.Match[str]) -> str:
@@ -71,9 +79,12 @@ def _calculator() -> Character:
 def _after(before: Number, change: EffectChange) -> Number:
     amount = change.amount
     results = {
-        "add": before + amount, "times": before * amount, "set": amount,
-        "at_least": max(before, amount), "at_most": min(before, amount),
-    }  # fmt: skip
+        "add": before + amount,
+        "times": before * amount,
+        "set": amount,
+        "at_least": max(before, amount),
+        "at_most": min(before, amount),
+    }
     return exact(round(Fraction(results[change.how]), 12))
 
 
@@ -113,6 +124,9 @@ def add_steps(actor: FoundryActor, on: str, start: Number, changes: Sequence[Eff
         after = _after(start, change)
         attach(actor, change, on, "add", after - start)
         start = after
+    for change in changes:
+        if not change.acting and change.how == "add":
+            attach(actor, change, on, "add", change.amount)
 
 
 def factor_steps(actor: FoundryActor, on: str, changes: Sequence[EffectChange]) -> None:
@@ -125,19 +139,22 @@ def factor_steps(actor: FoundryActor, on: str, changes: Sequence[EffectChange]) 
         elif after:
             actor.note(f"{quote(change.name)} changes a multiplier of 0, and is left out.")
         start = after
+    for change in changes:
+        if not change.acting:
+            attach(actor, change, on, "times", _after(1, change))
 
 
 def attach(actor: FoundryActor, change: EffectChange, on: str, how: str, amount: Number) -> None:
     """An effect stays with its gear, so that it ends when that is dropped or given away."""
-    effect = {"on": on, how: to_toml_value(amount), "name": change.name}
-    thing = change.thing
-    # Laden's effects act once for each of a stack, and Foundry's once in all.
-    if thing is None or thing.entry.get("count", 1) != 1:
-        if change.acting:
-            actor.add("effects", effect)
+    effect, thing = {"on": on, how: to_toml_value(amount)}, change.thing
+    named = effect | {"name": change.name}
+    if not read_effects([effect], actor.book.stats, Mistakes(), "effects"):
+        actor.note(f"{quote(change.name)} has an effect that the rules can't take. It is left out.")
         return
-    in_use = thing.place in ("worn", "held") and not thing.container
-    if change.acting or not in_use:
-        thing.entry.setdefault("effects", []).append(effect)
-    if change.acting and not in_use:
-        thing.entry["active"] = True
+    if thing is None or not thing.count:
+        if change.acting:
+            actor.add("effects", named)
+    elif change.acting or not thing.in_use:
+        # With no name of its own, it is shown under its item's, also once that is identified.
+        thing.effects.append(effect if change.secret else named)
+        thing.active |= change.acting and not thing.in_use

@@ -1,5 +1,35 @@
 """Files of GURPS Character Sheet: characters (.gcs) and equipment libraries (.eqp)."""
 
-from laden.formats.gcs.reader import read_library, read_sheet
+from __future__ import annotations
 
-__all__ = ["read_library", "read_sheet"]
+from pathlib import PurePath
+
+from laden.base.documents import Data
+from laden.base.errors import LadenError
+from laden.formats.gcs.document import Settings, checked
+from laden.formats.gcs.library import read_library
+from laden.formats.gcs.sheet import read_sheet
+from laden.formats.sources import SourceFile
+
+
+def read_file(where: str, given: Data) -> SourceFile:
+    document = checked(given)
+    if "rows" in given:
+        return SourceFile(where, catalogue=lambda book: read_library(document, book), tool="gcs")
+    if "attributes" not in given and "settings" not in given:
+        raise LadenError(
+            "is a GCS template, not a character. Apply it to a sheet in GCS.", code="unreadable"
+        )
+    settings = document.settings or Settings()
+    own_strength = (
+        settings.damage_progression == "knowing_your_own_strength"
+        or settings.use_know_your_own_strength
+    )
+    return SourceFile(
+        where,
+        "gurps",
+        options={"knowing_your_own_strength": own_strength},
+        party=lambda rules: read_sheet(document, rules.book, PurePath(where).stem),
+        tool="gcs",
+        source_id=document.lasting_id,
+    )

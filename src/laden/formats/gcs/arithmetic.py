@@ -23,7 +23,9 @@ class Script(Exception):
 
 def cut(number: Number, places: int = PLACES) -> Number:
     if not -limits.NUMBER <= number <= limits.NUMBER:
-        raise LadenError(f"a number comes to over {limits.NUMBER:,}. Correct it in GCS.")
+        raise LadenError(
+            f"a number comes to over {limits.NUMBER:,}. Correct it in GCS.", code="limit"
+        )
     return ratio(math.trunc(number * 10**places), 10**places)
 
 

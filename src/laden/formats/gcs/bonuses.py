@@ -40,7 +40,9 @@ def of_trait(
 ) -> list[tuple[Feature, Number]]:
     """`raises` are the features that may change its level."""
     if len(raises) > LEVEL_BONUSES:
-        raise LadenError(f"over {LEVEL_BONUSES} features change traits' levels. Remove some.")
+        raise LadenError(
+            f"over {LEVEL_BONUSES} features change traits' levels. Remove some.", code="limit"
+        )
     folder = trait.children is not None or trait.type.endswith("_container")
     level = max(0, fixed(trait.levels))
     levelled = not folder and bool(trait.can_level or level or fixed(trait.points_per_level))

@@ -6,12 +6,18 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from laden.base import limits
 from laden.base.documents import Data
-from laden.base.errors import LadenError
+from laden.base.errors import LadenError, quote
+from laden.base.names import checked_name
+from laden.base.numbers import Number
 from laden.base.shapes import convert
+from laden.formats.gcs.arithmetic import fixed
 
 FORMATS = range(2, 6)
+_GEAR = ("equipment", "other_equipment", "rows")
 
 Numeric = Any  # a JSON number, or one in quotes
 
@@ -41,10 +47,19 @@ class Prerequisite(Struct):
     prereqs: list[Prerequisite] | None = None
 
 
-class GcsRow(Struct):
+class Identified(Struct, kw_only=True):
+    id: Any = ""
+
+    @property
+    def lasting_id(self) -> str:
+        return (
+            self.id[: limits.NAME_LENGTH] if isinstance(self.id, str) and self.id.isascii() else ""
+        )
+
+
+class GcsRow(Identified):
     """An item, a trait, a skill, a modifier, or a folder of them."""
 
-    id: Any = ""
     type: str = ""
     name: str = ""
     description: str = ""
@@ -80,6 +95,12 @@ class GcsRow(Struct):
     @property
     def title(self) -> str:
         return self.filled(self.description or self.name)
+
+    @property
+    def count(self) -> Number:
+        if self.quantity is None:  # formats 2 and 4 may leave it out of a container
+            return int(self.type == "equipment_container")
+        return max(0, fixed(self.quantity))
 
     def filled(self, text: str) -> str:
         """Text with the row's answers in place of its @blanks@."""
@@ -134,7 +155,7 @@ class Profile(Struct):
     name: str = ""
 
 
-class Document(Struct):
+class Document(Identified):
     version: int
     profile: Profile | None = None
     settings: Settings | None = None
@@ -146,24 +167,72 @@ class Document(Struct):
     equipment: list[GcsRow] | None = None
     other_equipment: list[GcsRow] | None = None
     rows: list[GcsRow] | None = None
+    odd_parts: list[str] = []  # not GCS's: notes on what in its gear was not understood
 
 
-def checked(document: Data) -> Document:
-    version = document["version"]
+def name_from(text: str, fallback: str = "unnamed") -> str:
+    return checked_name(text.strip()[: limits.NAME_LENGTH] or fallback.strip()[:99] or "unnamed")
+
+
+def checked(given: Data) -> Document:
+    version = given["version"]
     if version < FORMATS[0]:
         raise LadenError(
             f"is too old: it has GCS's format {version}, from GCS 4.29 or before."
-            " Open it in GCS 4.37, and save it again."
+            " Open it in GCS 4.37, and save it again.",
+            code="unreadable",
         )
     if version > FORMATS[-1]:
-        raise LadenError(f"has GCS's format {version}, which is too new. Upgrade Laden.")
+        problem = f"has GCS's format {version}, which is too new. Upgrade Laden."
+        raise LadenError(problem, code="unreadable")
+    notes: list[str] = []
+    gear = {key: given[key] for key in _GEAR if isinstance(given.get(key), list)}
     try:
-        found: Document = convert(document, Document)
+        document: Document = convert(given | dict.fromkeys(gear), Document)
+        read = {key: _rows(rows, notes) for key, rows in gear.items()}
     except LadenError as error:
-        raise LadenError(f"is not as GCS writes it: {error} Save it again from GCS.") from None
+        problem = f"is not as GCS writes it: {error} Save it again from GCS."
+        raise LadenError(problem, code="unreadable") from None
     except RecursionError:
-        raise LadenError("is nested too deeply. Flatten its folders and containers.") from None
-    return found
+        problem = "is nested too deeply. Flatten its folders and containers."
+        raise LadenError(problem, code="limit") from None
+    return replace(document, odd_parts=notes, **read)
+
+
+def _rows(given: list[object], notes: list[str]) -> list[GcsRow]:
+    """Rows of gear, less any part that is not as GCS writes it, so that none blocks the file."""
+    rows = []
+    for data in given:
+        if not isinstance(data, dict):
+            notes.append(f"a row of gear is only {quote(data)}, and is left out.")
+            continue
+        children = data.get("children")
+        own = data | {"children": _rows(children, notes)} if isinstance(children, list) else data
+        row, odd = _row(own)
+        try:
+            fixed(row.quantity)
+        except LadenError:
+            row.quantity, odd = 1, [*odd, "quantity"]
+        notes += [f"the {key} of {quote(row.title)} is not understood." for key in odd]
+        rows.append(row)
+    return rows
+
+
+def _row(data: Data) -> tuple[GcsRow, list[str]]:
+    """A row, and the keys that had to be left out of it."""
+    try:
+        return convert(data, GcsRow), []
+    except LadenError:
+        odd = [key for key, value in data.items() if not _fits(key, value)]
+        return convert({key: data[key] for key in data if key not in odd}, GcsRow), odd
+
+
+def _fits(key: str, value: object) -> bool:
+    try:
+        convert({key: value}, GcsRow)
+    except LadenError:
+        return False
+    return True
 
 
 def walk(rows: Sequence[GcsRow] | None) -> Iterator[GcsRow]:

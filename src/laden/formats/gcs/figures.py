@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 
-from laden.base.errors import quote
-from laden.base.numbers import Number, digits
+from laden.base.errors import LadenError, quote
+from laden.base.numbers import Number, digits, exact
 from laden.base.shapes import convert
 from laden.formats.gcs.arithmetic import PLACES, Script, cut, divide, fixed
 from laden.formats.gcs.document import Criterion, Document, GcsRow, Prerequisite, Settings
@@ -17,8 +18,14 @@ _NUMBER = r"[-+]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?"
 _WEIGHT = re.compile(rf"({_NUMBER})\s*([a-z#]*)")
 _AMOUNT = re.compile(rf"[x×\s]*({_NUMBER})(?:\s*/\s*({_NUMBER}))?")
 _POUNDS: dict[str, Number] = {
-    "lb": 1, "#": 1, "oz": Fraction(1, 16), "tn": 2000, "t": 2000, "kg": 2, "g": Fraction(1, 500),
-}  # fmt: skip
+    "lb": 1,
+    "#": 1,
+    "oz": Fraction(1, 16),
+    "tn": 2000,
+    "t": 2000,
+    "kg": 2,
+    "g": Fraction(1, 500),
+}
 _OLD_SIMPLE: dict[str, Number] = {"t": 2205, "lt": 2240, "g": Fraction(1, 480)}
 _OLD_TRUE = _OLD_SIMPLE | {"g": Fraction(2205, 10**6), "kg": Fraction(2205, 1000)}
 _LATER_WEIGHTS = ("to_base_weight", "to_final_base_weight", "to_final_weight")
@@ -38,15 +45,23 @@ class Figures:
         self.unit = unit if unit in self.rates else "lb"
 
     def of(self, row: GcsRow) -> dict[str, Number]:
-        """An item's fields, for one of it."""
-        modifiers = row.enabled_modifiers()
-        weight = self._weight(row, modifiers)
-        others = {
-            "price": self._price(row, modifiers, weight),
-            **self._reductions(row, modifiers),
-            **self._limits(row.prereqs),
-        }
-        return {"weight": weight} | {name: figure for name, figure in others.items() if figure}
+        """An item's fields, for one of it. The weight is missing if it is not known."""
+        modifiers, found = row.enabled_modifiers(), dict[str, Number]()
+        with self._reading("weight", row):
+            if (weight := self._weight(row, modifiers)) is not None:
+                found["weight"] = exact(weight)
+        with self._reading("cost", row):
+            found["price"] = self._price(row, modifiers, found.get("weight", 0))
+        with self._reading("capacity", row):
+            found |= self._reductions(row, modifiers) | self._limits(row.prereqs)
+        return {field: figure for field, figure in found.items() if figure or field == "weight"}
+
+    @contextmanager
+    def _reading(self, part: str, row: GcsRow) -> Iterator[None]:
+        try:
+            yield
+        except LadenError:
+            self.notes.append(f"the {part} of {quote(row.title)} is not understood.")
 
     def pounds(self, given: object, unit: str = "") -> Number:
         parts = _WEIGHT.fullmatch(str(given).strip().lower() or "0")
@@ -62,7 +77,7 @@ class Figures:
             return self.pounds(row.filled(str(row.base_weight)))
         return self.pounds(row.weight or "", "lb")
 
-    def _weight(self, row: GcsRow, modifiers: list[GcsRow]) -> Number:
+    def _weight(self, row: GcsRow, modifiers: list[GcsRow]) -> Number | None:
         try:
             base = self._base_weight(row)
         except Script:
@@ -90,14 +105,14 @@ class Figures:
             weight += added
         return max(weight, 0)
 
-    def _saved_weight(self, row: GcsRow) -> Number:
+    def _saved_weight(self, row: GcsRow) -> Number | None:
         """GCS saves the weight of one, with its modifiers, beside the script that gave it."""
         script = f"the weight of {quote(row.title)} is a script"
         try:
             weight = max(0, self.pounds(row.calc["weight"], "lb"))
         except (KeyError, Script):
-            self.notes.append(f"{script}, and GCS saved no weight for it. It counts as 0 lb.")
-            return 0
+            self.notes.append(f"{script}, and GCS saved no weight for it.")
+            return None
         self.notes.append(f"{script}. It stays at the {digits(weight)} lb that GCS saved.")
         return weight
 
@@ -111,7 +126,8 @@ class Figures:
     ) -> tuple[str, Number, Number]:
         """A modifier's form (+, %, x or x%), and its amount as a numerator and a denominator."""
         text = str(given or "").strip().lower()
-        form = "x" * (text[:1] in ("x", "×") or text[-1:] in ("x", "×")) + "%" * text.endswith("%")
+        form = "x" if text.startswith(("x", "×")) or text.endswith(("x", "×")) else ""
+        form += "%" if text.endswith("%") else ""
         parts = _AMOUNT.match(text)
         if text and not parts:
             self.notes.append(f"{quote(row.title)} has a modifier {quote(given)}, read as 0.")
@@ -139,7 +155,7 @@ class Figures:
                 amount = 1 if form == "x" and amount <= 0 else amount
                 amount *= max(1, math.ceil(weight)) if modifier.cost_is_per_pound else 1
                 if stage == "to_base_cost":
-                    sums["cf"] += amount - (form == "x")
+                    sums["cf"] += amount - 1 if form == "x" else amount
                 elif form == "x":
                     price = cut(price * amount)
                 else:

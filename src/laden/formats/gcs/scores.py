@@ -36,7 +36,7 @@ class Scores:
     def __init__(self, document: Document, acting: Bonuses, notes: list[str]) -> None:
         definitions = (document.settings and document.settings.attributes) or _STOCK
         if len(definitions) > ATTRIBUTES:
-            raise LadenError(f"has over {ATTRIBUTES} attributes. Remove some.")
+            raise LadenError(f"has over {ATTRIBUTES} attributes. Remove some.", code="limit")
         self.definitions = {d.id: d for d in definitions if not d.type.endswith("separator")}
         self.own = {attribute.attr_id: attribute for attribute in document.attributes or ()}
         self.acting, self.notes = acting, notes
@@ -71,7 +71,8 @@ class Scores:
             for threshold in thresholds:
                 try:
                     if current <= self._line(name, threshold):
-                        yield from [(name, threshold)] * bool(threshold.ops)
+                        if threshold.ops:
+                            yield name, threshold
                         break
                 except Script:
                     state = quote(threshold.state)
@@ -80,7 +81,9 @@ class Scores:
     def _evaluate(self, formula: object, score: Callable[[str], Number]) -> Number:
         self._work += min(len(str(formula)), limits.FORMULA_LENGTH) + 10
         if self._work > FORMULA_WORK:
-            raise LadenError("its attributes' formulas are too much work. Shorten them.")
+            raise LadenError(
+                "its attributes' formulas are too much work. Shorten them.", code="limit"
+            )
         return evaluate(formula, score)
 
     def _line(self, pool: str, threshold: Threshold) -> Number:
@@ -124,7 +127,9 @@ class Scores:
             if "value" not in own.calc:
                 raise LadenError(
                     f"the attribute {quote(name)} is a script, and has no saved score."
-                    " Open the sheet in GCS, and save it again."
+                    " Open the sheet in GCS, and save it again.",
+                    code="missing",
+                    thing=name,
                 ) from None
             saved = fixed(own.calc["value"])
             self.notes.append(f"{name} is a script. It is the {digits(saved)} that GCS saved.")

@@ -7,20 +7,30 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from laden.base.errors import LadenError, quote
-from laden.base.numbers import Number, exact
+from laden.base.names import normalise
+from laden.base.numbers import Number
 from laden.formats.fields import Field
 from laden.formats.foundry import changes
-from laden.formats.foundry.actor import ActorItem, FoundryActor, id_of, name_of
-from laden.formats.foundry.changes import MODES, PRIORITIES, EffectChange
+from laden.formats.foundry.actor import FoundryActor, name_of, plain
+from laden.formats.foundry.changes import EffectChange
+from laden.formats.foundry.dnd5e.effects import (
+    BEARS_ON_LOAD,
+    KeyedChange,
+    actor_effects,
+    note_not_understood,
+)
 from laden.party.writer import to_toml_value
-from laden.rulebook.rules import Rulebook
 
 _STRENGTH, _SIZE, _BUILD = "abilities.str.value", "traits.size", "flags.dnd5e.powerfulBuild"
 _MOVEMENT, _ENCUMBRANCE = "attributes.movement.", "attributes.encumbrance."
 _SPEEDS = {
-    "walk": "base_speed", "fly": "base_fly", "swim": "base_swim", "climb": "base_climb",
-    "burrow": "base_burrow", "bonus": "speed_bonus",
-}  # fmt: skip
+    "walk": "base_speed",
+    "fly": "base_fly",
+    "swim": "base_swim",
+    "climb": "base_climb",
+    "burrow": "base_burrow",
+    "bonus": "speed_bonus",
+}
 _LIMITS = {  # what Foundry's multipliers act on, and its bonuses
     "maximum": ("own_capacity", "capacity"),
     "encumbered": ("own_light_limit", "encumbered_above"),
@@ -31,32 +41,23 @@ _NUMBERS = {
     *(_MOVEMENT + mode for mode in _SPEEDS),
     *(f"{_ENCUMBRANCE}{k}.{n}" for k in ("multipliers", "bonuses") for n in (*_LIMITS, "overall")),
 }
-_BEARS_ON_LOAD = re.compile(
-    r"encumb|(?<!details\.)weight|capacity|quantity|exhaustion|^strength$"
-    r"|movement\.(?!hover|units|special|ignoredDifficultTerrain)",
-    re.IGNORECASE,
-)
-_NUMBERED = {str(n): mode for n, mode in enumerate(MODES, 1)}
 _IMMOBILE = {"grappled", "paralyzed", "petrified", "restrained", "unconscious"}
 
 
-def read_body(actor: FoundryActor, book: Rulebook) -> None:
-    _Body(actor, book).read()
+class Body:
+    """A stash has no scores, but its gear's effects are read for whoever takes it."""
 
-
-class _Body:
-    def __init__(self, actor: FoundryActor, book: Rulebook) -> None:
-        self.actor, self.book, self.system = actor, book, actor.system
+    def __init__(self, actor: FoundryActor) -> None:
+        self.actor, self.book, self.system = actor, actor.book, actor.system
         self.race = next(iter(actor.of_type("race")), Field(None))
         self.changes: dict[str, list[EffectChange]] = defaultdict(list)
-        self.things = {thing.source.path: thing for thing in actor.things if thing.source}
         self.statuses: set[str] = set()
         self.build = actor.source[_BUILD].true()
         self.starts: dict[str, Number] = {_STRENGTH: self.system[_STRENGTH].whole(10)}
 
     def read(self) -> None:
         actor, system = self.actor, self.system
-        if not system[_STRENGTH]:
+        if not system[_STRENGTH] and not actor.stash:
             actor.note("the file gives no Strength, so it is 10.")
         actor.data |= {"strength": self.starts[_STRENGTH], "size": actor.size(system[_SIZE])}
         for mode in _SPEEDS:
@@ -99,13 +100,15 @@ class _Body:
                 change.amount *= 1 if change.how == "times" else feet
             if start or (mode == "walk" and (made or self.system[_MOVEMENT + mode].text())):
                 actor.data[name] = to_toml_value(start)
-            elif mode == "walk":
+            elif mode == "walk" and not actor.stash:
                 actor.note("the file gives no walking speed, so it is 30 ft.")
             changes.affect(actor, name, start, made)
 
     def write_traits(self) -> None:
         actor, immune = self.actor, self.system["traits.ci.value"].words()
-        if self.build:
+        # Older monsters have the feature only as text, with no effect to set the flag.
+        plain_features = (each for each in actor.of_type("feat") if not each["effects"].value)
+        if self.build or any(map(_is_beast_of_burden, plain_features)):
             actor.add("traits", "powerful build")
         names = [self.race[key] for key in ("name", "system.identifier", "system.type.subtype")]
         if any(
@@ -114,69 +117,37 @@ class _Body:
             actor.add("traits", "dwarf")
         if (self.statuses & _IMMOBILE).difference(immune):
             actor.add("traits", "immobile")
-        level = self.system["attributes.exhaustion"].whole()
+        level = self.exhaustion().whole()
         if level > 0 and "exhaustion" not in immune:
             actor.data["exhaustion"] = level
+
+    def exhaustion(self) -> Field:
+        """From 3.0 on, Foundry goes by a flag on the condition's effect."""
+        for effect in self.actor.source["effects"].each():
+            if level := effect["flags.dnd5e.exhaustionLevel"]:
+                return level
+        return self.system["attributes.exhaustion"]
 
     def read_derived(self) -> None:
         """A dump from the API has every effect applied already."""
         self.actor.note("the file has its effects already applied, so they don't follow the gear.")
         for key in sorted(_NUMBERS):
             if key.startswith(_ENCUMBRANCE) and (text := self.system[key].text()):
-                self.change(key, text, EffectChange("Foundry", "set", 0, 0, None, True))
+                self.change(KeyedChange(key, text, EffectChange("Foundry", how="set")))
         self.starts[_MOVEMENT + "bonus"] = 0
 
-    # Active effects.
-
-    def effects(self) -> Iterator[tuple[Field, Field]]:
-        """Each effect that belongs on the actor, and the item that it depends on."""
-        actor = self.actor
-        version = actor.source["_stats.systemVersion"].text()
-        gear = [thing.source["system"] for thing in self.things.values()]
-        modern = any("container" in data.table() or data["weight.units"] for data in gear)
-        modern = modern or bool(re.match(r"[3-9]|\d\d", version)) or not (gear or version)
-        # Before 3.0, an item's effects were copied to the actor, and named their item.
-        origins = {} if modern else {id_of(item): item for item in actor.items if id_of(item)}
-        for effect in actor.source["effects"].each():
-            yield effect, origins.get(effect["origin"].text().rpartition(".")[2], Field(None))
-        for item in actor.items if modern else ():
-            for effect in item["effects"].each():
-                if effect["type"].value == "enchantment":
-                    self.enchant(effect, item)
-                elif effect["transfer"].true():
-                    yield effect, item
-
-    def enchant(self, effect: Field, item: Field) -> None:
-        """An enchantment changes its item, as mithral does a suit of armor."""
-        thing = self.things.get(item.path)
-        if not thing or not effect["origin"].text() or effect["disabled"].true():
-            return  # without an origin, it is only there to be put on other items
-        for key, value, made in _changes(effect, thing, acting=True):
-            amount = changes.work_out(value, self.look_up)
-            field = {"strength": "strength_needed", "weight.value": "weight"}.get(key)
-            in_pounds = item["system.weight.units"].value == "lb" or made.how == "times"
-            if field and made.how and amount is not None and (key == "strength" or in_pounds):
-                made.amount = amount
-                after = changes.result(exact(thing.entry.get(field, 0)), [made])
-                thing.entry[field] = to_toml_value(max(0, after))
-            elif _BEARS_ON_LOAD.search(key):
-                self.not_understood(key, value, made)
-
     def read_effects(self) -> None:
-        found: list[tuple[str, str, EffectChange]] = []
-        for effect, item in self.effects():
-            data = item["system"]
-            unattuned = data["attunement"].value in (1, "required") and not data["attuned"].true()
-            if effect["disabled"].true() or unattuned:
-                continue
-            acting = data["equipped"].value is not False
-            if acting:
+        effects = actor_effects(self.actor)
+        for effect in (effect.source for effect in effects if effect.acting):
+            with self.actor.reading("condition", self.actor.name):
                 self.statuses |= {*effect["statuses"].words(), effect["flags.core.statusId"].text()}
-            found += _changes(effect, self.things.get(item.path), acting=acting)
-        for key, value, made in sorted(found, key=lambda each: each[2].priority):
-            self.change(key, value, made)
+        found = [each for effect in effects for each in effect.changes]
+        for each in sorted(found, key=lambda each: each.change.priority):
+            with self.actor.reading("effect", each.change.name):
+                self.change(each)
 
-    def change(self, key: str, value: str, made: EffectChange) -> None:
+    def change(self, each: KeyedChange) -> None:
+        key, value, made = each.key, each.value, each.change
         amount = changes.work_out(value, self.look_up) if key in _NUMBERS and made.how else None
         if amount is not None:
             made.amount = amount
@@ -185,14 +156,8 @@ class _Body:
             self.build = value.lower() not in ("", "0", "false")
         elif made.acting and key == _SIZE and made.how == "set":
             self.actor.data["size"] = self.actor.size(Field(value))
-        elif made.acting and (key in (_STRENGTH, _SIZE) or _BEARS_ON_LOAD.search(key)):
-            self.not_understood(key, value, made)
-
-    def not_understood(self, key: str, value: str, made: EffectChange) -> None:
-        self.actor.note(
-            f"the effect {quote(made.name)} is not understood, and is left out. "
-            f"It changes {quote(key)} by {quote(value)}."
-        )
+        elif made.acting and (key in (_STRENGTH, _SIZE) or BEARS_ON_LOAD.search(key)):
+            note_not_understood(self.actor, each)
 
     def look_up(self, path: str) -> Number | None:
         """What an @reference in a formula stands for."""
@@ -212,20 +177,9 @@ class _Body:
         return found.number() if type(found.value) is int else None
 
 
-def _changes(
-    effect: Field, thing: ActorItem | None, *, acting: bool
-) -> Iterator[tuple[str, str, EffectChange]]:
-    """Each change's key and value, and the change as yet without its amount."""
-    for change in (effect["changes"] or effect["system.changes"]).each():
-        mode = change["type"].text() or change["mode"].text() or "add"
-        mode = _NUMBERED.get(mode, mode)
-        priority = change["priority"].number(PRIORITIES.get(mode, 0))
-        value = change["value"]
-        yield (
-            re.sub(r"^(system|data)\.", "", change["key"].text()),
-            "..." if isinstance(value.value, dict | list) else value.text(),
-            EffectChange(name_of(effect), MODES.get(mode, ""), 0, priority, thing, acting),
-        )
+def _is_beast_of_burden(feature: Field) -> bool:
+    names = (name_of(feature), plain(feature["system.identifier"]))
+    return "beastofburden" in map(normalise, names)
 
 
 def _scales(class_item: Field) -> Iterator[tuple[str, Number]]:

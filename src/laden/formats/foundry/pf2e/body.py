@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from fractions import Fraction
 
 from laden.base.errors import quote
 from laden.base.numbers import Number
 from laden.formats.fields import Field
 from laden.formats.foundry import changes
-from laden.formats.foundry.actor import SIZES, ActorItem, FoundryActor, name_of
+from laden.formats.foundry.actor import SIZES, ActorItem, FoundryActor, name_of, plain
 from laden.formats.foundry.changes import MODES, PRIORITIES, EffectChange
+from laden.formats.foundry.pf2e.gear import equipped
+from laden.formats.foundry.pf2e.strength import is_stored, strength
 
 _PATHS = {
     "inventory.bulk.encumberedAfterAddend": "encumbered_above",
@@ -28,129 +29,103 @@ _IGNORES_ARMOR = "armor:ignore-speed-penalty"
 _LADDER = [size for size in SIZES.values() if size != "small"]
 
 
-def usage(item: Field) -> str:
-    kind = item["type"].text()
-    usual = {"armor": "wornarmor", "shield": "held-in-one-hand"}.get(kind, "carried")
-    return item["system.usage.value"].text() or usual
+class Body:
+    """A stash has no scores, but its gear's effects are read for whoever takes it."""
 
-
-def equipped(item: Field) -> bool:
-    """Whether an item is carried in the way that it is used."""
-    state, use = item["system.equipped"], usage(item)
-    how = state["carryType"].text() or "worn"
-    if how == "dropped" or use == "carried":
-        return how != "dropped"
-    if use.startswith("held"):
-        return how == "held" and state["handsHeld"].whole() >= 1 + (use == "held-in-two-hands")
-    if use.startswith(("attached", "installed", "implanted")):
-        return use.startswith(how)
-    return how == "worn" and (use == "worn" or not use.startswith("worn") or state["inSlot"].true())
-
-
-def strength(actor: FoundryActor) -> int:
-    """The stored modifier, or else the one that the character's boosts and flaws build."""
-    stored = actor.system["abilities.str"]
-    if stored["mod"] or stored["value"]:
-        return stored["mod"].whole((stored["value"].whole(10) - 10) // 2)
-    steps: list[int] = []
-    for item in actor.of_type("ancestry")[:1]:
-        data = item["system"]
-        if data["alternateAncestryBoosts"]:
-            steps += [1] * data["alternateAncestryBoosts"].words().count("str")
-        else:
-            steps += [1] * _chosen(data["boosts"].each()) + [-1] * _chosen(data["flaws"].each())
-        steps += [1] * (data["voluntary.boost"].value == "str")
-        steps += [-1] * data["voluntary.flaws"].words().count("str")
-    for item in actor.of_type("background")[:1]:
-        steps += [1] * _chosen(item["system.boosts"].each())
-    steps += [1] * _chosen([item["system.keyAbility"] for item in actor.of_type("class")[:1]])
-    for level in (1, 5, 10, 15, 20):
-        if level <= max(1, actor.system["details.level.value"].whole(1)):
-            steps += [1] * ("str" in actor.system[f"build.attributes.boosts.{level}"].words())
-    if not actor.of_type("ancestry"):
-        actor.note("the file has no Strength and no ancestry, so the modifier may be too low.")
-    modifier: Number = 0
-    for step in steps:
-        modifier += Fraction(1, 2) if step > 0 and modifier >= 4 else step
-    apexes = [item["system.apex"] for item in actor.items]
-    if any(apex["attribute"].value == "str" and apex["selected"].true() for apex in apexes):
-        modifier = max(modifier + 1, 4)
-    return int(modifier)
-
-
-def _chosen(choices: list[Field]) -> int:
-    """How many of some choices fell on Strength. A choice of one makes itself."""
-    return sum(
-        choice["selected"].value == "str" or choice["value"].words() == ["str"]
-        for choice in choices
-    )
-
-
-def read_body(actor: FoundryActor) -> None:
-    _Body(actor).read()
-
-
-class _Body:
     def __init__(self, actor: FoundryActor) -> None:
         self.actor = actor
         self.changes: dict[str, list[EffectChange]] = defaultdict(list)
         self.modifiers: dict[tuple[str, bool], EffectChange] = {}
         self.things: dict[str, ActorItem] = {t.source.path: t for t in actor.things if t.source}
-        # The roll options that a file shows to be on. It shows nothing about the others.
-        effects = [item for item in actor.of_type("effect") if not item["system.expired"].true()]
-        slugs = (re.sub(r"^(?:[a-z]+-)?(?:effect|stance)-", "", _slug(e)) for e in effects)
-        self.options = {f"self:effect:{slug}" for slug in slugs}
-        self.options |= {f"self:condition:{_slug(item)}" for item in actor.of_type("condition")}
-        for item in actor.of_type("armor"):
-            if equipped(item) and item["system.category"].value != "unarmored":
-                self.options.add("self:armored")
+        self.options: set[str] = set()  # the roll options that the file shows to be on
 
     def read(self) -> None:
         actor, system = self.actor, self.actor.system
         ancestry = next(iter(actor.of_type("ancestry")), Field(None))["system"]
         actor.data |= {
-            "strength_mod": strength(actor),
+            "strength_mod": 0 if actor.stash else strength(actor),
             "size": actor.size(ancestry["size"] or system["traits.size"].bare()),
             "base_speed": (ancestry["speed"] or system["attributes.speed.value"]).whole(25),
         }
+        self.read_apex()
         found: list[tuple[Field, Field]] = []
         gear = [thing.source for thing in self.things.values()]
         for item in [*(item for item in actor.items if item.path not in self.things), *gear]:
-            rules = [rule for rule in item["system.rules"].each() if not rule["ignored"].true()]
-            trait = _slug(item)
-            if rules and trait in _TRAITS and trait not in actor.data.get("traits", []):
-                actor.add("traits", trait)
-            elif not item["system.expired"].true():
-                found += [(item, rule) for rule in rules]
+            with actor.reading("rules", self.known_as(item)):
+                found += [(item, rule) for rule in self.rules_of(item)]
         # Other rules may test a roll option, so those come first.
         for item, rule in sorted(found, key=lambda pair: pair[1]["key"].value != "RollOption"):
-            self.rule(item, rule)
+            with actor.reading("rules", self.known_as(item)):
+                self.rule(item, rule)
         self.changes["base_speed"] += self.modifiers.values()
         if not actor.source["_id"] and actor.source["id"]:  # a dump from the API has it applied
             self.changes.pop("strength_mod", None)
-        for name, made in self.changes.items():
+        for name, made in list(self.changes.items()):
             if name in actor.data:
                 changes.affect(actor, name, actor.data[name], made)
             else:
-                changes.add_steps(actor, name, 0, [c for c in made if c.acting])
-                for change in made:
-                    if not change.acting and change.how == "add":
-                        changes.attach(actor, change, name, "add", change.amount)
+                changes.add_steps(actor, name, 0, made)
+
+    def known_as(self, item: Field) -> str:
+        thing = self.things.get(item.path)
+        return thing.known_as if thing else name_of(item)
+
+    def change_from(self, item: Field, *, acting: bool) -> EffectChange:
+        thing = self.things.get(item.path)
+        return EffectChange(
+            self.known_as(item),
+            thing=thing,
+            acting=acting and not self.actor.stash,
+            secret=bool(thing and thing.cover),
+        )
+
+    def read_apex(self) -> None:
+        """An apex item adds 1 to a modifier that was built from boosts, and makes it at least 4."""
+        for thing in self.things.values():
+            item, apex = thing.source, thing.source["system.apex"]
+            if apex["attribute"].value == "str" and not is_stored(self.actor):
+                acting = apex["selected"].value is True and self.is_invested(item)
+                for mode, amount in (("add", 1), ("upgrade", 4)):
+                    made = self.change_from(item, acting=acting)
+                    made.how, made.amount, made.priority = MODES[mode], amount, PRIORITIES[mode]
+                    self.changes["strength_mod"].append(made)
+
+    def is_invested(self, item: Field) -> bool:
+        """True too if it needs no investing. Foundry invests nothing that is not identified."""
+        thing, traits = self.things.get(item.path), item["system.traits.value"].value
+        if not thing or not isinstance(traits, list) or "invested" not in traits:
+            return True
+        return item["system.equipped.invested"].value is True and not thing.cover
+
+    def rules_of(self, item: Field) -> list[Field]:
+        """Take the roll option or the trait that an item gives, and return its other rules."""
+        kind, slug, data = item["type"].value, _slug(item), item["system"]
+        if data["expired"].true():
+            return []
+        if kind == "effect":
+            slug = re.sub(r"^(?:[a-z]+-)?(?:effect|stance)-", "", slug)
+        if kind in ("effect", "condition"):
+            self.options.add(f"self:{kind}:{slug}")
+        if kind == "armor" and equipped(item) and data["category"].value != "unarmored":
+            self.options.add("self:armored")
+        rules = [rule for rule in data["rules"].each() if not rule["ignored"].true()]
+        if rules and slug in _TRAITS and slug not in self.actor.data.get("traits", []):
+            self.actor.add("traits", slug)
+            return []
+        return rules
 
     def rule(self, item: Field, rule: Field) -> None:
         target = _target(rule)
         if target is None:
             return
-        data, thing = item["system"], self.things.get(item.path)
-        acting = not thing or equipped(item) or rule["requiresEquipped"].value is False
-        invested = data["equipped.invested"].true() or rule["requiresInvestment"].value is False
-        if thing and "invested" in data["traits.value"].words() and not invested:
-            return
+        in_use = item.path not in self.things or equipped(item)
+        in_use = in_use or rule["requiresEquipped"].value is False
+        invested = self.is_invested(item) or rule["requiresInvestment"].value is False
         applies = self.holds(rule["predicate"])
         if applies is False:
             return
-        made = EffectChange(name_of(item), "", 0, 0, thing, acting)
-        if not (applies and self.apply(target, item, rule, made)) and acting:
+        made = self.change_from(item, acting=in_use and invested)
+        if not (applies and self.apply(target, item, rule, made)) and made.acting:
             why = "is not understood" if applies else "depends on something not in the file"
             self.actor.note(
                 f"a rule of {quote(made.name)} that changes {target.replace('_', ' ')} {why}, "
@@ -161,7 +136,8 @@ class _Body:
         """Whether the rule was understood."""
         key = rule["key"].text()
         if target == "armor_penalty":
-            self.options.add(_IGNORES_ARMOR)
+            if made.acting:
+                self.options.add(_IGNORES_ARMOR)
             changes.attach(self.actor, made, target, "set", 0)
             return True
         if isinstance(rule["value"].value, dict | list):
@@ -196,9 +172,9 @@ class _Body:
             return False
         data["size"] = SIZES.get(word, word)
         for thing in self.actor.things if rule["resizeEquipment"].true() else ():
-            if "item" not in thing.entry:  # coins keep their size
-                rung = _rung(thing.entry["size"]) + _rung(data["size"]) - before
-                thing.entry["size"] = _LADDER[min(max(rung, 0), len(_LADDER) - 1)]
+            if "size" in thing.figures:  # coins have none
+                rung = _rung(thing.figures["size"]) + _rung(data["size"]) - before
+                thing.figures["size"] = _LADDER[min(max(rung, 0), len(_LADDER) - 1)]
         return True
 
     def holds(self, test: Field, depth: int = 0) -> bool | None:
@@ -226,8 +202,9 @@ class _Body:
     def look_up(self, path: str) -> Number | None:
         if path == "actor.level":
             return self.actor.system["details.level.value"].whole(1)
-        modifier: int = self.actor.data["strength_mod"]
-        return modifier if re.fullmatch(r"actor\.(system\.)?abilities\.str\.mod", path) else None
+        if re.fullmatch(r"actor\.(system\.)?abilities\.str\.mod", path):
+            return changes.result(self.actor.data["strength_mod"], self.changes["strength_mod"])
+        return None
 
 
 def _target(rule: Field) -> str | None:
@@ -261,7 +238,7 @@ def _picked(item: Field, text: str) -> str:
 
 
 def _slug(item: Field) -> str:
-    return item["system.slug"].text()
+    return plain(item["system.slug"])
 
 
 def _rung(size: str) -> int:

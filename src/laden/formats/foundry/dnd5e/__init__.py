@@ -1,0 +1,13 @@
+"""Foundry's dnd5e system, from its version 2 on."""
+
+from __future__ import annotations
+
+from laden.formats.foundry.actor import FoundryActor
+from laden.formats.foundry.dnd5e.body import Body
+from laden.formats.foundry.dnd5e.gear import read_gear
+
+
+def read(actor: FoundryActor) -> None:
+    body = Body(actor)
+    read_gear(actor, body.look_up)
+    body.read()
