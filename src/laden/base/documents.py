@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-import tomllib
 from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import tomli  # the standard library's reader, compiled, which starts a sheet sooner
 
 from laden.base import limits
 from laden.base.errors import LadenError, quote
@@ -73,7 +73,7 @@ def _toml(content: bytes) -> Data:
     if found := re.search(_LONG_NUMBER, content):
         line = content.count(b"\n", 0, found.start()) + 1
         raise LadenError(f"line {line}: this number is too long. The limit is {limits.NUMBER:,}.")
-    return tomllib.loads(TextIOWrapper(BytesIO(content), "utf-8-sig").read(), parse_float=_float)
+    return tomli.loads(TextIOWrapper(BytesIO(content), "utf-8-sig").read(), parse_float=_float)
 
 
 def _shallow(document: Any) -> Any:
