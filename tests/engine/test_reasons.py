@@ -43,12 +43,15 @@ def test_every_headline_value_but_the_load_has_a_reason(game):
         (
             MAIL | {"traits": ["dwarf"]},
             [
-                "With dwarf, armor penalty is set to 0 ft.",
+                "dwarf: Heavy armor doesn't slow a dwarf, though a heavy load does.",
                 "No gear slows Mira, whose load is 55 lb.",
             ],
         ),
         (MAIL | {"exhaustion": 2}, [NEEDS, "Exhaustion of 2 slows Mira."]),
-        (MAIL | {"traits": ["grappled"]}, ["With immobile, able to move is set to no."]),
+        (
+            MAIL | {"traits": ["grappled"]},
+            ["immobile: Under a condition that makes every speed 0."],
+        ),
         (MAIL | {"pin": {"speed": 15}}, ["The GM has pinned speed at 15 ft."]),
         (
             MAIL | {"effects": [{"on": "speed", "add": -5, "name": "mud"}]},

@@ -1,6 +1,9 @@
 """What a player is shown.
 
-sheet, changes   a character's values, and what a change did to them
-why, tree        why a number is what it is, and the steps that say so
-page, examples   a rulebook as a readable page, and its worked examples run
+sheet, bar            a character's values and gear, and the bands of their load
+problems, unweighed   the rules that they break, and the figures that are only lower bounds
+changes               what a change did to all that
+why                   the reasons for a number, in words
+steps, effects, tree  the steps that it rests on, and their short form
+page, examples        a rulebook as a readable page, and its worked examples run
 """

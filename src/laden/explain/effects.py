@@ -36,12 +36,15 @@ class Influence(Struct):
     times: int = 1  # how many things have it
     node: Node | None = None  # of a trait's amount
     condition: str = ""  # a trait's `when`
+    about: str = ""  # the trait, in the game's words
 
     def text(self) -> str:
         return f"{VERBS[self.how]} {readable(self.amount)}".replace("+ -", "- ")
 
     def sentence(self, label: str, unit: str) -> str:
         amount = self.amount
+        if self.about and self.how not in ("add", "times"):
+            return f"{self.source}: {self.about}"
         if self.how == "add" and not isinstance(amount, str | tuple):
             size, way = (-amount, "less") if amount < 0 else (amount, "more")
             change = f"{readable(size, unit)} {way}"
@@ -59,10 +62,12 @@ def influences(character: Character, graph: Unrolled, value: Stat) -> Iterator[I
     for effect in book.linker.effects_on(value):
         if effect.trait in character.traits:
             amount = effect.amount.type.decode(graph(effect.amount.node).low)
-            found = Influence(effect.trait, effect.how, amount, node=effect.amount.node)
+            trait = book.traits[effect.trait]
+            found = Influence(
+                trait.name, effect.how, amount, node=effect.amount.node, about=trait.spec.about
+            )
             found.condition = effect.when or ""
             if not graph(effect.active).low:
-                trait = book.traits[effect.trait]
                 found.inactive = replaced(character, trait) or _unmet(graph, effect.active)
             yield found
     for own in character.effects:

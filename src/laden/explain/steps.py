@@ -225,19 +225,13 @@ class Explainer:
         steps = []
         for each in row.contents if row and total.local else self.graph.rows:
             if self.graph(total.args[0], each).low:
-                step = self.item(total, each)
-                if each.place == "dropped" and step.value:
-                    steps.append(Why(step.name, 0, "0", "inactive", "inactive: dropped"))
-                elif each.place != "dropped" and (
-                    step.value or total.data.how == "min" or self.excused(step)
-                ):
+                step, counts = self.item(total, each), self.graph(total.args[1], each).low
+                if each.place == "dropped":
+                    if counts:
+                        steps.append(Why(step.name, 0, "0", "inactive", "inactive: dropped"))
+                elif counts or total.data.how == "min" or _needs_accounting(step):
                     steps.append(step)
         return steps
-
-    def excused(self, item: Why) -> bool:
-        """Whether a ruling, an estimate or an unknown weight has a say in an item's own figure."""
-        own = (step for part in item.because for step in (part, *part.because))
-        return item.estimate or item.at_least or any(step.kind == "ruling" for step in own)
 
     def item(self, total: Node, row: Row) -> Why:
         body, span, count = total.args[1], total.data, row.count.low
@@ -255,8 +249,9 @@ class Explainer:
         if step.at_least and row.item.kind.unweighed and not share:
             step.text = NOT_WEIGHED
         step.name, step.value, step.kind = str(row.item), share, "item"
-        if span.how in ("any", "all"):
-            step.text = readable(span.how == "any")
+        if span.how in ("any", "all"):  # an item counts by making "any" true, or "all" false
+            step.value = bool(share) == (span.how == "any")
+            step.text = readable(step.value)
         if span.how == "sum" and count > 1 and share:
             step.note = "; ".join(filter(None, [f"{readable(one)} each", step.note]))
         return step
@@ -293,6 +288,12 @@ def _estimated(value: Stat, row: Row, character: Character) -> bool:
     kind = row.item.kind
     listed = value.name in kind.defaults(character.rules.book).estimate
     return listed and value.name not in dict(kind.given)
+
+
+def _needs_accounting(item: Why) -> bool:
+    """Whether a ruling, an estimate or an unknown weight has a say in an item's own figure."""
+    own = (step for part in item.because for step in (part, *part.because))
+    return item.estimate or item.at_least or any(step.kind == "ruling" for step in own)
 
 
 def _among(step: Why, others: list[Why]) -> bool:

@@ -96,7 +96,7 @@ def _item(item: Why) -> list[Why]:
     if inside:
         notes += [f"{step.name} {step.text}" for step in figures[:1] if step.kind == "input"]
     elif (
-        item.text not in ("yes", "no")
+        item.value is not True
         and item.value
         and not item.note
         and all(step.value != item.value for step in figures)
