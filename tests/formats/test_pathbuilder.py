@@ -59,6 +59,7 @@ def test_what_is_no_character_says_how_to_get_one(document, says):
     [
         ("Healer's Tools", "healer's toolkit"),
         ("Bag of Holding II", "spacious pouch (type II)"),
+        ("Tanglefoot Bag (Lesser)", "glue bomb (lesser)"),
         ("Hammer (Family Heirloom)", "hammer"),
         ("Rope: Knotted", "rope"),
     ],
@@ -77,6 +78,7 @@ def test_unknown_things_are_not_weighed_and_odd_rows_block_nothing():
 def test_weapons_and_armor():
     weapons = [
         {"name": "Fist"},
+        {"name": "Shield Bash"},
         {"name": "Special Unarmed Tail", "qty": 1},
         {"name": "Longsword - Melee", "pot": 1, "str": "striking"},
         {"name": "Longsword - Ranged", "pot": 1, "str": "striking"},
@@ -91,6 +93,20 @@ def test_weapons_and_armor():
     kesh = read(weapons=weapons, armor=armor)
     assert (kesh["bulk"], kesh["armor_penalty"]) == (1 + 2 + 4 + 2 + 1, 5)
     assert [item.name for item in kesh.items if item.place == "held"] == ["steel shield"]
+
+
+@pytest.mark.parametrize(
+    ("rune", "name"),
+    [
+        ("Flaming", "+2 greater striking flaming dawnsilver longsword"),
+        ("Sneezing", "+2 greater striking dawnsilver longsword"),
+    ],
+)
+def test_runes_and_material_make_the_catalogues_variant(rune, name):
+    made = {"pot": 2, "str": "greaterStriking", "mat": "Mithral (Standard)", "runes": [rune]}
+    kesh = read(weapons=[{"name": "Longsword", **made}])
+    assert kesh.items == laden.character("pf2e", carried=[name]).items
+    assert kesh["bulk"] == Fraction(1, 10)
 
 
 def test_things_are_of_their_owners_size():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -106,7 +107,7 @@ class Equipment:
 
     def _weapon(self, source: Field) -> None:
         name = source["name"].text()
-        if name == "Fist" or name.startswith("Special Unarmed"):
+        if name in ("Fist", "Shield Bash") or name.startswith("Special Unarmed"):
             return
         if source["prof"].value == "unarmed" and not known_spelling(self.book, name):
             return
@@ -115,7 +116,7 @@ class Equipment:
             name, mode = both.groups()
             if self._modes.setdefault(name, mode) != mode:
                 return
-        row = self._add(name, source["qty"], _variant(source, source["str"]))
+        row = self._add(name, source["qty"], _variants(source, source["str"]))
         if row and source["display"].text().startswith("Large ") and not name.startswith("Large "):
             row.entry["size"] = SIZES[min(max(SIZES.index(self.size), 2) + 1, len(SIZES) - 1)]
 
@@ -123,19 +124,19 @@ class Equipment:
         name, is_shield = source["name"].text(), source["prof"].value == "shield"
         if name == "Unarmored":
             return
-        row = self._add(name, source["qty"], _variant(source, source["res"]))
+        row = self._add(name, source["qty"], _variants(source, source["res"]))
         if row and not row.listed and not is_shield:
             row.entry["armor"] = True
         if row and source["worn"].true():
             self._one_of(row).place = "held" if is_shield else "worn"
 
-    def _add(self, name: str, quantity: Field, variant: str = "") -> BuildRow | None:
+    def _add(self, name: str, quantity: Field, variants: Sequence[str] = ()) -> BuildRow | None:
         count = quantity.amount()
         if name in ("", "undefined") or count == 0:
             return None
         if count is None and quantity:
             self.notes.append(f"the count of {quote(name)}, {quote(quantity.value)}, is read as 1.")
-        row = self._row(name, variant)
+        row = self._row(name, variants)
         each = pieces(self.book, name)
         row.entry["count"] = max(1, round(count or 1)) * each
         if each == 1 and row.listed.get("bundle", 1) != 1 and not row.listed.get("coin"):
@@ -143,13 +144,16 @@ class Equipment:
         self.rows.append(row)
         return row
 
-    def _row(self, name: str, variant: str = "", figures: Data | None = None) -> BuildRow:
+    def _row(
+        self, name: str, variants: Sequence[str] = (), figures: Data | None = None
+    ) -> BuildRow:
         book, figures = self.book, dict(figures or {})
         spelling = known_spelling(book, name)
         base = spelling or known_base(book, name)
         name = spelling or name
-        if variant:
-            name = f"{variant} {name}"[: limits.NAME_LENGTH]
+        lifting = _LIFTING.get(normalise(base or name))
+        full = [f"{words} {name}".strip()[: limits.NAME_LENGTH] for words in variants or [""]]
+        name = next((each for each in full if find_entry(book, each)), full[0])
         found = find_entry(book, name, base=base)
         if not found and re.match(r"(?i)(scroll|wand) of ", name):
             figures["bulk"] = "L"
@@ -157,7 +161,7 @@ class Equipment:
         # Things have no size there, and Laden would convert a medium one for a tiny carrier.
         if self.size not in ("small", "medium"):
             entry["size"] = self.size
-        if (lifting := _LIFTING.get(normalise(base or name))) and not (found and found.effects):
+        if lifting and not (found and found.effects):
             entry["effects"] = limit_effects(*lifting)
         has_effects = "effects" in entry or bool(found and found.effects)
         return BuildRow(name, entry, found.field_values if found else {}, has_effects)
@@ -229,12 +233,19 @@ class Equipment:
                 has_pack = has_pack or row.is_backpack
 
 
-def _variant(source: Field, fundamental: Field) -> str:
-    """The words before a weapon's or an armor's name, such as "+1 striking dawnsilver"."""
+def _variants(source: Field, fundamental: Field) -> list[str]:
+    """The words before a weapon's or an armor's name, such as "+1 striking dawnsilver".
+
+    The fullest comes first. A rune that the catalogue lacks must not hide a light material.
+    """
     potency = source["pot"].amount()
-    rune = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", fundamental.text()).lower()
-    material = re.sub(r"(.+) \((.+)\)", r"\2 \1", source["mat"].text()).lower()
-    return " ".join(filter(None, [f"+{potency}" if potency else "", rune, material]))
+    rune = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", fundamental.text())
+    runes = [f"+{potency}" if potency else "", rune]
+    material, _, grade = source["mat"].text().partition(" (")
+    if grade.lower().startswith("high"):
+        material = f"high-grade {material}"
+    choices = [[*runes, *source["runes"].words()[:4], material], [*runes, material], [material]]
+    return [" ".join(filter(None, words)).lower() for words in choices if any(words)]
 
 
 def _is_free(row: BuildRow) -> bool:

@@ -8,9 +8,28 @@ from collections.abc import Iterator
 from laden.formats.matching import find_entry
 from laden.rulebook.rules import Rulebook
 
+_REMASTERED = {
+    "Bag of Holding": "Spacious Pouch",
+    "Everburning Torch": "Everlight Crystal",
+    "Feather Token": "Marvelous Miniature",
+    "Goggles of Night": "Obsidian Goggles",
+    "Hat of Disguise": "Masquerade Scarf",
+    "Holly and Mistletoe": "Primal Symbol",
+    "Owlbear Claw": "Predator's Claw",
+    "Potion of Expeditious Retreat": "Potion of Emergency Escape",
+    "Ring of Energy Resistance": "Charm of Resistance",
+    "Silversheen": "Silver Salve",
+    "Smokestick": "Smoke Ball",
+    "Sunrod": "Glow Rod",
+    "Tanglefoot Bag": "Glue Bomb",
+    "Thunderstone": "Blasting Stone",
+    "Tindertwig": "Matchstick",
+    "Wand of Manifold Missiles": "Wand of Shardstorm",
+}
 _RESPELLINGS = [
+    *((rf"^{old}\b", new) for old, new in _REMASTERED.items()),
+    ("-Level Spell", "-Rank Spell"),
     (r"\bTools\b", "Toolkit"),
-    (r"^Bag of Holding", "Spacious Pouch"),
     (r" (I{1,3}|IV)$", r" (Type \1)"),
     (r"^(Minor|Lesser|Moderate|Greater|Major|True) (.+)", r"\2 (\1)"),
     (r"^([^(]+) \(([^()]+)\)$", r"\2 \1"),
