@@ -13,9 +13,7 @@ from laden import LadenError
 from laden.formula import graph as g
 from laden.formula.arrays import Kernel, over_arrays
 from laden.lab import columns
-from laden.lab.columns import evaluate
-from laden.lab.columns.lookups import tabulate
-from laden.lab.columns.simplify import simplify
+from laden.lab.columns import evaluate, reduced
 from laden.party.entries import read_item
 from laden.party.settings import apply_settings
 from laden.rulebook.extends import built_in
@@ -103,8 +101,12 @@ def graphs(draw):
             g.choose(g.lt(a, b), c, a), g.choose(g.eq(a, k), b, c), g.greatest(toward_zero, b),
             g.every(g.le(a, b), g.le(b, c)), g.some(g.eq(a, b), g.lt(c, k)),
             g.pick(g.band(a, *map(g.const, (-3, 0, 20))), b, k, c, g.ONE),
-            g.band(a, b, g.greatest(b, c)), *[g.mul(a, b)] * (a.high - a.low < 2**200),
+            g.band(a, b, g.greatest(b, c)), g.greatest(g.mul(a, k), g.add(a, k), a),
+            g.pick(g.band(a, b, g.greatest(b, c)), k, g.ONE, draw(constant)),
+            g.pick(g.least(g.greatest(a, g.ZERO), g.const(2)), g.ZERO, k, g.add(k, k)),
         ]  # fmt: skip
+        if a.high - a.low < 2**200:
+            made.append(g.mul(a, b))
         pool.append(draw(st.sampled_from(made)))
     rows = st.tuples(*(st.sampled_from(each) | st.integers(*each) for each in bounds))
     return inputs, pool[3:], draw(st.lists(rows, min_size=8, max_size=8))
@@ -114,9 +116,9 @@ def graphs(draw):
 @given(graphs())
 def test_any_arithmetic_survives_simplifying_and_narrowing(graph):
     inputs, roots, rows = graph
-    nodes = [node for node, _ in simplify(roots, [1] * len(roots))]
+    nodes = [node for node, _ in reduced(roots, [1] * len(roots))]
     arrays = [np.array(each, object) for each in zip(*rows, strict=True)]
-    results = [np.broadcast_to(each, len(rows)) for each in Kernel(inputs, tabulate(nodes))(arrays)]
+    results = [np.broadcast_to(each, len(rows)) for each in Kernel(inputs, nodes)(arrays)]
     for n, row in enumerate(rows):
         known = dict(zip(inputs, map(g.const, row), strict=True))
         for node in g.ordered(roots):
@@ -268,6 +270,58 @@ def test_extra_memory_does_not_grow_with_the_rows():
         return peak - result.nbytes
 
     assert extra(2_000_000) < 1.1 * extra(300_000)
+
+
+@pytest.mark.parametrize("rows", [2, 7, 12, 70, 200])
+def test_tables_of_any_length(rows):
+    cells = [[3 * n, n * n % 11, f"row {n % 5}"] for n in range(rows)]
+    rules = {
+        "character": {"x": 0, "n": {"default": 0, "step": 1}},
+        "tables": {"t": {"columns": ["up_to", "a", "name"], "rows": cells}},
+    }
+    base, xs = laden.character(laden.load_rules(rules)), np.arange(-4, 3 * rows + 4)
+    asked = ["t(x).a", "t(x).a * 2 if t(x).name == 'row 1' else t(n).a", "t(x + n).a + t(x).a"]
+    found = evaluate(base, {"x": xs, "n": xs[::-1]}, asked)
+    ones = [base.set(x=x, n=n) for x, n in zip(xs.tolist(), xs[::-1].tolist(), strict=True)]
+    for formula in asked:
+        assert found[formula].tolist() == [one.ask(formula) for one in ones]
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", ">i4", "u8", "i8", "f2", "f4", "f8", "O"])
+def test_any_type_of_column_in_any_order(dtype, monkeypatch):
+    monkeypatch.setattr(columns, "CHUNK", 4)
+    numbers = [0, 1, 2, 3, 90, 5, 127, 7, 1, 1, 1, 1, 3 if "u" in dtype else -128, 0, 2, 1, 9]
+    column = np.repeat(np.array(numbers, dtype), 2)[::2]  # not contiguous
+    found = evaluate(laden.character(FINE), {"n": column}, ["n * n - 1", "n"])
+    assert found["n * n - 1"].tolist() == [n * n - 1 for n in numbers]
+    assert found["n"].tolist() == numbers
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 11, 12])
+@pytest.mark.parametrize("rows", [7, 6, 40])
+def test_choices_come_back_as_their_names(size, rows):
+    names = ["x" * n for n in range(1, size + 1)]
+    rules = laden.load_rules({"character": {"c": {"default": "x", "choices": names}}})
+    given = np.random.default_rng(0).choice(names, rows).tolist()
+    assert evaluate(laden.character(rules), {"c": given}, "c")["c"].tolist() == given
+
+
+@pytest.mark.parametrize(
+    ("library", "dtype"),
+    [("pandas", "string"), ("pandas", "category"), ("polars", "String"), ("polars", "Categorical")],
+)
+def test_a_frames_text(library, dtype):
+    frames, base = pytest.importorskip(library), laden.character("dnd5e")
+
+    def capacity(*sizes):
+        series = frames.Series(list(sizes), dtype=getattr(frames, dtype, dtype))
+        return evaluate(base, {"size": series}, "capacity")["capacity"].tolist()
+
+    assert capacity("large", "Tiny", "large", "medium") == [300, 75, 300, 150]
+    with pytest.raises(LadenError, match='size: row 2: no choice "big"'):
+        capacity("tiny", "tiny", "big", "awful", "big")
+    with pytest.raises(LadenError, match="size: row 1: this is empty"):
+        capacity("tiny", None)
 
 
 def test_a_kernel_does_not_look_inside_its_inputs():

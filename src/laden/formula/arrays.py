@@ -7,9 +7,10 @@ Only the extras import this, since a plain install has no NumPy.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,15 +21,18 @@ from laden.formula.graph import Node
 Array = NDArray[Any]
 
 _TYPES = [(2 ** (8 * size - 1), np.dtype(f"i{size}")) for size in (1, 2, 4, 8)]
-_CALLS: dict[str, Callable[..., Array]] = {
+_CACHE_LINE = 64  # bytes
+
+# Each takes its operands, and then the array to write to.
+_CALLS: dict[str, Callable[..., object]] = {
     "add": np.add,
     "sub": np.subtract,
     "mul": np.multiply,
     "div": np.floor_divide,
-    "min": lambda a, b: np.minimum(a, _full(a, b)),
-    "max": lambda a, b: np.maximum(a, _full(a, b)),
-    "le": lambda a, b: np.less_equal(a, b).view(np.int8),
-    "eq": lambda a, b: np.equal(a, b).view(np.int8),
+    "min": lambda a, b, out: np.minimum(a, b, out=out),
+    "max": lambda a, b, out: np.maximum(a, b, out=out),
+    "le": lambda a, b, out: np.less_equal(a, b, out.view(bool)),
+    "eq": lambda a, b, out: np.equal(a, b, out.view(bool)),
 }
 
 
@@ -56,9 +60,26 @@ def lookup(index: Node, table: Array) -> Node:
     return Node("lookup", (index,), low, high, table.astype(narrowest(low, high)))
 
 
-def _full(like: Array, bound: Array) -> Array:
-    # NumPy's minimum and maximum are four times as fast between two whole arrays.
-    return bound if bound.ndim else np.full_like(like, bound)
+def _copy(source: Array, out: Array) -> None:
+    np.copyto(out, source, casting="unsafe")
+
+
+def aligned(size: int, dtype: np.dtype[Any]) -> Array:
+    """An empty array that starts on a cache line, where vector instructions are fastest."""
+    if dtype.hasobject:
+        return np.empty(size, dtype)
+    spare = np.empty(size + _CACHE_LINE, dtype)
+    start = -spare.ctypes.data % _CACHE_LINE // dtype.itemsize
+    return spare[start : start + size]
+
+
+class _Step(NamedTuple):
+    """One NumPy call. Its operands and its result are numbered registers."""
+
+    call: Callable[..., object]
+    operands: tuple[int, ...]
+    result: int
+    dtype: np.dtype[Any]
 
 
 class Kernel:
@@ -68,14 +89,13 @@ class Kernel:
     """
 
     def __init__(self, inputs: Sequence[Node], outputs: Sequence[Node]) -> None:
+        self._input_types = [narrowest(node.low, node.high) for node in inputs]
         self._start: list[Any] = [None] * len(inputs)  # the registers, with their constants
-        self._steps: list[tuple[Callable[..., Array], list[int], int]] = []
+        self._steps: list[_Step] = []
         # An input may have parts of its own, which folding must not reach, as they have no arrays.
         basic = {node: Node("var", (), node.low, node.high) for node in inputs}
-        # Each node's register for each type that it is held in. An input's own is unknown.
-        self._held: dict[Node, dict[object, int]] = {
-            basic[node]: {None: at} for at, node in enumerate(inputs)
-        }
+        # Each node's register for each type that it is held in.
+        self._held = {basic[node]: {self._input_types[n]: n} for n, node in enumerate(inputs)}
         for node in g.ordered(outputs, lambda node: () if node in basic else node.args):
             if node not in basic:
                 basic[node] = _basic(node, [basic[arg] for arg in node.args])
@@ -84,30 +104,61 @@ class Kernel:
             if node not in self._held and not node.known:
                 self._emit(node)
         self._outputs = [self._register(n, narrowest(n.low, n.high)) for n in roots]
-        # An array is let go after its last use, so that the next reuses memory in the cache.
-        last = {at: n for n, (_, args, _) in enumerate(self._steps) for at in args}
-        self._spent: list[list[int]] = [[] for _ in self._steps]
-        for at in last.keys() - self._outputs:
-            self._spent[last[at]].append(at)
 
     def __call__(self, columns: Sequence[Array]) -> list[Array]:
-        registers = [*columns, *self._start[len(columns) :]]
-        for (call, args, result), spent in zip(self._steps, self._spent, strict=True):
-            registers[result] = call(*[registers[at] for at in args])
-            for at in spent:
-                registers[at] = None
-        return [registers[at] for at in self._outputs]
+        typed = zip(columns, self._input_types, strict=True)
+        return self.bound([column.astype(dtype, copy=False) for column, dtype in typed])()
+
+    def bound(self, columns: Sequence[Array]) -> Callable[[], list[Array]]:
+        """The call for arrays that are filled again and again. It overwrites its last results.
+
+        Each array must have the narrowest type for its input.
+        """
+        registers = self._allocate(len(columns[0]) if columns else 0)
+        registers[: len(columns)] = columns
+        calls = [
+            partial(step.call, *(registers[n] for n in (*step.operands, step.result)))
+            for step in self._steps
+        ]
+
+        def run() -> list[Array]:
+            for call in calls:
+                call()
+            return [registers[n] for n in self._outputs]
+
+        return run
+
+    def _allocate(self, size: int) -> list[Any]:
+        """An array for each result. One that is spent is used again, as it is in the cache."""
+        registers = list(self._start)
+        computed = {step.result for step in self._steps}.difference(self._outputs)
+        last_use = {n: step for step in self._steps for n in step.operands if n in computed}
+        free: dict[np.dtype[Any], list[Array]] = defaultdict(list)
+        for step in self._steps:
+            for n in set(step.operands):
+                if last_use.get(n) is step:
+                    free[registers[n].dtype].append(registers[n])
+            spent = free[step.dtype]
+            registers[step.result] = spent.pop() if spent else aligned(size, step.dtype)
+        return registers
 
     def _emit(self, node: Node) -> None:
         if node.op == "lookup":
-            call = partial(node.data.take, mode="clip")
+            table = node.data
             index = self._register(node.args[0], np.dtype(np.intp))
-            self._held[node] = {node.data.dtype: self._step(call, index)}
+            # Every index is in range, and to wrap is the quickest way not to check.
+            result = self._step(lambda n, out: table.take(n, None, out, "wrap"), table.dtype, index)
+            self._held[node] = {table.dtype: result}
             return
         involved = (node, *node.args)
         dtype = narrowest(min(n.low for n in involved), max(n.high for n in involved))
-        result = self._step(_CALLS[node.op], *(self._register(arg, dtype) for arg in node.args))
-        self._held[node] = {np.dtype(np.int8) if node.op in ("le", "eq") else dtype: result}
+        operands = [self._register(arg, dtype) for arg in node.args]
+        if node.op in ("min", "max") and node.args[1].known:
+            # NumPy's minimum and maximum are many times as fast between two whole arrays.
+            operands[1] = self._step(_copy, dtype, operands[1])
+        if node.op in ("le", "eq"):
+            dtype = np.dtype(np.int8)
+        self._held[node] = {dtype: self._step(_CALLS[node.op], dtype, *operands)}
 
     def _register(self, node: Node, dtype: np.dtype[Any]) -> int:
         if node.known:
@@ -115,13 +166,12 @@ class Kernel:
             return len(self._start) - 1
         held = self._held[node]
         if dtype not in held:
-            source = list(held.values())[-1]
-            held[dtype] = self._step(lambda array: array.astype(dtype, copy=False), source)
+            held[dtype] = self._step(_copy, dtype, next(iter(held.values())))
         return held[dtype]
 
-    def _step(self, call: Callable[..., Array], *args: int) -> int:
+    def _step(self, call: Callable[..., object], dtype: np.dtype[Any], *operands: int) -> int:
         self._start.append(None)
-        self._steps.append((call, list(args), len(self._start) - 1))
+        self._steps.append(_Step(call, operands, len(self._start) - 1, dtype))
         return len(self._start) - 1
 
 

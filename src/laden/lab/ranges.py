@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from laden.base.errors import LadenError, quote
 from laden.base.numbers import Number, StatValue, digits, ratio
-from laden.lab.columns.cells import read_cell
+from laden.lab.columns.reading import read_cell
 from laden.rulebook.inputs import Domain
 
 _RANGE = re.compile(r"(.+?)\.\.\.?([^:]+?)(?:(?::| by )(.+))?")

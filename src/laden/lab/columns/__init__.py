@@ -1,7 +1,8 @@
 """A rulebook evaluated for many characters at once.
 
-The graph is unrolled for one character with unknowns in it, then `simplify` and `lookups` make
-it small and a `Kernel` turns it into NumPy calls. `cells` converts what goes in and comes out.
+The graph is unrolled for one character with unknowns in it. `simplify`, `steps` and `lookups` make
+it small, and a `Kernel` turns it into NumPy calls. `reading` and `results` convert what goes in
+and what comes out.
 """
 
 from __future__ import annotations
@@ -20,11 +21,14 @@ with needing("lab"):
 
 from laden.base.progress import Reporter
 from laden.formula import graph as g
-from laden.formula.arrays import Array, Kernel, narrowest
+from laden.formula.arrays import Array, Kernel
+from laden.formula.graph import Node
 from laden.formula.terms import Type
-from laden.lab.columns.cells import Extent, chunk, decode, encode, result_type
 from laden.lab.columns.lookups import tabulate
+from laden.lab.columns.reading import ColumnReader, Extent
+from laden.lab.columns.results import decode, result_type
 from laden.lab.columns.simplify import simplify
+from laden.lab.columns.steps import as_steps
 from laden.lab.variables import (
     Measure,
     Variable,
@@ -86,19 +90,18 @@ class Crowd:
     ) -> list[Array]:
         size = self._size(columns)
         results = [np.empty(size, result_type(each.term.type, exact)) for each in self.measures]
-        extents: dict[Variable, Extent] = {}
+        readers = list(map(ColumnReader, self.variables, columns))
+        shape = None
         for start in range(0, size, CHUNK):
-            parts = []
-            for variable, column in zip(self.variables, columns, strict=True):
-                with located(variable.name):
-                    part, extent = encode(
-                        chunk(column, start, start + CHUNK), variable.domain, start
-                    )
-                extents[variable] = extent = _widened(variable, extent, extents.get(variable))
-                parts.append(part.astype(narrowest(extent.low, extent.high), copy=False))
-            kernel, types = self._kernel(tuple(extents.values()))
+            for reader in readers:
+                reader.read(start, start + CHUNK)
+            extents, rows = tuple(reader.extent for reader in readers), len(readers[0].values)
+            if shape != (extents, rows):
+                shape = extents, rows
+                kernel, types = self._kernel(extents)
+                calculate = kernel.bound([reader.values for reader in readers])
             for each, raw, of, result in zip(
-                self.measures, kernel(parts), types, results, strict=True
+                self.measures, calculate(), types, results, strict=True
             ):
                 with located(each.name):
                     decode(raw, of, result[start : start + CHUNK], start)
@@ -130,21 +133,15 @@ class Crowd:
         row = rows_by_id(unrolled.rows)[self.item.id] if self.item else None
         roots = [unrolled(each.term.node, row) for each in self.measures]
         types = [each.term.type for each in self.measures]
-        found = simplify(roots, [of.scale for of in types])
-        kernel = Kernel(inputs, tabulate([node for node, _ in found]))
+        found = reduced(roots, [of.scale for of in types])
+        kernel = Kernel(inputs, [node for node, _ in found])
         return kernel, [replace(of, scale=n) for of, (_, n) in zip(types, found, strict=True)]
 
 
-def _widened(variable: Variable, extent: Extent, before: Extent | None) -> Extent:
-    """Bounds with room to spare, so that later chunks and like data reuse the same kernel."""
-    low, high, unit = extent
-    if before and before.unit == unit:
-        if before.low <= low and high <= before.high:
-            return before
-        low, high = min(low, before.low), max(high, before.high)
-    if variable.multiplies:  # each spare copy would count against the limit on factors
-        return Extent(low, high, unit)
-    least, most = variable.domain.bounds()
-    low = -(1 << (~low).bit_length()) if low < 0 else 0
-    high = (1 << max(high, 0).bit_length()) - 1
-    return Extent(max(low, -(-least // unit)), min(high, most // unit), unit)
+def reduced(roots: Sequence[Node], scales: Sequence[int]) -> list[tuple[Node, int]]:
+    """Each fraction `root / scale`, as the least work for a kernel."""
+    # The first pass makes all uses of a table share one band, which `as_steps` then follows.
+    shared = [node for node, _ in simplify(roots, [1] * len(roots))]
+    fractions = simplify(as_steps(shared), scales)
+    nodes = tabulate([node for node, _ in fractions])
+    return [(node, scale) for node, (_, scale) in zip(nodes, fractions, strict=True)]

@@ -12,7 +12,10 @@ from laden.formula.arrays import Kernel, lookup, narrowest
 from laden.formula.graph import Node
 
 CELLS = 2**15  # in one table, so that it stays in the cache and two bytes index it
-_LOOKUP = 12  # what a lookup costs, in narrow sums
+# Costs, as measured in sums of one-byte numbers.
+_LOOKUP = 30
+_KEY = 5  # to fold one more number into an index
+_QUOTIENT = 100  # by a number that varies
 
 Keys = tuple[Node, ...]
 
@@ -23,12 +26,12 @@ def tabulate(roots: Sequence[Node]) -> list[Node]:
         found = _keys(node, keys)
         # A plain sum of several keys costs no more than an index, and may be a far smaller key.
         packs = len(found) > 1 and 4 * _cells([node]) <= _cells(found)
-        keys[node] = () if packs and _cost(node, found) <= 2 * len(found) else found
+        keys[node] = () if packs and _cost(node, found) <= _KEY * len(found) else found
 
     tabled: set[Node] = set()
 
     def needs(node: Node) -> Sequence[Node]:
-        if keys[node] and _cost(node, keys[node]) > _LOOKUP + 2 * len(keys[node]):
+        if keys[node] and _cost(node, keys[node]) > _LOOKUP + _KEY * len(keys[node]):
             tabled.add(node)
             return keys[node]
         return node.args
@@ -63,14 +66,22 @@ def _keys(node: Node, keys: dict[Node, Keys]) -> Keys:
 
 
 def _cost(root: Node, keys: Keys) -> int:
-    """Roughly what `root` costs, in narrow sums, once its keys are at hand."""
+    """Roughly what `root` costs once its keys are at hand."""
     total = 0
     for node in g.ordered([root], lambda node: () if node in keys else node.args):
         if node.args and node not in keys:
-            slow = node.op == "pick" or (node.op == "div" and not node.args[1].known)
-            width = 1 + narrowest(node.low, node.high).itemsize // 4
-            total += _LOOKUP + 3 if slow else (len(node.args) - 1) * width
+            total += _own_cost(node)
     return total
+
+
+def _own_cost(node: Node) -> int:
+    if node.op == "pick":
+        return _LOOKUP
+    if node.op == "div" and not node.args[1].known:
+        return _QUOTIENT
+    width = max(narrowest(each.low, each.high).itemsize for each in (node, *node.args))
+    # A band or a choice takes about two calls for each operand.
+    return (len(node.args) - 1) * width * (2 if node.op in ("band", "if") else 1)
 
 
 def _table(node: Node, keys: Keys, made: list[Node]) -> Node:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from laden.formula import graph as g
 from laden.formula.graph import Node
+from laden.formula.linear import Linear, summed
 
 _REGROUPED = 8  # terms in a sum that may be taken apart again. A longer one is worth sharing
 
@@ -69,10 +70,27 @@ def _shared(*forms: Scaled) -> int:
     return gcd(*(number for form in forms for number in (form.factor, form.offset))) or 1
 
 
+def _undominated(forms: list[Scaled], *, lowest: bool) -> list[Scaled]:
+    """Those that may be the lowest or the highest. Of `2 * x` and `3 * x`, one may never be."""
+    best: dict[Node, Scaled] = {}
+    others = []
+    for form in forms:
+        rival = best.setdefault(form.node, form)
+        ends = (form.node.low, form.node.high)
+        leads = [(form.factor - rival.factor) * end + form.offset - rival.offset for end in ends]
+        if lowest:
+            leads = [-lead for lead in leads]
+        if min(leads) >= 0:
+            best[form.node] = form
+        elif max(leads) > 0:
+            others.append(form)
+    return [*best.values(), *others]
+
+
 class _Builder:
     def __init__(self) -> None:
         self.seen: dict[tuple[object, ...], Node] = {}
-        self.sums: dict[Node, dict[Node, int]] = {}  # each short sum's terms, with their factors
+        self.sums: dict[Node, Linear[Node]] = {}  # each short sum's terms
 
     def make(self, how: Callable[..., Node], *args: Node) -> Node:
         """A node, or the same one that was made before."""
@@ -97,6 +115,15 @@ class _Builder:
                 return self.multiply(a, b)
             case "div", [a, b]:
                 return self.divide(a, b)
+            case "le", [a, b] if a.factor and b.factor and not self.overlap(a, b):
+                # Each side stays whole, as a load is compared with several limits.
+                shared = gcd(a.factor, b.factor)
+                left, right = Scaled(a.factor, a.node), b._replace(offset=b.offset - a.offset)
+                return _scaled(1, self.make(g.le, *(self.whole(n, shared) for n in (left, right))))
+            case "min" | "max" | "and" | "or", _:
+                args = _undominated(args, lowest=node.op in ("min", "and"))
+                if len(args) == 1:
+                    return args[0]
             case "le" | "eq", [a, b]:
                 return self.compare(node.op, self.add(a, b.times(-1)))
             case "if", [test, yes, no] if yes[:2] == no[:2]:
@@ -110,25 +137,25 @@ class _Builder:
         made = self.make(g.ARITHMETIC[node.op], *index, *(self.whole(a, shared) for a in args))
         return _scaled(1 if node.op == "band" else shared, made)
 
-    def terms(self, form: Scaled) -> list[Scaled]:
-        """What a form adds up, apart from its offset."""
-        parts = self.sums.get(form.node, {form.node: 1})
-        return [Scaled(factor * form.factor, node) for node, factor in parts.items()]
+    def linear(self, form: Scaled) -> Linear[Node]:
+        """A form with its node taken apart, if that is a short sum."""
+        terms = self.sums.get(form.node, Linear({form.node: 1}))
+        return terms.times(form.factor).plus(form.offset)
+
+    def overlap(self, a: Scaled, b: Scaled) -> bool:
+        return not self.linear(a).factors.keys().isdisjoint(self.linear(b).factors)
 
     def add(self, *forms: Scaled) -> Scaled:
-        factors: dict[Node, int] = {}
-        for term in (term for form in forms for term in self.terms(form)):
-            factors[term.node] = factors.get(term.node, 0) + term.factor
+        factors, constant = summed(map(self.linear, forms))
         # The largest factors first: they tend to share the most, which keeps their sum narrow.
         total = _fixed(0)
         for node, factor in sorted(factors.items(), key=lambda pair: -abs(pair[1])):
-            if factor:
-                shared = gcd(total.factor, factor) * (1 if max(total.factor, factor) > 0 else -1)
-                terms = self.whole(total, shared), self.whole(Scaled(factor, node), shared)
-                total = _scaled(shared, self.make(g.add, *terms))
+            shared = gcd(total.factor, factor) * (1 if max(total.factor, factor) > 0 else -1)
+            terms = self.whole(total, shared), self.whole(Scaled(factor, node), shared)
+            total = _scaled(shared, self.make(g.add, *terms))
         if total.factor and len(factors) <= _REGROUPED:
-            self.sums[total.node] = {n: f // total.factor for n, f in factors.items() if f}
-        return _scaled(total.factor, total.node, sum(form.offset for form in forms))
+            self.sums[total.node] = Linear({n: f // total.factor for n, f in factors.items()})
+        return _scaled(total.factor, total.node, constant)
 
     def multiply(self, a: Scaled, b: Scaled) -> Scaled:
         if not a.factor or not b.factor:
@@ -141,7 +168,8 @@ class _Builder:
             shared = _shared(a, b)
             return _scaled(1, self.make(g.div, self.whole(a, shared), self.whole(b, shared)))
         # Whatever the divisor goes into exactly needs no division.
-        divisor, terms = b.offset, self.terms(a)
+        divisor = b.offset
+        terms = [Scaled(factor, node) for node, factor in self.linear(a).factors.items()]
         exact = [Scaled(t.factor // divisor, t.node) for t in terms if t.factor % divisor == 0]
         rest = self.add(*(term for term in terms if term.factor % divisor))
         # Rounding down in two steps is the same as in one, so the offset needn't divide.
