@@ -120,6 +120,11 @@ def test_custom_items_count_once_and_a_blank_weight_is_not_weighed():
     assert [item.name for item in brakka.items if item.kind.unweighed] == ["Crowbar"]
 
 
+@pytest.mark.parametrize("weight", [59, 0, None])
+def test_a_pack_that_was_never_unpacked_weighs_what_the_site_says(weight):
+    assert read(row("Explorer's Pack", weight))["load"] == (weight or 0)
+
+
 def test_odd_rows_do_not_block_the_file():
     rows = [row("Feather", -5), row("Slab", "lots"), row({}, 1), None, row("Anvil", 40, "many")]
     found = party(hero(*rows))

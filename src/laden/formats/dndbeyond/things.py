@@ -46,7 +46,8 @@ def match_row(book: Rulebook, row: SiteRow) -> MatchedRow:
     found = find_entry(book, row.name, ids, row.base)
     listed = found.field_values if found else {}
     usual = exact(listed.get("weight", 0))
-    if row.weight is None and usual:
+    is_pack = bool(found and found.spec.contents)
+    if row.weight is None and (usual or is_pack):
         # The site counts it as nothing, so the catalogue's weight would be a guess.
         own = _stated({"name": row.name, "count": row.count, "price": row.price, **row.figures})
         return MatchedRow(own | {"builtin_unweighed": True}, {}, has_effects=False)
@@ -58,6 +59,8 @@ def match_row(book: Rulebook, row: SiteRow) -> MatchedRow:
         weight = usual
     figures = _stated({"weight": weight, "price": price, **row.figures})
     entry = match_entry(book, row.name, figures, ids=ids, base=row.base) | {"count": count}
+    if is_pack:  # the site has it as one lump, even at a weight of 0
+        entry["contents"] = []
     return MatchedRow(entry, listed, has_effects=bool(found and found.effects))
 
 
