@@ -41,7 +41,7 @@ def test_sums_as_people_type_them(delve, text):
     assert Mint(delve().rules).read(text) == Fraction(43, 10)
 
 
-@pytest.mark.parametrize("text", ["", "gp", "4 gq", "-4 gp", "-4", "4 torches", "4,3 gp", "0.001"])
+@pytest.mark.parametrize("text", ["", "gp", "4 gq", "-4 gp", "-4", "4 torches", "4,,3 gp", "0.001"])
 def test_what_is_not_a_sum(delve, text):
     with pytest.raises(LadenError):
         Mint(delve().rules).read(text)

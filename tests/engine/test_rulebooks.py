@@ -3,6 +3,7 @@ import pytest
 import laden
 from laden.explain.examples import faults
 from laden.rulebook.extends import built_in
+from laden.rulebook.rules import open_rulebook
 
 
 def mistakes(data):
@@ -144,3 +145,53 @@ def test_effects_add_then_multiply_whatever_their_order():
 def test_an_items_effect_acts_by_its_place(place, extra, move):
     servo = {"name": "servo", "weight": 0, "effects": [{"on": "move", "add": 1}], **extra}
     assert laden.character("dark-future", **{place: [servo]})["move"] == move
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("name == 'tourch'", 'item.lit: no item\'s name is "tourch". Did you mean "torch"?'),
+        ("'Torches' != name", 'Did you mean "torch"?'),
+        ("container.name in ['sack', 'bakcpack']", 'Did you mean "backpack"?'),
+        ("name == 'bolt'", 'Did you mean "crossbow bolt"?'),
+        ("category == 'coinn'", 'no category "coinn"'),
+    ],
+)
+def test_text_that_no_item_would_match_is_a_mistake(formula, message):
+    rules = {"extends": "dnd5e", "item": {"lit": formula}}
+    with pytest.raises(laden.LadenError) as caught:
+        laden.load_rules(rules)
+    assert message in str(caught.value)
+    assert message in str(open_rulebook(rules, None, stored=True).faults[0])
+
+
+def test_a_formula_can_name_a_made_up_thing():
+    lucky = "count(i for i in gear if i.name in ['Torch', 'Gran\\'s locket', '+1 longsword'])"
+    rules = laden.load_rules({"extends": "dnd5e", "character": {"lucky": lucky}})
+    gear = ["torch", "Gran's locket[own, weight=0]"]
+    assert laden.character(rules, carried=gear)["lucky"] == 2
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([[5, 1], ["inf", "inf"]], "rows[1]: only the last row's up_to can be inf"),
+        ([[5, 1], [float("inf"), float("inf")]], "rows[1]: only the last row's up_to can be inf"),
+        ([["inf", 1], [5, 2]], "rows[0]: only the last row's up_to can be inf"),
+        ([[5, "one"], ["inf", 2]], 'rows[0]: "one" is text among numbers'),
+    ],
+)
+def test_a_cell_that_is_no_number_is_named(rows, message):
+    with pytest.raises(laden.LadenError) as caught:
+        laden.load_rules({"tables": {"bands": {"columns": ["up_to", "x"], "rows": rows}}})
+    assert message in str(caught.value)
+
+
+def test_a_ruling_is_not_added_to():
+    with pytest.raises(laden.LadenError, match="a ruling is set, not added to"):
+        laden.load_rules("dnd5e", **{"variant+": "10"})
+
+
+def test_a_named_number_may_have_a_digit():
+    rules = laden.load_rules({"character": {"vigor": {"default": 6, "names": {"d8": 8}}}})
+    assert laden.character(rules, vigor="D8")["vigor"] == 8

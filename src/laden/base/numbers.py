@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
@@ -14,7 +15,11 @@ StatValue = Number | bool | str | tuple[str, ...]
 """A value as users see it: a number, a yes or no, a choice, or a set of choices."""
 
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-_FRACTION = re.compile(r"(-?)(?:(\d{1,12}) +)?(\d{1,30})/([1-9]\d{0,29})")
+_SPACED = re.compile(r"[-+]?[1-9]\d{0,2}([ \u00a0\u202f]\d{3})+([.,]\d+)?")
+# Such as 1,5 or 1.234,5. Three places after a whole number could be a thousand.
+_DECIMAL_COMMA = re.compile(r"[-+]?(0?,\d+|\d+,(?!\d{3}$)\d+|[1-9]\d{0,2}(\.\d{3})+,\d+)")
+_VULGAR = re.compile("[\u00bc-\u00be\u2150-\u215e]")
+_FRACTION = re.compile(r"([-+]?)(?:(\d{1,12}) +)?(\d{1,30})/([1-9]\d{0,29})")
 
 
 def ratio(numerator: int, denominator: int) -> Number:
@@ -27,11 +32,11 @@ def exact(given: object) -> Number:
     if type(given) is int and abs(given) <= limits.NUMBER:
         return given
     if isinstance(given, str):
-        text = given.strip().replace("\u2212", "-")
+        text = plain_fractions(given).strip().replace("\u2212", "-")
         if parts := _FRACTION.fullmatch(text):
             size = int(parts[2] or 0) + Fraction(int(parts[3]), int(parts[4]))
-            return exact(-size if parts[1] else size)
-        given = decimal(text.replace(",", "") if _THOUSANDS.fullmatch(text) else text)
+            return exact(-size if parts[1] == "-" else size)
+        given = decimal(_unpunctuated(text))
     elif isinstance(given, float):
         given = Decimal(str(given))
     finite = isinstance(given, Decimal) and given.is_finite()
@@ -43,6 +48,22 @@ def exact(given: object) -> Number:
     if isinstance(given, Decimal) and int(given.as_tuple().exponent) < -limits.DECIMALS:
         raise LadenError(f"{quote(given)} has over {limits.DECIMALS} decimal places. Round it.")
     return ratio(*given.as_integer_ratio())
+
+
+def plain_fractions(text: str) -> str:
+    """Text with each of a keyboard's ready-made fractions written out, such as 1/2."""
+    if text.isascii():
+        return text
+    spelt = _VULGAR.sub(lambda found: " " + unicodedata.normalize("NFKC", found[0]), text)
+    return re.sub(r"(?<!\d) (?=\d+\u2044)", "", spelt).replace("\u2044", "/")
+
+
+def _unpunctuated(text: str) -> str:
+    if _THOUSANDS.fullmatch(text):
+        return text.replace(",", "")
+    if _SPACED.fullmatch(text):
+        return "".join(text.split()).replace(",", ".")
+    return text.replace(".", "").replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
 
 
 def decimal(text: str) -> Decimal:
@@ -61,7 +82,7 @@ def digits(number: Number) -> str:
     ends = 10**places % bottom == 0
     places = places if ends else 6
     whole, rest = divmod((2 * abs(top) * 10**places + bottom) // (2 * bottom), 10**places)
-    text = f"{'-' * (top < 0)}{whole}.{rest:0{places}}"
+    text = f"{'-' if top < 0 else ''}{whole}.{rest:0{places}}"
     return text.rstrip("0") if ends else text
 
 

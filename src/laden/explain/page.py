@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from laden.base.errors import join_words, located
+from laden.base.errors import join_words
 from laden.base.numbers import show
-from laden.base.shapes import as_dict, join
+from laden.base.shapes import as_dict
 from laden.explain.why import VERBS
 from laden.rulebook.effects import parts
 from laden.rulebook.rules import Rules
@@ -38,7 +38,9 @@ def page(rules: Rules) -> str:
             _line(_code(check.spec.require), f"Otherwise: {check.spec.says}")
             for check in book.checks
         ),
-        "Actions": (_action(name, data) for name, data in book.spec.actions.items()),
+        "Actions": (
+            _action(name, data) for name, data in book.spec.actions.items() if name in book.actions
+        ),
         "Rulings": (
             _line(f"`{name}`: {show(rules.option(name))}", value.spec.reason)
             for name, value in book.rulings.items()
@@ -73,7 +75,7 @@ def describe(value: Stat) -> str:
         "" if domain.high is None else f"at most {show(domain.high)}",
         spec.unit and f"in {spec.unit}",
         spec.round and f"rounded by {spec.round}",
-        "an estimate" * spec.estimate,
+        "an estimate" if spec.estimate else "",
     ]
     return ", ".join(filter(None, facts))
 
@@ -84,6 +86,8 @@ def _value(rules: Rules, value: Stat) -> str:
         head += ", required"
     elif value.default not in (None, ""):
         head += f", by default {show(value.default)}"
+    if spec.called:
+        head += f", or true if it is called {join_words(spec.called)}"
     if spec.default_formula:
         head += f", or else {_code(spec.default_formula)}"
     if value.formulas:
@@ -120,7 +124,6 @@ def _traits(rules: Rules) -> Iterator[str]:
 
 
 def _action(name: str, given: object) -> str:
-    with located(join("actions", name)):  # actions are checked only when they are first used
-        data = as_dict(given)
+    data = as_dict(given)
     cost = f"Costs {_code(data['cost'])}" if "cost" in data else ""
     return _line(f"**{name}**", str(data.get("about", "")), cost)

@@ -49,7 +49,7 @@ def deep(op: str, outer: Span, where: Node, body: Node) -> Node:
     inner = replace(outer, contents=True)
     if op == "sum":
         own = g.choose(where, body, g.ZERO)
-        low, high = min(0, own.low - HUGE * (own.low < 0)), max(0, own.high) + HUGE
+        low, high = own.low - HUGE if own.low < 0 else 0, max(0, own.high) + HUGE
         each = _nested(low, high, lambda it: g.add(own, aggregate(op, inner, g.ONE, it)))
         return aggregate(op, outer, g.ONE, each)
 

@@ -126,7 +126,9 @@ def div(a: Node, b: Node) -> Node:
     if b.known and b.low == 1:
         return a
     divisors = [d for d in (b.low, b.high, -1, 1) if d and b.low <= d <= b.high]
-    corners = [n // d for n in (a.low, a.high) for d in divisors] + [0] * (b.low <= 0 <= b.high)
+    corners = [n // d for n in (a.low, a.high) for d in divisors]
+    if b.low <= 0 <= b.high:
+        corners.append(0)
     return _make("div", (a, b), min(corners), max(corners))
 
 
@@ -201,9 +203,20 @@ def pick(index: Node, *cells: Node) -> Node:
 
 
 ARITHMETIC: dict[str, Callable[..., Node]] = {
-    "add": add, "mul": mul, "div": div, "min": least, "max": greatest, "le": le, "eq": eq,
-    "not": negate, "and": every, "or": some, "if": choose, "band": band, "pick": pick,
-}  # fmt: skip
+    "add": add,
+    "mul": mul,
+    "div": div,
+    "min": least,
+    "max": greatest,
+    "le": le,
+    "eq": eq,
+    "not": negate,
+    "and": every,
+    "or": some,
+    "if": choose,
+    "band": band,
+    "pick": pick,
+}
 
 
 def parts(node: Node) -> Sequence[Node]:

@@ -18,7 +18,7 @@ from laden.formula import graph as g
 from laden.formula import terms
 from laden.formula.aggregates import SIZE, Span, aggregate, deep
 from laden.formula.tables import LookupTable
-from laden.formula.terms import BOOLEAN, Rounding, Term
+from laden.formula.terms import BOOLEAN, TEXT, Rounding, Term
 
 Owner = Literal["character", "item", "content", "container"]
 
@@ -43,6 +43,7 @@ class Vocabulary(Protocol):
     def call(self, name: str, args: Sequence[Term]) -> Term | None: ...
     def trait(self, name: str) -> g.Node: ...
     def added(self, name: str) -> Term: ...
+    def compared(self, field: str, text: str) -> None: ...
     def listed(self, entry: Term, field: str) -> Term: ...
 
 
@@ -224,6 +225,10 @@ class _Lowering(Struct, frozen=True):
             return terms.member(*pair)
         (a, b), common = terms.align(pair, widen=all(term.node.known for term in pair))
         if isinstance(op, ast.Eq):
+            for sides in ((left, right), (right, left)) if common == TEXT else ():
+                match sides:
+                    case ast.Name(field) | ast.Attribute(_, field), ast.Constant(str(text)):
+                        self.words.compared(field, text)
             return g.eq(a, b)
         if common.sort not in ("number", "choice") or isinstance(op, ast.Is | ast.IsNot):
             raise LadenError(f"compare {common} with == or != here.")

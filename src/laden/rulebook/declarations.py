@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from math import lcm
 from typing import TypeVar
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from laden.base.names import Names, checked_name
 from laden.base.numbers import Number, exact
 from laden.base.shapes import as_dict, join, read_struct
 from laden.formula.lower import FUNCTIONS, WORDS, parse
+from laden.rulebook import denominators
 from laden.rulebook.catalogue import Catalogue, spelled
 from laden.rulebook.effects import NO_OWN_EFFECTS
 from laden.rulebook.extends import long_form
@@ -61,7 +63,9 @@ class Declarations:
         self.rulings = self._values("rulings", book.rulings, {})
         self.character = self._values("character", book.character, self.rulings)
         self.globals = {**self.rulings, **self.character}
-        own = self._values("item", book.item, {})
+        own = self._values("item", book.item, {}, denominators.USUAL)
+        if (parts := denominators.denominator_for(book, own)) != denominators.USUAL:
+            own = self._values("item", book.item, {}, parts)
         text, truth = ValueSpec(type="text", hidden=True), ValueSpec(formula="base", hidden=True)
         given = {"name": text, "category": text, **dict.fromkeys([*self.places, "inside"], truth)}
         self.item = {n: Stat("item", n, spec, {}, self._listed) for n, spec in given.items()} | own
@@ -69,7 +73,7 @@ class Declarations:
             for slot, value in enumerate(value for value in values.values() if value.is_input):
                 value.slot = slot
         for n, value in enumerate(self.character.values()):
-            value.tweak = n * len(NO_OWN_EFFECTS)
+            value.effect_slot = n * len(NO_OWN_EFFECTS)
         self.stats = Names("value", self.character.items(), name, _hidden(self.character))
         fields = {n: value for n, value in own.items() if value.is_input}
         self.fields = Names("field", fields.items(), name, _hidden(fields))
@@ -118,7 +122,9 @@ class Declarations:
                 units[unit] = Names[Number]("unit", [(unit, 1), *others])
         return units
 
-    def _values(self, where: Section, data: Data, others: dict[str, Stat]) -> dict[str, Stat]:
+    def _values(
+        self, where: Section, data: Data, others: dict[str, Stat], parts: int = 1
+    ) -> dict[str, Stat]:
         values = {}
         data = {name: long_form(entry) for name, entry in data.items()}
         taken = {*RESERVED[where], *self.places, *others}
@@ -127,7 +133,9 @@ class Declarations:
                 check_name(name, taken)
                 if where == "rulings" and (spec.default is None or spec.formula or not spec.reason):
                     raise LadenError("a ruling needs a default and a reason, and has no formula.")
-                values[name] = Stat(where, name, spec, self.units, self._listed)
+                is_money = where == "item" and name in denominators.MONEY_VALUES
+                held = lcm(parts, denominators.MONEY) if is_money else parts
+                values[name] = Stat(where, name, spec, self.units, self._listed, held)
         return values
 
     def _traits(self, title: str) -> Names[Trait]:

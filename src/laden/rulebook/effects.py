@@ -1,14 +1,14 @@
 """Effects. Each makes its target (base + additions) x factors, and then holds it within limits.
 
 A trait's effects are lowered into the graph. A party's own effects and pins are data: they are
-gathered into a few "own_effects" for each value, which the graph reads.
+gathered into `EffectSlots` for each value, which the graph reads.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
-from typing import Literal, get_args
+from typing import Generic, Literal, NamedTuple, TypeVar, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -30,8 +30,25 @@ How = Literal["add", "times", "at_least", "at_most", "set"]
 
 _ADDED = terms.Type("number", 10**8)
 _FAR = limits.EFFECT_RESULT
-# In use, addition, factor over divisor, floor, ceiling, and whether the floor is a pin.
-NO_OWN_EFFECTS = (0, 0, 1, 1, -_FAR, _FAR, 0)
+
+T = TypeVar("T")
+
+
+class EffectSlots(NamedTuple, Generic[T]):
+    """All of a party's own effects on one value, combined."""
+
+    in_use: T
+    addition: T
+    factor: T
+    divisor: T
+    floor: T
+    ceiling: T
+    pinned: T  # to its floor
+
+
+NO_OWN_EFFECTS = EffectSlots(
+    in_use=0, addition=0, factor=1, divisor=1, floor=-_FAR, ceiling=_FAR, pinned=0
+)
 
 
 class Effect(Struct, frozen=True):
@@ -87,23 +104,32 @@ def _only_set(how: How, target: terms.Type) -> None:
         raise LadenError(f"`{how}` needs a number, but this value is {target}. Use `set`.")
 
 
-def _tweak(value: Stat, part: int, low: int, high: int) -> Node:
-    return g.read("own_effects", value.tweak + part, low, high)
+def _slot(value: Stat, field: str, low: int, high: int) -> Node:
+    """Read one field of a value's `EffectSlots`."""
+    assert value.effect_slot is not None
+    return g.read("own_effects", value.effect_slot + EffectSlots._fields.index(field), low, high)
 
 
 def additions(value: Stat, effects: Sequence[TraitEffect]) -> tuple[list[Term], Term]:
     """What traits add to a value, and what the party's own effects add."""
+    return _trait_additions(effects), _own_addition(value)
+
+
+def _trait_additions(effects: Sequence[TraitEffect]) -> list[Term]:
     zero = terms.literal(0)
-    fixed = [terms.conditional(e.active, e.amount, zero) for e in effects if e.how == "add"]
-    return fixed, Term(_tweak(value, 1, -_FAR * _FAR, _FAR * _FAR), _ADDED)
+    return [terms.conditional(e.active, e.amount, zero) for e in effects if e.how == "add"]
+
+
+def _own_addition(value: Stat) -> Term:
+    return Term(_slot(value, "addition", -_FAR * _FAR, _FAR * _FAR), _ADDED)
 
 
 def affect(value: Stat, effects: Sequence[TraitEffect]) -> Term:
     """A value's result: its base with every effect, rounded and bounded as it declares."""
     spec, declared, result = value.spec, value.input_domain, value.base
-    tweaked = None
+    with_own = None
     if result.type.sort == "number":
-        fixed, added = additions(value, effects)
+        fixed = _trait_additions(effects)
         one = terms.literal(1)
         factors = [terms.conditional(e.active, e.amount, one) for e in effects if e.how == "times"]
         summed = terms.total(result, *fixed)
@@ -117,13 +143,15 @@ def affect(value: Stat, effects: Sequence[TraitEffect]) -> Term:
             stated += [terms.literal(n) for n in (declared.low, declared.high) if n is not None]
             step = ratio(1, terms.align([result, *stated])[1].scale)
         target = terms.Type("number", step.denominator)
-        value.result_domain = Domain(
-            target, step, declared.low, declared.high, spec.unit, declared.rates, declared.names
-        )
-        if value.tweak >= 0:
-            times = Term(_tweak(value, 2, -_FAR * _FAR, _FAR * _FAR))
-            top = reduce(terms.product, [*factors, times], terms.total(summed, added))
-            tweaked = terms.rounded(how, top, Term(_tweak(value, 3, 1, _FAR * _FAR)), step).node
+        value.result_domain = replace(declared, type=target, step=step, rounds_to=None)
+        if value.effect_slot is not None:
+            times = Term(_slot(value, "factor", -_FAR * _FAR, _FAR * _FAR))
+            top = reduce(
+                terms.product, [*factors, times], terms.total(summed, _own_addition(value))
+            )
+            with_own = terms.rounded(
+                how, top, Term(_slot(value, "divisor", 1, _FAR * _FAR)), step
+            ).node
     else:
         target = declared.type if declared.type.sort != "number" else result.type
         value.result_domain = declared if declared.type == target else Domain(target)
@@ -132,14 +160,16 @@ def affect(value: Stat, effects: Sequence[TraitEffect]) -> Term:
     node = _limit(terms.convert(result, target), value.result_domain, effects)
     result = Term(_bounded(node, value.result_domain), target)
     value.pinnable = _pinnable(value)
-    if value.tweak < 0:
+    if value.effect_slot is None:
         return result
     low, high = _reach(target)
-    floor, ceiling = (_tweak(value, part, low, high) for part in (4, 5))
-    own = _limit(tweaked, value.result_domain, effects) if tweaked else node
+    floor, ceiling = (_slot(value, field, low, high) for field in ("floor", "ceiling"))
+    own = _limit(with_own, value.result_domain, effects) if with_own else node
     own = _bounded(g.least(g.greatest(own, floor), ceiling), value.result_domain)
-    own = g.choose(_tweak(value, 6, 0, 1), _tweak(value, 4, *value.pinnable.bounds()), own)
-    return Term(g.choose(_tweak(value, 0, 0, 1), own, result.node), target)
+    own = g.choose(
+        _slot(value, "pinned", 0, 1), _slot(value, "floor", *value.pinnable.bounds()), own
+    )
+    return Term(g.choose(_slot(value, "in_use", 0, 1), own, result.node), target)
 
 
 def _reach(target: terms.Type) -> tuple[int, int]:
@@ -193,7 +223,7 @@ def gather(
     effects: Iterable[tuple[Effect, Node]],
     pins: Mapping[str, StatValue],
 ) -> dict[int, Node]:
-    """The own_effects, by slot, for some effects (each with how many times it acts) and pins."""
+    """The run-time data, by slot, for some effects (each with how many times it acts) and pins."""
     found: dict[str, list[tuple[Effect, Node]]] = {name: [] for name in pins}
     for effect, count in effects:
         found.setdefault(effect.on, []).append((effect, count))
@@ -202,15 +232,14 @@ def gather(
         value = values[name]
         if name in pins:
             acting = [(Effect(name, "set", pins[name]), g.ONE)]
-        own_effects.update(
-            enumerate([*_combine(value, acting), g.const(int(name in pins))], value.tweak)
-        )
+        assert value.effect_slot is not None
+        own_effects.update(enumerate(_combine(value, acting, name in pins), value.effect_slot))
     return own_effects
 
 
-def _combine(value: Stat, effects: list[tuple[Effect, Node]]) -> list[Node]:
+def _combine(value: Stat, effects: list[tuple[Effect, Node]], pinned: bool) -> EffectSlots[Node]:
     target = value.result_domain.type
-    add, times, over = map(g.const, NO_OWN_EFFECTS[1:4])
+    add, times, over = g.ZERO, g.ONE, g.ONE
     floor, ceiling = map(g.const, _reach(target))
     if sum(count.high for effect, count in effects if effect.how == "times") > limits.FACTORS:
         raise LadenError(f"over {limits.FACTORS} effects multiply {value.name}. Merge them.")
@@ -234,5 +263,12 @@ def _combine(value: Stat, effects: list[tuple[Effect, Node]]) -> list[Node]:
             fixed = g.choose(acts, g.greatest(fixed, g.const(target.encode(amount))), fixed)
             is_fixed = g.some(is_fixed, acts)
     fixed = g.least(g.greatest(fixed, floor), ceiling)
-    limited = [g.choose(is_fixed, fixed, bound) for bound in (floor, ceiling)]
-    return [g.ONE, add, times, over, *limited]
+    return EffectSlots(
+        in_use=g.ONE,
+        addition=add,
+        factor=times,
+        divisor=over,
+        floor=g.choose(is_fixed, fixed, floor),
+        ceiling=g.choose(is_fixed, fixed, ceiling),
+        pinned=g.const(int(pinned)),
+    )

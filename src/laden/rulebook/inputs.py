@@ -5,18 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from math import floor
 
 from msgspec import Struct
 
 from laden.base.errors import LadenError, join_words, quote
 from laden.base.names import Names, checked_name, name_index
-from laden.base.numbers import Number, StatValue, digits, exact, ratio
+from laden.base.numbers import Number, StatValue, digits, exact, plain_fractions, ratio
 from laden.formula.terms import Type
 
 FINE = Fraction(1, 10_000)
-"""The step of a number that declares none: finer than anything people type."""
+"""The step of a number that declares none: finer than any decimal that people type."""
 
+_LAST_PLACE = Fraction(1, 10**6)  # of a decimal that never ends, as `digits` writes it
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_LOT = re.compile(r"(.+) (?:for|per) (\d[\d,]*)", re.IGNORECASE)
 _QUANTITY = re.compile(r"([^\d\s.,+-]*) ?([-+]?[\d.][\d.,/ ]*?) ?([^\d\s.,/][^\d]*?)?\.?")
 
 
@@ -31,12 +34,14 @@ class Domain(Struct):
     rates: Names[Number] | None = None  # other units, in this one
     names: Mapping[str, Number] = {}  # numbers that have a name, such as a terrain's cost
     options: Names[str] | None = None
+    # Where `step` is finer so as to hold fractions, a number between two goes to this decimal.
+    rounds_to: Number | None = None
 
     def read(self, given: object, notes: list[str] | None = None) -> StatValue:
         """Check `given`. If it had to be rounded, say so in `notes`."""
         match self.type.sort, given:
             case "number", _:
-                return self._fit(self.number(given), notes)
+                return self._fit(self._meant(given), notes)
             case "boolean", bool():
                 return given
             case "boolean", str() if given.strip().lower() in _TRUTHS:
@@ -62,12 +67,17 @@ class Domain(Struct):
         return any(name.casefold() == spelled for name in (*self.names, *self.type.options))
 
     def number(self, given: object) -> Number:
-        """A number in this unit, from a number, a name, or text such as "15 kg"."""
+        """A number in this unit, from a number, a name or text like "15 kg" or "1 gp for 20"."""
         if not isinstance(given, str):
             return exact(given)
         text = " ".join(given.split())
         if self.has_name(text) or (self.names and not any(c.isdigit() for c in text)):
             return Names("name", self.names.items())[text]
+        if len(text) < 80 and (lot := _LOT.fullmatch(text)):
+            if not (pieces := exact(lot[2])):
+                raise LadenError(f"{quote(text)} is for nothing. A lot has 1 piece or more.")
+            return exact(Fraction(self.number(lot[1]), pieces))
+        text = plain_fractions(text)
         parts = _QUANTITY.fullmatch(text) if len(text) < 80 else None
         if self.rates and parts and bool(parts[1]) != bool(parts[3]):
             return exact(exact(parts[2]) * self.rates[parts[1] or parts[3]])
@@ -75,23 +85,29 @@ class Domain(Struct):
             raise LadenError(f"{quote(text)} has a unit, but this has none. Write a plain number.")
         return exact(text)
 
+    def _meant(self, given: object) -> Number:
+        """A number, or the fraction that Laden or a spreadsheet wrote as 0.166667 or the like."""
+        number = self.number(given)
+        if self.type.scale % number.denominator and not isinstance(given, float):
+            simple = Fraction(number).limit_denominator(1_000)
+            is_held = self.rounds_to and self.type.scale % simple.denominator == 0
+            if is_held and simple.denominator > 1 and abs(simple - number) <= _LAST_PLACE / 2:
+                return simple
+        return number
+
     def _fit(self, number: Number, notes: list[str] | None) -> Number:
         if self.low is not None and number < self.low:
             raise LadenError(f"{digits(number)} is too low. The least is {digits(self.low)}.")
         if self.high is not None and number > self.high:
             raise LadenError(f"{digits(number)} is too high. The most is {digits(self.high)}.")
-        top, bottom = (
-            number.numerator * self.step.denominator,
-            number.denominator * self.step.numerator,
-        )
-        if top % bottom == 0:
+        top = number.numerator * self.step.denominator
+        if top % (number.denominator * self.step.numerator) == 0:
             return number
         if self.step >= 1:
             wanted = "a whole number" if self.step == 1 else f"a multiple of {digits(self.step)}"
             raise LadenError(f"{digits(number)} is not {wanted}. Round it.")
-        near = ratio(
-            (2 * top + bottom) // (2 * bottom) * self.step.numerator, self.step.denominator
-        )
+        step = self.rounds_to or self.step
+        near = ratio(floor(number / step + Fraction(1, 2)) * step.numerator, step.denominator)
         if notes is not None:
             notes.append(f"{digits(number)} was rounded to {digits(near)}.")
         return near

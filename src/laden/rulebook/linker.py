@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -18,6 +19,7 @@ from laden.formula.lower import Owner, lower
 from laden.formula.tables import LookupTable
 from laden.formula.terms import BOOLEAN, Term
 from laden.rulebook import effects
+from laden.rulebook.comparisons import Comparison
 from laden.rulebook.declarations import Declarations
 from laden.rulebook.effects import TraitEffect
 from laden.rulebook.schema import EffectSpec
@@ -47,6 +49,7 @@ class Linker:
         self.declared, self.mistakes = declared, mistakes
         self.places = declared.places
         self.steps = 0
+        self.comparisons: list[Comparison] = []
         self._done: dict[str, Any] = {}
         self._open: list[str] = []
         self._called: set[str] = set()
@@ -56,6 +59,16 @@ class Linker:
         self, text: str, *, item: bool = False, bound: Mapping[str, Term] | None = None
     ) -> Term:
         return lower(text, self, item=item, bound=bound or {})
+
+    @contextmanager
+    def reading(self, where: str, mistakes: Mistakes) -> Iterator[None]:
+        """Lower the formulas of one part of a rulebook, and note what fails there."""
+        self._open.append(where)
+        try:
+            with mistakes.at(where):
+                yield
+        finally:
+            self._open.pop()
 
     def fork(self) -> Linker:
         """A linker for one more formula, which leaves this one as it is for other threads."""
@@ -69,7 +82,7 @@ class Linker:
         for value in declared.values():
             with self.mistakes.at(""):
                 self.term(value)
-            with self.mistakes.at(f"{value.section}.{value.name}.when"):
+            with self.reading(f"{value.section}.{value.name}.when", self.mistakes):
                 if value.spec.when is not None:
                     value.shown = terms.truth(
                         self.lower(value.spec.when, item=value.section == "item")
@@ -267,6 +280,9 @@ class Linker:
         fixed, own = effects.additions(value, self.effects_on(value))
         self.spend(len(fixed))
         return terms.total(*fixed, own)
+
+    def compared(self, field: str, text: str) -> None:
+        self.comparisons.append(Comparison(self._open[-1] if self._open else "", field, text))
 
     def listed(self, entry: Term, field: str) -> Term:
         if entry.type.sort != "item":

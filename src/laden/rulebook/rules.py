@@ -20,6 +20,7 @@ from laden.formula.terms import BOOLEAN, Term
 from laden.rulebook import extends, versions
 from laden.rulebook.actions.model import Action, Timing
 from laden.rulebook.actions.reader import read_actions, read_clock
+from laden.rulebook.comparisons import misspellings
 from laden.rulebook.compiled import BLANK, Compiled, Message
 from laden.rulebook.declarations import Declarations, section
 from laden.rulebook.effects import NO_OWN_EFFECTS
@@ -96,6 +97,7 @@ class Rulebook:
         if not mistakes:
             self.rooms = read_rooms(self, self.faults)
             check_reasons(self, self.faults)
+            self.faults += misspellings(self.linker.comparisons, self.catalogue)
         if mistakes or (self.faults and not stored):
             raise LadenError(*dict.fromkeys([*mistakes, *self.faults]))
         self.no_own_effects = NO_OWN_EFFECTS * len(self.character)
@@ -151,11 +153,12 @@ class Rulebook:
             self.actions = {}
             self.faults += error.details
         self.faults += [each for each in mistakes if each not in self.faults]
+        self.linker.comparisons += linker.comparisons
 
     def _checks(self, mistakes: Mistakes) -> list[Check]:
         checks = []
         for name, spec in section(self.spec.checks, "checks", CheckSpec, mistakes).items():
-            with mistakes.at(join("checks", name)):
+            with self.linker.reading(join("checks", name), mistakes):
                 holds = terms.truth(self.linker.lower(spec.require, item=spec.each_item))
                 blanks = {
                     text: self.linker.lower(text, item=spec.each_item)
@@ -208,6 +211,9 @@ class Rules:
         mistakes, rulings = Mistakes(), Names("option", book.rulings.items(), book.name)
         for name, given in (options or {}).items():
             with mistakes.at(join("options", name)):
+                if name.endswith(("+", "-")):
+                    ruling = rulings[name[:-1].strip()].name
+                    raise LadenError(f"a ruling is set, not added to. Write {ruling}=VALUE.")
                 self.options[rulings[name].name] = rulings[name].input_domain.read(given)
         mistakes.check()
         self.slots = tuple(v.encode(self.options.get(name)) for name, v in book.rulings.items())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import pairwise
+from math import isinf
 
 from laden.base import limits
 from laden.base.errors import LadenError, located, quote
@@ -13,6 +14,9 @@ from laden.formula import terms
 from laden.formula.tables import LookupTable
 from laden.formula.terms import Term
 from laden.rulebook.schema import TableSpec
+
+_ENDLESS = ("inf", "+inf", "-inf", "infinity", "-infinity")
+_ONLY_LAST = "only the last row's up_to can be inf. Write a large number, such as 1000000."
 
 
 def read_table(name: str, spec: TableSpec, lower: Callable[[str], Term]) -> LookupTable:
@@ -32,15 +36,11 @@ def read_table(name: str, spec: TableSpec, lower: Callable[[str], Term]) -> Look
                 cells.append(_cell(cell, lower))
             if not banded:
                 keys.append(checked_name(row[0]))
-            elif str(row[0]).lower() not in ("inf", "infinity") or n < len(spec.rows) - 1:
-                top = (
-                    lower(row[0].removeprefix("="))
-                    if isinstance(row[0], str)
-                    else _cell(row[0], lower)
-                )
-                tops.append(terms.number(top))
-    for column, cells in table.columns.items():
+            elif n < len(spec.rows) - 1 or str(row[0]).lower() not in ("inf", "infinity"):
+                tops.append(terms.number(_limit(row[0], lower)))
+    for index, (column, cells) in enumerate(table.columns.items(), 1):
         with located(f"the column {quote(column)}"):
+            _check_numbers([row[index] for row in spec.rows], cells)
             terms.align(cells)
     if len(set(map(normalise, keys))) < len(keys):
         raise LadenError("two rows have the same key. Remove one.")
@@ -54,7 +54,27 @@ def read_table(name: str, spec: TableSpec, lower: Callable[[str], Term]) -> Look
     return table
 
 
+def _limit(cell: object, lower: Callable[[str], Term]) -> Term:
+    if str(cell).lower() in _ENDLESS:
+        raise LadenError(_ONLY_LAST)
+    return lower(cell.removeprefix("=")) if isinstance(cell, str) else _cell(cell, lower)
+
+
+def _check_numbers(written: list[object], cells: list[Term]) -> None:
+    """A column that has a number can have no text."""
+    if not any(cell.type.sort == "number" for cell in cells):
+        return
+    for n, (given, cell) in enumerate(zip(written, cells, strict=True)):
+        if cell.type.sort == "choice":
+            problem = f'{quote(given)} is text among numbers. Write a number, or "=" and a formula.'
+            raise LadenError(_ONLY_LAST if str(given).lower() in _ENDLESS else problem).at(
+                f"rows[{n}]"
+            )
+
+
 def _cell(cell: object, lower: Callable[[str], Term]) -> Term:
+    if isinstance(cell, float) and isinf(cell):  # a file's inf is read as a word
+        cell = str(cell)
     if isinstance(cell, str) and cell.startswith("="):
         return lower(cell[1:])
     return terms.literal(cell if isinstance(cell, bool | str) else exact(cell))

@@ -5,6 +5,8 @@ from __future__ import annotations
 import keyword
 import re
 from collections.abc import Mapping
+from fractions import Fraction
+from math import lcm
 from typing import Literal
 
 from laden.base import limits
@@ -21,22 +23,11 @@ Section = Literal["character", "item", "rulings"]
 Units = Mapping[str, Names[Number]]
 
 # A party file uses these keys, so no value can.
+_ENTRY_KEYS = "item name count category effects active id dropped_from own place"
 RESERVED = {
     "character": {*WORDS, "effects", "pin"},
     "rulings": set(WORDS),
-    "item": {
-        *WORDS,
-        "item",
-        "count",
-        "effects",
-        "active",
-        "id",
-        "dropped_from",
-        "own",
-        "place",
-        "name",
-        "category",
-    },
+    "item": {*WORDS, *_ENTRY_KEYS.split()},
 }
 
 
@@ -52,17 +43,24 @@ class Stat:
     result_domain: Domain
     pinnable: Domain
     shown: g.Node | None = None
-    tweak = -1  # where a party's own effects on it stand in the run-time data
+    effect_slot: int | None = None  # where a party's own effects on it stand in the run-time data
 
     def __init__(
-        self, section: Section, name: str, spec: ValueSpec, units: Units, catalogue: Names[str]
+        self,
+        section: Section,
+        name: str,
+        spec: ValueSpec,
+        units: Units,
+        catalogue: Names[str],
+        parts: int = 1,
     ) -> None:
+        """A number of the usual step also holds fractions with the denominator `parts`."""
         self.section, self.name, self.spec = section, name, spec
         self.formulas = [spec.formula] if isinstance(spec.formula, str) else spec.formula
         self.label = spec.label or name.replace("_", " ")
         self.definition = g.Definition(self)
         self.slot: int | None = None
-        self.input_domain = declared(spec, units, catalogue)
+        self.input_domain = declared(spec, units, catalogue, parts)
         self.default: StatValue | None = None
         if spec.called:
             if section != "item" or self.input_domain.type != BOOLEAN or spec.default_formula:
@@ -104,7 +102,7 @@ def check_name(name: str, taken: set[str]) -> None:
         raise LadenError(f"the name {quote(name)} is taken. Choose another.")
 
 
-def declared(spec: ValueSpec, units: Units, catalogue: Names[str]) -> Domain:
+def declared(spec: ValueSpec, units: Units, catalogue: Names[str], parts: int) -> Domain:
     """What a value's own table says that it can be."""
     if max(len(spec.choices), len(spec.names), len(spec.called)) > limits.CHOICES:
         raise LadenError(f"has over {limits.CHOICES} choices or names. Remove some.")
@@ -124,7 +122,17 @@ def declared(spec: ValueSpec, units: Units, catalogue: Names[str]) -> Domain:
     with located("names"):
         names = {name: exact(number) for name, number in spec.names.items()}
     rates = units.get(spec.unit) or (Names("unit", [(spec.unit, 1)]) if spec.unit else None)
-    domain = Domain(Type("number", step.denominator), step, None, None, spec.unit, rates, names)
+    rounds_to = None
+    if parts > 1 and step <= FINE and step.numerator == 1:  # a precision, not a rule of the game
+        step, rounds_to = Fraction(1, lcm(step.denominator, parts)), step
+    domain = Domain(
+        Type("number", step.denominator),
+        step,
+        unit=spec.unit,
+        rates=rates,
+        names=names,
+        rounds_to=rounds_to,
+    )
     with located("min"):
         domain.low = None if spec.min is None else domain.number(domain.read(spec.min))
     with located("max"):

@@ -64,7 +64,7 @@ def read_actions(book: Rulebook, linker: Linker, mistakes: Mistakes) -> Iterator
     names: dict[str, str] = {}
     for name, data in book.spec.actions.items():
         where, earlier = join("actions", name), len(mistakes)
-        with mistakes.at(where):
+        with linker.reading(where, mistakes):
             if names.setdefault(normalise(name), name) != name:
                 raise LadenError("another action has this name. Keep one.", code="duplicate")
             if spec := read_struct(data, schema.ActionSpec, mistakes, where):
