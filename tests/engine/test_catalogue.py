@@ -6,6 +6,7 @@ from laden import LadenError, character, load_rules
 from laden.party.entries import read_item
 from laden.party.writer import entries
 from laden.rulebook.includes import included
+from laden.rulebook.search import search
 
 
 def book_of(rules):
@@ -160,6 +161,20 @@ def test_a_faulty_variant(variant, error):
     fine = {"name": "fine {}", "of": ["dagger"], **variant}
     with pytest.raises(LadenError, match=f"variants.fine.*{error}"):
         load_rules({"extends": "dnd5e", "variants": {"fine": fine}})
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("+1 longs", "+1 longsword"),
+        ("mithral", "mithral chain shirt"),
+        ("Shield +2", "+2 shield"),
+        ("lucksto", "stone of good luck"),
+        ("ring of warmht", "ring of warmth"),
+    ],
+)
+def test_searching(text, first):
+    assert search(book_of("dnd5e"), text)[0].name == first
 
 
 def test_an_unknown_list():

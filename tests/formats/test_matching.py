@@ -42,3 +42,15 @@ def test_a_faulty_figure_is_left_for_the_reader_to_report():
 )
 def test_pieces(name, count):
     assert pieces(BOOK, name) == count
+
+
+def test_an_id_comes_first_but_an_enchanted_thing_has_that_of_its_base():
+    torch = {"item": "torch", "name": "Dagger"}
+    assert match_entry(BOOK, "Dagger", ids=["BnOCLuNWhVvzHLjl"]) == torch
+    assert match_entry(BOOK, "Dagger +1", ids=["dagger"]) == {"item": "+1 dagger"}
+
+
+@pytest.mark.parametrize(("weight", "kept"), [("0.05", False), ("0.1", False), ("0.2", True)])
+def test_a_house_rule_reaches_a_thing_that_has_the_games_own_figure(weight, kept):
+    book = load_rules({"extends": "dnd5e", "catalogue": {"arrow": {"weight": "0.1"}}}).book
+    assert ("weight" in match_entry(book, "Arrows", {"weight": weight})) == kept

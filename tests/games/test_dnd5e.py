@@ -163,3 +163,26 @@ def test_what_the_list_gives_no_weight_has_an_estimate():
 
 def test_the_example_party(cli):
     assert "Problem" not in cli("sheet", "examples/dnd5e.toml").output
+
+
+@pytest.mark.parametrize("game", ["dnd5e", "dnd5e-2024"])
+def test_a_pack_comes_in_its_backpack_or_chest_and_fits(game):
+    for pack in (e for e in load_rules(game).book.catalogue.own if e.spec.contents):
+        someone = character(game, worn=[pack.name])
+        (container,) = someone.items[0].contents
+        assert container.name in ("backpack", "chest")
+        assert len(container.contents) > 4
+        assert problems(someone) == []
+
+
+@pytest.mark.parametrize(
+    ("worn", "speed"),
+    [
+        (["+1 plate armor"], 20),
+        (["dwarven plate"], 20),
+        (["mithral chain mail"], 30),
+        (["plate", "boots of striding and springing"], 30),
+    ],
+)
+def test_magic_and_armor_that_needs_strength(worn, speed):
+    assert character("dnd5e", worn=worn)["speed"] == speed

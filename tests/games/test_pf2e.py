@@ -146,3 +146,17 @@ def test_a_dragged_load_counts_half():
 
 def test_the_example_party(cli):
     assert "Problem" not in cli("sheet", "examples/pf2e.toml").output
+
+
+@pytest.mark.parametrize(("counted", "bulk"), [(True, 8), (False, 2)])
+def test_coins_can_be_left_out(counted, bulk):
+    rules = load_rules("pf2e", coin_weight=counted)
+    carried = ["5000 gp", "2000 gems", {"item": "sack", "contents": ["1000 sp", "9 torches"]}]
+    assert character(rules, carried=carried)["bulk"] == bulk
+
+
+@pytest.mark.parametrize(
+    ("bag", "bulk"), [("alchemist's haversack", 1), ("voyager's pack", 0), ("planar tunnel", 0)]
+)
+def test_an_extradimensional_space_ignores_what_it_holds(bag, bulk):
+    assert character("pf2e", worn=[{"item": bag, "contents": ["pavilion"]}])["bulk"] == bulk
