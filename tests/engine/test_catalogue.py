@@ -46,6 +46,7 @@ def test_every_included_entry_alias_and_variant_is_sound(game):
         ("dnd5e", {"item": "Crossbow Bolts (20)", "count": 2}, "crossbow bolt", 40),
         ("dnd5e", "Spikes, Iron (10)", "iron spike", 10),
         ("dnd5e", "Rations (5 days)", "rations", 5),
+        ("dnd5e", "Torch (2)[own, weight=1]", "Torch (2)", 1),
         ("dnd5e", "Caltrops (20)", "caltrops", 1),
         ("dnd5e", "Rope, Hempen (50 ft.)", "hempen rope", 1),
         ("dnd5e", "50' silk rope", "silk rope", 1),

@@ -76,9 +76,9 @@ def read_phrase(text: str, is_name: Callable[[str], object]) -> Phrase:
         if best := next((m for m in readings if is_known(m["name"])), next(plain, None)):
             text, count = best["name"], read_count(best["count"])
     name, pieces = split_bundle(text, is_name)
-    if name != text:
-        count = pieces if count is None else count * pieces
-    return Phrase(name, count, fields)
+    if name == text or "own" in fields:  # a thing of one's own keeps its whole name
+        return Phrase(text, count, fields)
+    return Phrase(name, pieces if count is None else count * pieces, fields)
 
 
 def split_bundle(text: str, is_name: Callable[[str], object]) -> tuple[str, int]:
