@@ -248,3 +248,10 @@ def test_another_games_export_is_one_error(saved, as_list):
         else:
             load(saved(pf2e(bulky("Idol", 2))), rules="dnd5e")
     assert len(caught.value.details) == 1
+
+
+def test_a_list_can_change_an_entry_but_not_take_its_name(saved):
+    things = [gear("Gold", 1, price=50), gear("Hide", 3), gear("Lantern, Hooded", 9)]
+    party = load(saved(dnd5e(), "hero.json"), catalogues=[saved(things)])
+    assert party.character().add("50 gp").add("hide").add("hooded lantern")["load"] == 22
+    assert len(party.notes) == 2

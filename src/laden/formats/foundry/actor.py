@@ -185,14 +185,15 @@ class FoundryActor:
         """Each thing as an entry of a catalogue."""
         entries: Data = {}
         for thing in (thing for thing in self.things if thing.source):
+            entry, named = self._entry(thing), self.book.catalogue.get(thing.name)
             if thing.cover:  # players can search the catalogue
                 self.note(f"{quote(thing.cover)} is not identified, and is left out of the list.")
-            elif self._is_namesake(thing):
-                self.note(f"{quote(thing.name)} is also the name of armor, and is left out.")
-            else:
-                entry = self._entry(thing)
+            elif named and "item" not in entry:
+                self.note(f"{quote(thing.name)} is left out: that names {quote(named.name)}.")
+            elif entry.keys() != {"item"}:  # else the catalogue has it as it is
                 effects = {"effects": thing.effects} if thing.effects else {}
-                entries[entry.get("name") or entry["item"]] = thing.written_figures | effects
+                name = named.name if named else entry.get("name") or entry["item"]
+                entries[name] = thing.written_figures | effects
         return entries, list(dict.fromkeys(self.notes))
 
     def _entry(self, thing: ActorItem) -> Data:
