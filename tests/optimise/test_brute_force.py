@@ -2,20 +2,20 @@
 
 import random
 from collections import Counter
-from itertools import combinations_with_replacement, product
+from itertools import combinations_with_replacement, product, starmap
 
 import pytest
 from msgspec.structs import replace
 
-import laden
+from laden.explain.problems import broken_rules
 from laden.optimise import Goal, pack, share
-from laden.optimise.solve import search
-from laden.optimise.solve.problem import SolverResult
+from laden.party.evaluation import unrolled
 from laden.party.item import walk
 from laden.party.reader import read_party
 from laden.rulebook.extends import built_in
 
 SEEDS = 12
+OUTFIT = ("worn", "held")
 
 
 def weighed(r, scale):
@@ -185,9 +185,10 @@ def generated(name, r, people, things):
 
 
 def arrangements(party, bags, *, drop, repack, everything):
-    """Each way to lay the things out, as the characters that result and the number of changes."""
+    """Each way to lay the things out, as the characters that result and a count of each change."""
     characters = list(party.characters.values())
     places = [place for place in characters[0].places if place != "dropped"]
+    price = party.rules.book.item["price"].slot
     lots = []  # the item, its owner, where it is, and whether it is a container
 
     def gather(items, owner, parent):
@@ -214,16 +215,28 @@ def arrangements(party, bags, *, drop, repack, everything):
         return list(combinations_with_replacement(spots, item.count))
 
     for choice in product(*(ways(*lot) for lot in lots)):
-        contents, changes = {}, 0
+        contents, changes = {}, Counter()
         for n, spots in enumerate(choice):
-            _, owner, home, _ = lots[n]
+            item, owner, home, _ = lots[n]
+            had_on = owner is not None and item.place in OUTFIT
             for spot, count in Counter(spots).items():
                 top = choice[spot][0] if isinstance(spot, int) else spot
                 if spot is not None and (top is None or owner not in (None, top[0])):
                     changes = None
                 elif changes is not None:
-                    changes += count * (spot != (None if owner is None else home))
                     contents.setdefault(spot, []).append((n, count))
+                    if spot != (None if owner is None else home):
+                        changes["moves"] += count
+                        if had_on:
+                            changes["taken off"] += count
+                        elif isinstance(spot, tuple) and spot[1] in OUTFIT:
+                            changes["put on"] += count
+                        if spot is None:
+                            changes[
+                                "priced drops" if item.kind.encoded[price] else "other drops"
+                            ] += count
+            if changes is not None:
+                changes["splits"] += max(0, len(set(spots) - {None}) - 1)
         if changes is None:
             continue
 
@@ -260,6 +273,23 @@ def things(party):
     )
 
 
+def laid_out(character):
+    """How many of each thing are in each place and container, however they are stacked."""
+    found = Counter()
+    for each in walk(item for item in character.items if item.place != "dropped"):
+        found[each.place, tuple(bag.kind for bag in each.containers), each.item.kind] += each.total
+    return found
+
+
+def band(character):
+    bar = character.rules.book.bar
+    return unrolled(character)(bar.table.row(bar.of.term)).low if bar else 0
+
+
+def faults(character):
+    return {(problem.check, problem.item_name) for problem in broken_rules(character)}
+
+
 def check(name, seed, people):
     r = random.Random(f"{name} {seed} {people}")
     party, values, bags = generated(name, r, people, 4 if people == 1 else 3)
@@ -275,33 +305,58 @@ def check(name, seed, people):
     if not everything and (people > 1 or r.random() < 0.5):
         goals = [Goal("maximise", "worth", summed=True), *goals[1:]]
 
-    def score(characters):
-        signed = [
-            [rank(c, n) * (1 if way == "maximise" else -1) for c in characters]
-            for way, n, _ in goals
-        ]
-        return [
-            (sum if goal.summed else min)(each) for goal, each in zip(goals, signed, strict=True)
-        ]
+    change_outfit = r.random() < 0.3
+    may_put_on = change_outfit or not all(goal[:2] == ("maximise", "worth") for goal in goals)
 
-    def fits(character):
-        return all(test(character) for test in keep.values()) and not laden.problems(character)
+    def unasked(changes):
+        if change_outfit:
+            return 0
+        return changes["taken off"] + (0 if may_put_on else changes["put on"])
 
+    def score(characters, changes):
+        """The documented order of goals and ties, with each better as it is higher."""
+        found = [-unasked(changes)]
+        for way, name, summed in goals:
+            each = [rank(c, name) * (1 if way == "maximise" else -1) for c in characters]
+            found.append(sum(each) if summed else min(each))
+        if not change_outfit:
+            found.append(-changes["put on"] if may_put_on else 0)
+        priced = 0 if goals[0].formula == "worth" else changes["priced drops"]
+        found.append(-changes["other drops"] - priced)
+        if slowest := party.rules.book.slowest:
+            paces = [rank(character, slowest.name) for character in characters]
+            found += [min(paces), sum(paces)]
+        return [*found, -sum(map(band, characters)), -changes["splits"], -changes["moves"]]
+
+    def meets(character):
+        return all(test(character) for test in keep.values())
+
+    asked = {"keep": keep, "repack": repack, "change_outfit": change_outfit}
     if people == 1:
-        answer = pack(party, stash="Hoard", then=goals, keep=keep, drop=drop, repack=repack)
+        answer = pack(party, stash="Hoard", then=goals, drop=drop, **asked)
     elif everything:
-        answer = share(party, then=goals, keep=keep, repack=repack)
+        answer = share(party, then=goals, **asked)
     else:
-        answer = share(party, most="worth", then=goals[1:], keep=keep, repack=repack)
-    scores = [(score(cs), -changes) for cs, changes in candidates if all(map(fits, cs))]
-    if not scores:
-        excused = any(map(laden.problems, party.characters.values())) and answer.notes
-        assert answer.status == "infeasible" or excused
+        answer = share(party, most="worth", then=goals[1:], **asked)
+    before, result = list(party.characters.values()), list(answer.party.characters.values())
+    lawful = [(cs, n) for cs, n in candidates if all(meets(c) and not faults(c) for c in cs)]
+    may_stay = all(map(meets, before)) and not everything
+    if answer.status == "infeasible":
+        assert not lawful and not may_stay
         return None
-    result = list(answer.party.characters.values())
-    assert answer.status == "optimal"
-    assert (score(result), -sum(move.count for move in answer.moves)) == max(scores)
-    assert all(map(fits, result))
+    assert answer.status == "optimal" and all(map(meets, result))
+    if any(map(faults, result)):
+        # Only what was broken may stay so, and only if no answer that keeps the outfit mends it.
+        assert all(faults(now) <= faults(was) for was, now in zip(before, result, strict=True))
+        assert all(unasked(changes) for _, changes in lawful)
+        assert "check" in [remark.topic for remark in answer.remarks]
+    else:
+        gear = list(map(laid_out, result))
+        same = [(cs, n) for cs, n in lawful if list(map(laid_out, cs)) == gear]
+        same = [(cs, n) for cs, n in same if n["moves"] == sum(m.count for m in answer.moves)]
+        assert max(starmap(score, same)) == max(starmap(score, lawful))
+        assert not (may_stay and all(unasked(changes) for _, changes in same))
+    assert answer.outfit_changed == ("outfit" in [remark.topic for remark in answer.remarks])
     assert things(answer.party) == things(party)
     ids = [path.item.id for holder in answer.party.holders for path in walk(holder.items)]
     assert len(set(ids)) == len(ids)
@@ -322,6 +377,6 @@ def test_equals_brute_force(name, people):
 
 @pytest.mark.parametrize("name", [*built_in(), "house rules"])
 def test_the_general_solver_alone_equals_brute_force(name, monkeypatch):
-    monkeypatch.setattr(search._Search, "quickly", lambda *_: (SolverResult(None, False), 0))
+    monkeypatch.setattr("laden.optimise.solve.linear_solvers.as_linear_program", lambda *_: None)
     for seed in range(100, 100 + SEEDS // 3):
         check(name, seed, 1 + seed % 2)

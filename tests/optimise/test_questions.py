@@ -102,7 +102,9 @@ def test_effects_act_only_where_the_item_ends_up():
 
 
 def test_a_broken_check_is_mended_if_it_can_be_and_else_left_as_it_is():
-    assert moves(pack(party("cataclysm", held=["2 rocks"]))) == ["move rock from held to carried"]
+    juggler = party("cataclysm", held=["2 rocks"])
+    assert not laden.problems(pack(juggler, change_outfit=True).party["A"])
+    assert not pack(juggler).moves
     table = party(
         "cataclysm", [thing("gold", 1, 9), thing("pearl", 0, 2)], carried=[thing("safe", 999)]
     )
@@ -262,7 +264,7 @@ def test_a_fixed_thing_is_never_dropped():
     party = read_party({"rules": "dark-future", "characters": {"A": {"carried": gear}}})
     answer = pack(party, lose_penalty=True)
     assert [str(move) for move in answer.moves] == ["drop chainsaw"]
-    assert answer.notes == ("What is dropped is worth 9.",)
+    assert answer.dropped.worth == 9
 
 
 def test_loot_with_no_prices_is_named():
@@ -296,34 +298,37 @@ def test_an_answer_is_in_hand_before_the_general_solver_starts(monkeypatch, cell
 
 def test_with_no_time_for_the_containers_the_answer_leaves_them_shut(monkeypatch):
     bag = thing("bag", 1, 5, contents=[thing("ring", 1, 100), thing("brick", 5)])
-    ask = partial(pack, party("dark-future", [bag]), stash="S", keep="load <= 7", then=[
-        Goal("maximise", "worth"), Goal("minimise", "load")
-    ])  # fmt: skip
+    ask = partial(
+        pack,
+        party("dark-future", [bag]),
+        stash="S",
+        keep="load <= 7",
+        then=[Goal("maximise", "worth"), Goal("minimise", "load")],
+    )
     monkeypatch.setattr(run, "CROWDED", 0)
     assert (ask().status, ask().party["A"]["load"]) == ("optimal", 2)
 
-    stop, solved = Event(), run._solved
+    stop, solved = Event(), run.solve
 
     def then_stop(*args, **named):
         found = solved(*args, **named)
         stop.set()
         return found
 
-    monkeypatch.setattr(run, "_solved", then_stop)
+    monkeypatch.setattr(run, "solve", then_stop)
     answer = ask(stop=stop)
     assert (answer.status, answer.objective, answer.gap) == ("feasible", 105, None)
     assert moves(answer) == ["take bag from S"] and "container" in answer.verdict
 
 
 def test_if_handing_out_everything_is_not_settled_in_time_the_most_worth_is_taken(monkeypatch):
-    solved = run._solved
+    solved = run.solve
 
-    def unsettled(demands, *args, **named):
-        if demands.question.hand_out:
-            raise deadline.OutOfTime
-        return solved(demands, *args, **named)
+    def unsettled(*_):
+        monkeypatch.setattr(run, "solve", solved)
+        raise deadline.OutOfTime
 
-    monkeypatch.setattr(run, "_solved", unsettled)
+    monkeypatch.setattr(run, "solve", unsettled)
     answer = share(party("dark-future", [thing("safe", 500, 900), thing("cup", 1, 5)]))
     assert moves(answer) == ["take cup from S"] and answer.notes[0].startswith("No way was found")
 

@@ -5,10 +5,10 @@ import subprocess
 import sys
 
 import pytest
+from ortools.sat.python.cp_model import CpSolver
 
 from laden.optimise import pack, share
-from laden.optimise.solve import cpsat, knapsack, search
-from laden.optimise.solve.problem import SolverResult
+from laden.optimise.solve import cpsat, knapsack
 from laden.party.reader import read_party
 
 RULES = {
@@ -69,8 +69,10 @@ SHAPES = {
 
 def outcome(shape, seed):
     answer = SHAPES[shape](random.Random(seed))
-    assert answer.status != "feasible" and not answer.notes
-    return answer.status, answer.objective, sum(move.count for move in answer.moves)
+    assert answer.status != "feasible" and "note" not in [r.topic for r in answer.remarks]
+    paces = [character["move"] for character in answer.party.characters.values()]
+    moves = sum(move.count for move in answer.moves)
+    return answer.status, answer.objective, min(paces), sum(paces), moves
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -79,11 +81,11 @@ def test_the_quick_solvers_agree_with_the_general_one(shape, monkeypatch, seeds=
     # With so little room, the dynamic programme has to admit that it has proved nothing.
     monkeypatch.setattr(knapsack, "PASSES", ((6, 2), (12, 4)))
     assert [outcome(shape, seed) for seed in seeds] == quick
-    monkeypatch.setattr(search._Search, "quickly", lambda *_: (SolverResult(None, False), 0))
+    monkeypatch.setattr("laden.optimise.solve.linear_solvers.as_linear_program", lambda *_: None)
     assert [outcome(shape, seed) for seed in seeds] == quick
 
 
-@pytest.mark.parametrize("shape", ["one limit", "a budget too", "a floor", "slots", "bins"])
+@pytest.mark.parametrize("shape", ["one limit", "a budget too", "a floor", "slots"])
 def test_plain_shapes_need_no_general_solver(shape, monkeypatch):
     monkeypatch.setattr(cpsat, "cp_sat", None)
     assert outcome(shape, 1)[0] == "optimal"
@@ -101,14 +103,14 @@ def test_a_plain_question_does_not_load_or_tools(cli):
 
 def test_the_general_solver_is_never_given_the_extreme_of_a_long_sum(monkeypatch):
     """Its presolve would list the sum's values, and ignore the time limit while it did."""
-    solve, sizes = cpsat._watched, []
+    solve, sizes = CpSolver.solve, []
 
     def watched(solver, model, *others):
         extremes = [c.lin_max for c in model.proto.constraints if c.has_lin_max()]
         sizes.extend(len(part.vars) for extreme in extremes for part in extreme.exprs)
         return solve(solver, model, *others)
 
-    monkeypatch.setattr(cpsat, "_watched", watched)
+    monkeypatch.setattr(CpSolver, "solve", watched)
     party = hoard(random.Random(1), 12)
     pack(party, stash="Hoard", maximise="abs(worth - 9 * load) * count(gear)", keep="load < 30")
     assert max(sizes) == 1

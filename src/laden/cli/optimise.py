@@ -10,18 +10,40 @@ from threading import Event, current_thread, main_thread
 from typing import Any
 
 import click
-from msgspec.structs import asdict
 
 from laden import optimise
 from laden.base.errors import LadenError
-from laden.base.numbers import show
 from laden.cli import options
 from laden.cli.output import print_json, say, warn
 from laden.cli.progress import ProgressDisplay
-from laden.optimise import Answer, Goal
+from laden.optimise import Answer, Goal, summary
 from laden.optimise.deadline import TIME_LIMIT
 from laden.party.party import Party
 from laden.party.writer import party_data
+
+REMEDIES = {
+    "drop": "To allow dropping things, add --drop.",
+    "most": "To leave some of it behind, use --most worth.",
+    "change_outfit": "To allow swapping what is worn or held, add --change-outfit.",
+}
+REPORTED = [
+    "status",
+    "goal",
+    "objective",
+    "gap",
+    "moves",
+    "changes",
+    "cost",
+    "taken",
+    "bought",
+    "dropped",
+    "left",
+    "outfit_changed",
+    "clash",
+    "conflicts",
+    "nearest",
+    "notes",
+]
 
 
 class _WithGoals(click.Command):
@@ -44,17 +66,24 @@ def _common(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--from", "stash", metavar="STASH", help="Take things from this stash."),
         many("--maximise", "--maximize", metavar="FORMULA", help="A goal. Later ones break ties."),
         many("--minimise", "--minimize", metavar="FORMULA", help="A goal. Later ones break ties."),
-        many("--keep", metavar="CONDITION", help='What must hold, such as "move >= 6".'),
+        many("--keep", metavar="CONDITION", help='What must hold, such as "move >= 6 cm".'),
+        click.option("--band", metavar="NAME", help='A band to stay within, such as "encumbered".'),
+        click.option("--no-slower", is_flag=True, help="Nobody may end up slower than they are."),
+        click.option("--change-outfit", is_flag=True, help="Allow changing what is worn or held."),
         many("--require", metavar="ITEM", help='What must be had, such as "2 torches".'),
         many("--ban", metavar="ITEM", help="What must not be taken."),
         many("--ignore", metavar="CHECK", help="A check of the rulebook that may fail."),
         click.option(
-            "--time-limit", metavar="SECONDS", type=float, default=TIME_LIMIT, show_default=True,
+            "--time-limit",
+            metavar="SECONDS",
+            type=float,
+            default=TIME_LIMIT,
+            show_default=True,
             help="When to settle for the best so far.",
         ),
         click.option("--apply", is_flag=True, help="Make the moves, as one step of a campaign."),
         options.as_json,
-    ]  # fmt: skip
+    ]
     for option in reversed(shared):
         command = option(command)
     return command
@@ -118,18 +147,12 @@ def _ask(
     if apply and answer.operation:
         entry = campaign.apply(answer.operation, by=author(), seen=seen)
     if as_json:
-        hidden = ("before", "bought", "broken")
-        data = {name: value for name, value in asdict(answer).items() if name not in hidden}
-        shown = campaign.party if entry else answer.party
-        print_json(data | {"party": party_data(shown), "changes": answer.changes, "applied": entry})
-    elif answer.status == "infeasible":
-        warn(answer.verdict)
-        if any(name.startswith("handing out") for name in answer.clash):
-            warn("To leave some of it behind, use --most worth.")
-        elif given.get("drop") is False and not given["lose_penalty"]:
-            warn("To allow dropping things, add --drop.")
+        data = {name: getattr(answer, name) for name in REPORTED}
+        shown = party_data(campaign.party if entry else answer.party)
+        print_json(data | {"summary": summary(answer), "party": shown, "applied": entry})
     else:
-        say("\n".join(_lines(answer)))
+        tell = warn if answer.status == "infeasible" else say
+        tell("\n".join([*_lines(answer), *map(REMEDIES.__getitem__, answer.remedies)]))
         if entry:
             say("Applied. `laden undo` takes it back.")
     if answer.status == "infeasible":
@@ -137,18 +160,17 @@ def _ask(
 
 
 def _lines(answer: Answer) -> Iterator[str]:
-    yield answer.verdict
+    remarks = summary(answer)
+    yield from (remark.text for remark in remarks if remark.topic in ("aim", "result"))
+    if answer.status == "infeasible":
+        return
     changes = {change.who: change for change in answer.changes}
     for who, moves in groupby(answer.moves, lambda move: move.who):
         yield f"\n{changes[who]}"
         yield from (f"  {move}" for move in moves)
         yield from (f"  Solved: {problem}" for problem in changes[who].solved_problems)
-    if answer.cost:
-        price = answer.party.rules.book.item["price"]
-        yield f"It costs {show(answer.cost, price.spec.unit)}."
-    if not answer.moves:
-        yield "Nothing needs to move."
-    yield from answer.notes
+    yield "" if answer.moves else "Nothing needs to move."
+    yield from (remark.text for remark in remarks if remark.topic not in ("aim", "result"))
 
 
 @contextmanager

@@ -1,14 +1,28 @@
 """The optimiser: what to take, what to drop, what to wear, and who carries what.
 
-ask         `pack` and `share`, which make a `question` and give an `answer`
-run         the steps between, with `clash` if nothing fits and `verify` if something does
-model/      the rulebook, specialised to the things at hand
-solve/      the search over that model, which knows nothing of rulebooks
+ask       `pack` and `share`, which make one of the `questions` and give an `answer`
+run       the steps between, with `clash` if nothing fits, and `verify` and `remarks` if it does
+summary   an answer in the game's words. `to_operation` makes it a change to a party
+model/    the rulebook, specialised to the things at hand
+solve/    the search over that model, which knows nothing of rulebooks
 """
 
 from laden.base.progress import Progress
-from laden.optimise.answer import Answer, Nearest, ProposedMove
+from laden.optimise.answer import Answer, Haul, Nearest, ProposedMove, Remark
 from laden.optimise.ask import pack, share
-from laden.optimise.questions import Goal
+from laden.optimise.questions import Condition, Goal
+from laden.optimise.summary import summary
 
-__all__ = ["Answer", "Goal", "Nearest", "Progress", "ProposedMove", "pack", "share"]
+__all__ = [
+    "Answer",
+    "Condition",
+    "Goal",
+    "Haul",
+    "Nearest",
+    "Progress",
+    "ProposedMove",
+    "Remark",
+    "pack",
+    "share",
+    "summary",
+]

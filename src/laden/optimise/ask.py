@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from contextlib import suppress
 from threading import Event
 
 from msgspec.structs import replace
 
-from laden.base.errors import LadenError, join_words, located, quote
+from laden.base.errors import LadenError, join_words, quote
 from laden.base.extras import needing
 from laden.base.numbers import Number
 from laden.base.progress import OnProgress
-from laden.optimise.answer import Answer
+from laden.optimise.answer import Answer, Remark
 from laden.optimise.deadline import TIME_LIMIT, Deadline, OutOfTime
-from laden.optimise.questions import SHARERS, Goal, Question
+from laden.optimise.questions import SHARERS, Figures, Goal, Question
 from laden.party.holder import Stash
 from laden.party.party import Party
-
-FAIRNESS_SECONDS = 3
 
 Texts = str | Iterable[str]
 
@@ -33,37 +30,50 @@ def pack(
     minimise: str | None = None,
     then: Iterable[Goal] = (),
     keep: Texts = (),
+    at_least: Figures | None = None,
+    at_most: Figures | None = None,
+    band: str | None = None,
+    no_slower: bool = False,
     require: Texts = (),
     ban: Texts = (),
     ignore: Texts = (),
     drop: bool = False,
     repack: bool = True,
     lose_penalty: bool = False,
+    change_outfit: bool = False,
     time_limit: float = TIME_LIMIT,
     progress: OnProgress | None = None,
     stop: Event | None = None,
 ) -> Answer:
     """The best gear for one character, from their own, a `stash` and a `shop` with that budget.
 
-    The goal is the most worth unless one is given, and `then` breaks ties. The conditions in `keep`
-    hold, as do the rulebook's checks but those in `ignore`. `lose_penalty` also asks for a lighter
-    band of the load bar, and allows dropping; with no goal or condition at all, the bar's last band
-    is kept clear of. At the time limit, or once `stop` is set from any
-    thread, the best so far comes back.
+    The goal is the most worth unless one is given, and `then` breaks ties. With a `shop`, things
+    to `require` and no goal, it is the lowest cost. The conditions in `keep` hold, as do the
+    rulebook's checks but those in `ignore`. Others need no formula: `at_least={"move": "7 cm"}`,
+    `at_most`, a `band` of the load bar to stay within, and `no_slower`. `lose_penalty` asks for a
+    lighter band, and allows dropping. With no goal or condition, the last band is kept clear of.
+
+    What is worn or held stays unless `change_outfit`, or nothing else fits. At the time limit, or
+    once `stop` is set from any thread, the best so far comes back.
     """
     deadline = Deadline(time_limit, progress, stop)
-    goals, keep = _goals(maximise, minimise, then), _texts(keep)
+    goals = _goals(maximise, minimise, then)
     question = Question(
         party=party,
         characters=[party.character(who)],
         goals=goals or [Goal("maximise", "worth")],
         stash=None if stash is None else _stash(party, stash),
-        keep=keep,
-        spare=not (goals or keep or lose_penalty),
+        default_aim=not goals,
+        keep=_texts(keep),
+        at_least=at_least or {},
+        at_most=at_most or {},
+        band=band,
+        no_slower=no_slower,
         require=_texts(require),
         ban=_texts(ban),
         ignore=_texts(ignore),
         repack=repack,
+        change_outfit=change_outfit,
         budget=shop,
         drop=drop or lose_penalty,
         lose_penalty=lose_penalty,
@@ -81,10 +91,15 @@ def share(
     most: str | None = None,
     then: Iterable[Goal] = (),
     keep: Texts = (),
+    at_least: Figures | None = None,
+    at_most: Figures | None = None,
+    band: str | None = None,
+    no_slower: bool = False,
     require: Texts = (),
     ban: Texts = (),
     ignore: Texts = (),
     repack: bool = False,
+    change_outfit: bool = False,
     time_limit: float = TIME_LIMIT,
     progress: OnProgress | None = None,
     stop: Event | None = None,
@@ -100,59 +115,60 @@ def share(
     deadline = Deadline(time_limit, progress, stop)
     characters = {c.name: c for c in map(party.character, _texts(among) or party.characters)}
     if not characters:
-        raise LadenError("the party has no characters.")
+        raise LadenError("the party has no characters.", code="missing")
     if len(characters) > SHARERS:
         raise LadenError(f"over {SHARERS} characters can't share.", code="limit", argument="among")
     richest = [Goal("maximise", most, summed=True)] if most else []
+    goals = richest + _goals(maximise, minimise, then)
     question = Question(
         party=party,
         characters=list(characters.values()),
-        goals=richest + _goals(maximise, minimise, then),
+        goals=goals,
+        default_aim=not goals,
         stash=_stash(party, stash),
         keep=_texts(keep),
+        at_least=at_least or {},
+        at_most=at_most or {},
+        band=band,
+        no_slower=no_slower,
         require=_texts(require),
         ban=_texts(ban),
         ignore=_texts(ignore),
         repack=repack,
+        change_outfit=change_outfit,
         hand_out=not most,
     )
     if question.goals:
         return _answer(question, deadline)
     if (slowest := party.rules.book.slowest) is None:
         raise LadenError(f"{party.rules.name} doesn't say who is slowest. Say what to maximise.")
-    question = replace(question, goals=[Goal("maximise", slowest.name)], spare=not question.keep)
-    deadline.first_answer_timeout = time_limit / 2  # that not all of it fits can be slow to prove
+    question = replace(question, goals=[Goal("maximise", slowest.name)])
     try:
-        found = _answer(question, deadline, explain=False)
+        # That not all of it fits can be slow to prove.
+        with deadline.sooner(time_limit / 2, answered=False):
+            found = _answer(question, deadline, last_resort=False)
     except OutOfTime:
-        if stop and stop.is_set():
+        if deadline.stopped:
             raise
         return _richest(question, deadline, "No way was found to hand out all of it")
-    if found.status == "optimal" and len(characters) > 1 and (left := deadline.left):
-        # The slowest alone leaves the others free to be slowed to that pace for nothing.
-        pace = f"rank({slowest.name})" if slowest.term.type.sort == "choice" else slowest.name
-        both = replace(question, goals=[*question.goals, Goal("maximise", pace, summed=True)])
-        with suppress(OutOfTime):
-            fairer = _answer(both, Deadline(min(left, FAIRNESS_SECONDS), None, stop))
-            if fairer.objective == found.objective:
-                return replace(fairer, status="optimal", gap=0, notes=found.notes)
     if found.status != "infeasible":
         return found
     return _richest(question, deadline, "Not all of it fits")
 
 
 def _richest(question: Question, deadline: Deadline, reason: str) -> Answer:
-    deadline.first_answer_timeout = deadline.time_limit
     goals = [Goal("maximise", "worth", summed=True)]
     found = _answer(replace(question, goals=goals, hand_out=False), deadline)
-    note = [f"{reason}, so this takes the most worth."] * (found.status != "infeasible")
-    return replace(found, notes=(*note, *found.notes))
+    if found.status == "infeasible":
+        return found
+    new_aim = Remark("aim", f"{reason}, so this takes the most worth.")
+    return replace(found, remarks=(new_aim, *found.remarks))
 
 
-def _answer(question: Question, deadline: Deadline, explain: bool = True) -> Answer:
+def _answer(question: Question, deadline: Deadline, last_resort: bool = True) -> Answer:
     with needing("optimise"):
         from laden.optimise.run import answer
-    return answer(question, deadline, explain)
+    return answer(question, deadline, last_resort)
 
 
 def _texts(given: Texts) -> list[str]:
@@ -176,12 +192,10 @@ def _stash(party: Party, name: str | None) -> Stash:
         if len(party.stashes) == 1:
             return next(iter(party.stashes.values()))
         if not party.stashes:
-            raise LadenError("the party has no stash. List one under [stashes].")
+            raise LadenError("the party has no stash. List one under [stashes].", code="missing")
         names = join_words(map(quote, list(party.stashes)[:8]))
         raise LadenError(f"say which stash: {names}.", code="ambiguous", argument="stash")
-    with located("stash"):
-        if not isinstance(found := party.holder(name), Stash):
-            raise LadenError(
-                f"{found.name} is a character, not a stash. A spreadsheet named hoard is one."
-            )
+    if not isinstance(found := party.holder(name), Stash):
+        message = f"{found.name} is a character, not a stash. A spreadsheet named hoard is one."
+        raise LadenError(message, thing=found.name, argument="stash")
     return found

@@ -21,9 +21,9 @@ def _solve(
     demands: Demands, held: list[Demand], goals: list[Node], deadline: Deadline
 ) -> SearchResult:
     try:
-        return solve(demands.problem(held, goals, tidy=False), demands.pool.start, deadline)
+        return solve(demands.problem(held, goals), demands.pool.start, deadline.aside())
     except TooLarge:  # that nothing fits is proved already, so this only costs some detail
-        return SearchResult(None, 0, 0)
+        return SearchResult(None, proved=False)
 
 
 def find_clash(demands: Demands, held: list[Demand], deadline: Deadline) -> list[Demand]:
@@ -32,7 +32,7 @@ def find_clash(demands: Demands, held: list[Demand], deadline: Deadline) -> list
     for demand in reversed(held):
         rest = [other for other in clash if other is not demand]
         found = _solve(demands, rest, [], deadline)
-        if found.answer is None and found.settled:
+        if found.answer is None and found.proved:
             clash = rest
     return clash
 
@@ -51,7 +51,14 @@ def nearest(
             if found.answer is not None:
                 short = values(shortfalls, found.answer)
                 value = values(amounts, found.answer)[short.index(max(short))]
-                yield Nearest(demand.formula, text, kind.decode(value), bool(found.settled))
+                stat, asked = demands.book.character.get(text), demand.condition
+                yield Nearest(
+                    condition=asked.subject if asked.kind == "keep" else demand.formula,
+                    formula=text,
+                    value=kind.decode(value),
+                    proved=found.proved,
+                    unit=demands.question.party.rules.unit(stat) if stat else "",
+                )
                 break
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
 from threading import Event
 
 from laden.base.errors import LadenError, Mistake, Refused
@@ -15,11 +17,13 @@ TIME_LIMIT = 30.0
 
 class OutOfTime(Refused):
     def __init__(self, *mistakes: str | Mistake) -> None:
-        usual = "the search stopped before it found any answer. Give it more time."
-        super().__init__(*mistakes or [usual])
+        default = "the search stopped before it found any answer. Give it more time."
+        super().__init__(*mistakes or [default])
 
 
 class Deadline:
+    """`best` and `bound` are the first goal's, as the search counts it. `decode` reads them."""
+
     def __init__(
         self,
         time_limit: float = TIME_LIMIT,
@@ -28,29 +32,45 @@ class Deadline:
     ) -> None:
         if not time_limit > 0:
             raise LadenError("the time limit must be above 0 seconds.")
-        self.time_limit, self.reporter, self.stop = time_limit, Reporter(progress), stop
-        self.started = time.monotonic()
         self.decode: Callable[[int], StatValue] = int
         self.best: int | None = None
         self.bound: int | None = None
-        self.in_hand: int | None = None  # from an earlier search
-        self.first_answer_timeout = time_limit  # seconds to go on with no answer at all
+        self._reporter, self._stop = Reporter(progress), stop
+        self._end = time.monotonic() + time_limit
+        self._ends = {True: self._end, False: self._end}  # by whether there is an answer
 
     @property
     def left(self) -> float:
-        return max(0.0, self.started + self.time_limit - time.monotonic())
+        return max(0.0, self._end - time.monotonic())
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self._stop and self._stop.is_set())
+
+    @contextmanager
+    def sooner(self, seconds: float, *, answered: bool) -> Iterator[None]:
+        """Stop after so many seconds if there is an answer by then or else, if there is none."""
+        end = self._ends[answered]
+        self._ends[answered] = min(end, time.monotonic() + seconds)
+        try:
+            yield
+        finally:
+            self._ends[answered] = end
+
+    def aside(self) -> Deadline:
+        """The same limits, for a search whose scores are not the first goal's."""
+        other = copy(self)
+        other.best, other._reporter = None, Reporter()
+        return other
+
+    def note(self, best: int | None, bound: int) -> None:
+        if best is not None and (self.best is None or best > self.best):
+            self.best = best
+        self.bound = bound
 
     def poll(self) -> bool:
         """Whether to stop. Searches ask often, so this is also where progress is reported."""
-        now = time.monotonic()
-        if self.reporter.due:
-            top = max((n for n in (self.best, self.in_hand) if n is not None), default=None)
-            best, bound = (None if n is None else self.decode(n) for n in (top, self.bound))
-            self.reporter.report(best=best, bound=bound)
-        if (
-            self.best is None
-            and self.in_hand is None
-            and now - self.started > self.first_answer_timeout
-        ):
-            return True
-        return not self.left or bool(self.stop and self.stop.is_set())
+        if self._reporter.due:
+            best, bound = (None if n is None else self.decode(n) for n in (self.best, self.bound))
+            self._reporter.report(best=best, bound=bound)
+        return self.stopped or time.monotonic() >= self._ends[self.best is not None]

@@ -2,134 +2,177 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from copy import copy
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.base.errors import LadenError, join_words, quote
-from laden.base.numbers import Number, StatValue, ratio, show
-from laden.optimise.answer import Answer
+from laden.base.numbers import ratio
+from laden.formula import graph as g
+from laden.formula.graph import Node
+from laden.optimise import remarks
+from laden.optimise.answer import Answer, Remark
 from laden.optimise.clash import find_clash, nearest
 from laden.optimise.deadline import Deadline, OutOfTime
 from laden.optimise.model.demands import Demand, Demands
 from laden.optimise.model.layout import Placement
-from laden.optimise.questions import Question
+from laden.optimise.questions import OUTFIT, Question
 from laden.optimise.solve.search import SearchResult, solve
 from laden.optimise.solve.totals import TooLarge, values
 from laden.optimise.verify import Verifier
-from laden.party.character import Character
-from laden.party.party import Party
 
-CROWDED = 3_000  # lots times spots, past which containers are at first left shut
+CROWDED = 10_000  # lots times spots, past which containers are at first left shut
 
 
-def answer(question: Question, deadline: Deadline, explain: bool) -> Answer:
-    """Many containers make a large model, so an answer that leaves them shut is found first."""
-    demands, rough = Demands(question), None
-    if demands.pool.bags and demands.pool.start.size > CROWDED:
-        half = copy(deadline)
-        half.time_limit -= deadline.left / 2
-        with suppress(OutOfTime):
-            rough, rough_scores = _solved(Demands(replace(question, sealed=True)), half, False)
-    if rough is None or rough.status == "infeasible":
-        return _solved(demands, deadline, explain)[0]
-    deadline.in_hand = rough_scores[0]
+class _Attempt(Struct):
+    """One search. `excused` are the checks that may stay broken in it."""
+
+    demands: Demands
+    held: list[Demand]
+    excused: list[Demand]
+    found: SearchResult
+    forced_outfit: bool = False
+
+    @property
+    def scores(self) -> list[int]:
+        assert self.found.answer is not None
+        return values(self.demands.first_aims, self.found.answer)
+
+
+def answer(question: Question, deadline: Deadline, last_resort: bool = True) -> Answer:
+    """Unless it is the `last_resort`, outfits stay, and a clash is not looked into."""
+    demands = Demands(question)
+    deadline.decode = demands.objective.decode
+    rough = _with_bags_shut(demands, deadline)
     try:
-        full, scores = _solved(demands, deadline, explain, interruptible=True)
+        attempt = _attempt(demands, deadline, interruptible=rough is not None)
     except OutOfTime:
-        return replace(rough, status="feasible", gap=None)
-    finally:
-        deadline.in_hand = None
-    if full.status != "feasible" or full.gap is None or scores >= rough_scores:
-        return full
-    gap = full.gap - ratio(rough_scores[0] - scores[0], demands.goal_terms[0].type.scale)
+        if rough is None:
+            raise
+        return replace(_found(rough), status="feasible", gap=None)
+    if attempt.found.answer is None and last_resort and not question.change_outfit:
+        attempt = _attempt(Demands(question, any_outfit=True), deadline, forced_outfit=True)
+    if attempt.found.answer is None:
+        return _infeasible(attempt, deadline, explain=last_resort)
     # It can pass the bound only by leaving broken a check that the full answer mends.
-    return full if gap < 0 else replace(rough, status="feasible", gap=gap)
+    if rough and attempt.scores < rough.scores and rough.scores[0] <= attempt.found.bound:
+        rough.found = replace(rough.found, proved=False, bound=attempt.found.bound)
+        return _found(attempt if attempt.found.proved else rough)
+    return _found(attempt)
 
 
-def _solved(
-    demands: Demands, deadline: Deadline, explain: bool, interruptible: bool = False
-) -> tuple[Answer, list[int]]:
-    """The answer, and its score on each goal."""
-    question = demands.question
-    goal, party = question.goals[0], question.party
-    sign, kind = 1 if goal.way == "maximise" else -1, demands.goal_terms[0].type
-    name = goal.formula
-    if question.lose_penalty and name == "worth":
-        name = "the worth kept"
-    if len(question.characters) > 1:
-        name = f"the {'total' if goal.summed else 'lowest' if sign > 0 else 'highest'} {name}"
+def _with_bags_shut(demands: Demands, deadline: Deadline) -> _Attempt | None:
+    """Many containers make a large model, so an answer that leaves them shut is found first."""
+    if demands.pool.bags and demands.pool.start.size > CROWDED:
+        half = deadline.left / 2
+        with (
+            suppress(OutOfTime),
+            deadline.sooner(half, answered=True),
+            deadline.sooner(half, answered=False),
+        ):
+            rough = _attempt(Demands(replace(demands.question, sealed=True)), deadline)
+            deadline.bound = None
+            return None if rough.found.answer is None else rough
+    return None
 
-    def decode(raw: int) -> StatValue:
-        return kind.decode(sign * raw)
 
-    deadline.decode = decode
+def _attempt(
+    demands: Demands, deadline: Deadline, interruptible: bool = False, forced_outfit: bool = False
+) -> _Attempt:
+    """A rule that is broken already, and can't be mended, does not block all the rest."""
     demands.specialise(deadline if interruptible else None)
     held = demands.with_checks(lenient=False)
-    found = _search(demands, held, deadline)
-    broken = []
-    if found.answer is None and found.settled:
-        # A rule that is broken already, and can't be mended, should not block all the rest.
-        checks = [demand for demand in held if demand not in demands.asked]
+    found = _search(demands, held, deadline, forced_outfit)
+    if found.answer is None:
+        checks = [demand for demand in held if demand.condition.kind == "check"]
         if not all(values([check.node for check in checks], demands.pool.start)):
             held = demands.with_checks(lenient=True)
-            found = _search(demands, held, deadline)
-            broken = checks
-    if found.answer is None:
-        if not found.settled:
-            raise OutOfTime
-        deadline.best = deadline.bound = None
-        clash = find_clash(demands, held, deadline) if explain else []
-        return Answer(
-            status="infeasible", goal=name, before=party, party=party,
-            clash=tuple(demand.name for demand in clash),
-            nearest=tuple(nearest(demands, held, clash, deadline)),
-        ), []  # fmt: skip
-
-    layout = Placement(demands.pool, found.answer)
-    after = party.update(*layout.holders())
-    verifier = Verifier(demands, bool(broken))
-    scores = values(demands.goals, found.answer)
-    verifier.confirm(after, scores)
-    notes = [*demands.notes, *_remarks(question, after)]
-    if left := [d for d in broken if not values([d.node], found.answer)[0]]:
-        names = join_words((demand.name for demand in left), "and")
-        way = "was found to" if question.sealed else "could"
-        notes.append(f"Nothing {way} mend {names}, so what breaks it stays as it is.")
-    proved = found.settled >= len(demands.goals)
-    if proved and not question.sealed and found.settled == len(demands.goals):
-        notes.append("The search stopped before it proved that these are the fewest changes.")
-    gap: Number = 0 if found.settled else ratio(found.bound - scores[0], kind.scale)
-    bought = layout.bought()
-    return Answer(
-        status="optimal" if proved else "feasible", goal=name, objective=decode(scores[0]), gap=gap,
-        moves=tuple(layout.moves()), before=party, party=after, notes=tuple(notes),
-        bought=tuple(bought), cost=sum(demands.shop.prices[i.name] * i.count for i in bought),
-        broken=verifier.broken,
-    ), scores  # fmt: skip
+            found = _search(demands, held, deadline, forced_outfit)
+            return _Attempt(demands, held, checks, found, forced_outfit)
+    return _Attempt(demands, held, [], found, forced_outfit)
 
 
-def _remarks(question: Question, after: Party) -> Iterable[str]:
-    """What the objective alone would leave a player wondering."""
-    was, stash, rules = question.characters[0], question.stash, question.party.rules
-    now, slowest = after[was.name], rules.book.slowest
-    if question.lose_penalty and now != was:
-        lost = show(was["worth"] - now["worth"], rules.unit(rules.book.character["worth"]))
-        yield f"What is dropped is worth {lost}."
-        if slowest and was[slowest.name] == now[slowest.name]:
-            yield f"The band is lighter, but {was.name}'s {slowest.label} stays as it was."
-    for_loot = question.goals[0].formula == "worth" and now.items == was.items
-    if for_loot and stash and stash.items and not Character.carrying(stash)["worth"]:
-        yield f"Nothing in {stash.name} has a price. Give some, or name another goal."
-
-
-def _search(demands: Demands, held: list[Demand], deadline: Deadline) -> SearchResult:
+def _search(
+    demands: Demands, held: list[Demand], deadline: Deadline, forced_outfit: bool
+) -> SearchResult:
+    problem, start = demands.problem(held), demands.pool.start
     try:
-        return solve(demands.problem(held, demands.goals, tidy=True), demands.pool.start, deadline)
+        if forced_outfit:  # it changes as little as it can, whatever the goals would gain
+            kept = g.neg(demands.unasked_changes())
+            found = solve(demands.problem(held, [kept]), start, deadline.aside())
+            if found.answer is not None:
+                start = found.answer
+                problem.conditions.append(g.le(g.const(values([kept], start)[0]), kept))
+        if not forced_outfit or found.answer is not None:
+            found = solve(problem, start, deadline)
     except TooLarge as error:
-        raise LadenError(f"{join_words(_culprits(demands, held), 'and')}: {error}") from None
+        culprits = join_words(_culprits(demands, held), "and")
+        raise LadenError(f"{culprits}: {error}", code="limit") from None
+    if found.answer is None and not found.proved:
+        raise OutOfTime
+    return found
+
+
+def _infeasible(attempt: _Attempt, deadline: Deadline, explain: bool) -> Answer:
+    demands, held, question = attempt.demands, attempt.held, attempt.demands.question
+    clash = find_clash(demands, held, deadline) if explain else []
+    remedies = [] if question.drop or len(question.characters) > 1 else ["drop"]
+    if any(demand.condition.kind == "hand_out" for demand in clash):
+        remedies = ["most"]
+    return Answer(
+        status="infeasible",
+        goal=demands.objective.name,
+        before=question.party,
+        party=question.party,
+        conflicts=tuple(demand.condition for demand in clash),
+        nearest=tuple(nearest(demands, held, clash, deadline)),
+        remedies=tuple(remedies),
+    )
+
+
+def _found(attempt: _Attempt) -> Answer:
+    demands, found, question = attempt.demands, attempt.found, attempt.demands.question
+    assert found.answer is not None
+    placement = Placement(demands.pool, found.answer)
+    after = question.party.update(*placement.holders())
+    verifier = Verifier(demands, lenient=bool(attempt.excused))
+    verifier.confirm(after, values(demands.goals, found.answer))
+    score, purchases = attempt.scores[0], placement.bought()
+    dressed = any(item.place in OUTFIT for item in question.characters[0].items)
+    could_swap = dressed and question.may_put_on and not question.change_outfit
+    result = Answer(
+        status="optimal" if found.proved else "feasible",
+        goal=demands.objective.name,
+        objective=demands.objective.decode(score),
+        unit=demands.objective.unit,
+        sheds=question.default_aim and question.stash is None and question.budget is None,
+        gap=ratio(found.bound - score, demands.objective.scale),
+        moves=tuple(placement.moves()),
+        before=question.party,
+        party=after,
+        stash=question.stash.name if question.stash else None,
+        purchases=tuple(purchases),
+        cost=sum(demands.shop.prices[item.name] * item.count for item in purchases),
+        remedies=("change_outfit",) if could_swap and len(question.characters) == 1 else (),
+        broken=verifier.broken,
+    )
+    return replace(result, remarks=tuple(_remarks(attempt, result)))
+
+
+def _remarks(attempt: _Attempt, result: Answer) -> Iterator[Remark]:
+    demands, found, question = attempt.demands, attempt.found, attempt.demands.question
+    assert found.answer is not None
+    yield from remarks.outfit(result, attempt.forced_outfit)
+    yield from remarks.unweighed(question, result)
+    if left := [d for d in attempt.excused if not values([d.node], found.answer)[0]]:
+        names = join_words((str(demand.condition) for demand in left), "and")
+        text = f"Nothing that may move mends {names}, so what breaks it stays as it is."
+        yield Remark("check", text)
+    yield from remarks.others(question, result)
+    if found.proved and found.settled < len(demands.first_aims) + len(demands.ties):
+        yield Remark("note", "The search stopped before it proved that this is the least penalty.")
 
 
 def _culprits(demands: Demands, held: list[Demand]) -> Iterable[str]:
@@ -137,6 +180,7 @@ def _culprits(demands: Demands, held: list[Demand]) -> Iterable[str]:
     from laden.optimise.solve.cpsat import takes
 
     goals = zip(demands.question.goals, demands.goals, strict=True)
-    named = {f"{goal.way} {quote(goal.formula)}": node for goal, node in goals}
-    named |= {demand.name: demand.node for demand in held}
-    return [name for name, node in named.items() if not takes(demands.pool.choices, node)] or named
+    named: dict[str, Node] = {f"{goal.way} {quote(goal.formula)}": node for goal, node in goals}
+    named |= {str(demand.condition): demand.node for demand in held}
+    bare = replace(demands.problem([], []), conditions=[])
+    return [name for name, node in named.items() if not takes(bare, node)] or named

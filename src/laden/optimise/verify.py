@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
-from msgspec.structs import replace
-
 from laden.base.errors import join_words, quote
+from laden.explain.problems import broken_rules
 from laden.formula import graph as g
 from laden.formula.unroll import Unrolled
 from laden.optimise.model.demands import Demands
+from laden.optimise.questions import Condition
 from laden.party import evaluation
 from laden.party.character import Character
 from laden.party.party import Party
-from laden.rulebook.compiled import Compiled
-from laden.rulebook.rules import Rulebook
 
 
 class Verifier:
     """If `lenient`, a check that a character failed before may still fail."""
 
     def __init__(self, demands: Demands, lenient: bool) -> None:
-        self.question, self.goals, self.keep = demands.question, demands.goal_terms, demands.keep
+        self.question, self.goals = demands.question, demands.goal_terms
+        self.truths = demands.truths
         self.checks, self.lenient = demands.checks, lenient
 
     def broken(self, character: Character) -> list[str]:
@@ -32,9 +29,9 @@ class Verifier:
         judged = [self._judge(party[character.name]) for character in self.question.characters]
         faults = [name for _, broken in judged for name in broken]
         for goal, term, score in zip(self.question.goals, self.goals, scores, strict=True):
-            sign = 1 if goal.way == "maximise" else -1
-            each = [sign * worked(term.node).low for worked, _ in judged]
-            faults += [quote(goal.formula)] * ((sum if goal.summed else min)(each) != score)
+            each = [goal.sign * worked(term.node).low for worked, _ in judged]
+            if (sum if goal.summed else min)(each) != score:
+                faults.append(quote(goal.formula))
         if faults:
             raise RuntimeError(
                 f"the optimiser and the sheet disagree on {join_words(faults, 'and')}."
@@ -46,22 +43,12 @@ class Verifier:
         for name, value in character.values.items():
             term = character.rules.book.character[name].term
             worked.done[term.node] = g.const(term.type.encode(value))
-        broken = [name for name, term in self.keep.items() if not worked(term.node).low]
+        who = [each.name for each in self.question.characters].index(character.name)
+        broken = [str(t.condition) for t in self.truths if not worked(t.nodes[who]).low]
         if failing := self._failing(character):
             excused = self._failing(self.question.party[character.name]) if self.lenient else set()
-            broken += [f"the check {quote(name)}" for name in failing - excused]
+            broken += [str(Condition("check", name)) for name in failing - excused]
         return worked, broken
 
     def _failing(self, character: Character) -> set[str]:
-        carried = tuple(item for item in character.items if item.place != "dropped")
-        whole, rows = evaluation.run(
-            replace(character, items=carried), _checks(character.rules.book)
-        )
-        results = [whole, *(each for _, each in rows)]
-        return {c.name for c in self.checks if not all(each.get(c, True) for each in results)}
-
-
-@lru_cache(maxsize=32)
-def _checks(book: Rulebook) -> Compiled:
-    whole = {check: check.holds for check in book.checks if not check.spec.each_item}
-    return Compiled(whole, {check: check.holds for check in book.checks if check not in whole})
+        return {each.check for each in broken_rules(character)} & {c.name for c in self.checks}

@@ -72,7 +72,16 @@ class WithColumns(Unrolled):
         field = node.args[0] if node.op == "fallback" else node
         if field.op == "input" and field.local and isinstance(row, Wide):
             return self._field(node, row, *row.columns.field(field.data[1]))
+        if node.op in ("min", "max"):
+            return self._extreme(node, row)
         return super()._steps(node, row)
+
+    def _extreme(self, node: Node, row: Row | None) -> Steps:
+        """With constants last, a bound that the rest can only just reach is folded away too."""
+        args = []
+        for arg in node.args:
+            args.append((yield arg, row))
+        return g.ARITHMETIC[node.op](*sorted(args, key=lambda arg: arg.known))
 
     def _field(self, node: Node, row: Row, given: Node, value: Node) -> Steps:
         if given.low or node.op == "input":

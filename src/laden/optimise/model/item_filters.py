@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from laden.base.names import name_index
 from laden.formula.arrays import Array
-from laden.optimise.model.pool import Pool
+from laden.optimise.model.pool import SHOP, Pool
 from laden.party.holder import Stash
 from laden.party.item import Item, walk
 from laden.party.phrases import read_phrase, split_destination
@@ -22,7 +22,8 @@ class Named(Struct):
 def named(pool: Pool, text: str) -> Named:
     book = pool.characters[0].rules.book
     things = [(lot, 1, item) for lot, item in enumerate(pool.items)]
-    for lot in pool.sealed:
+    # A list asks for the things themselves, not for a kit from the shop that has them.
+    for lot in (lot for lot in pool.sealed if pool.owner[lot] != SHOP):
         things += [(lot, path.total, path.item) for path in walk(pool.items[lot].contents)]
     loose = [Item(item.kind, 1, item.place, (), n) for n, (_, _, item) in enumerate(things)]
     names = name_index("item", (item.name for item in loose))

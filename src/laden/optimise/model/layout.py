@@ -13,6 +13,7 @@ from laden.base.numbers import show
 from laden.formula.arrays import Array
 from laden.optimise.answer import ProposedMove
 from laden.optimise.model.pool import AWAY, NOWHERE, SHOP, STASH, Pool
+from laden.optimise.questions import OUTFIT
 from laden.party.holder import Holder
 from laden.party.item import INSIDE, Item
 
@@ -92,7 +93,7 @@ class Placement:
         source: str | int = ""
         if place == "dropped":
             source = pool.items[pool.parent[lot]].id if item.place == INSIDE else item.place
-        return Item(item.kind, count, place, contents, item.id, source)
+        return replace(item, count=count, place=place, contents=contents, dropped_from=source)
 
     def bought(self) -> list[Item]:
         pool = self.pool
@@ -101,7 +102,7 @@ class Placement:
 
     def moves(self) -> list[ProposedMove]:
         """Each character's, with drops first. What comes along inside its bag is listed too."""
-        pool, counts = self.pool, Counter[tuple[int, int, str, str, str]]()
+        pool, counts = self.pool, Counter[tuple[int, int, str, str, str, bool]]()
         cells = [(lot, spot) for lot, spot in self.cells if spot != pool.home[lot]]
         labels = _labels(pool.items, {lot for lot, _ in cells} | pool.bags.keys())
         for lot, spot in cells:
@@ -112,10 +113,11 @@ class Placement:
                 source = pool.stash.name if pool.stash and owner == STASH else "the shop"
             target = to.place if to.bag == NOWHERE else labels[to.bag]
             who = owner if spot == AWAY else to.who
-            counts[who, verb, labels[lot], source, target] += int(self.answer[spot, lot])
+            outfit = to.place in OUTFIT or pool.spots[pool.home[lot]].place in OUTFIT
+            counts[who, verb, labels[lot], source, target, outfit] += int(self.answer[spot, lot])
         return [
-            ProposedMove(pool.characters[who].name, _VERBS[verb], item, n, source, target)
-            for (who, verb, item, source, target), n in sorted(
+            ProposedMove(pool.characters[who].name, _VERBS[verb], item, n, source, target, outfit)
+            for (who, verb, item, source, target, outfit), n in sorted(
                 counts.items(), key=lambda p: p[0][:2]
             )
         ]

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from laden.base.errors import LadenError
 from laden.optimise.model.containers import containers
+from laden.optimise.questions import OUTFIT
 from laden.optimise.solve.totals import Choices
 from laden.party.character import Character
 from laden.party.holder import Stash
@@ -33,6 +34,17 @@ class Spot(Struct, frozen=True):
     above: int = NOWHERE
 
 
+class Freedom(Struct, frozen=True, kw_only=True):
+    """What may move."""
+
+    drop: bool
+    repack: bool  # a character's own things may change place
+    take_off: bool  # so may those that are worn or held
+    put_on: bool
+    open_bags: bool  # if not, only a character's own are opened, and only to repack
+    places: set[str]  # that are worth moving something to
+
+
 class Pool:
     """A lot is a stack of like things. A container that can be filled is a `bag`, one to a lot.
 
@@ -44,13 +56,9 @@ class Pool:
         characters: Sequence[Character],
         stash: Stash | None,
         wares: Sequence[Item],
-        *,
-        drop: bool,
-        repack: bool,
-        sealed: bool,
-        places: set[str],
+        freedom: Freedom,
     ) -> None:
-        self.characters, self.stash = characters, stash
+        self.characters, self.stash, self.freedom = characters, stash, freedom
         self.items: list[Item] = []
         self.bags: dict[int, Item] = {}  # each with the stack that it came from
         self._parents: list[int] = []
@@ -58,14 +66,15 @@ class Pool:
         gear.append(list(stash.items if stash else ()))
         things = [item for items in gear for item in items]
         things += [path.item for bag in things if bag.contents for path in walk(bag.contents)]
-        # Effects act by place too, and what is somewhere already may stay there.
-        acting = any(item.kind.effects for item in (*things, *wares))
-        self._places = places | {i.place for items in gear[:-1] for i in items}
-        self._places |= {"worn", "held"} if acting else set()
+        self._places = freedom.places - set(OUTFIT) - {"dropped"}
+        if freedom.put_on:  # effects act by place too
+            acting = any(item.kind.effects for item in (*things, *wares))
+            self._places |= {place for place in OUTFIT if acting or place in freedom.places}
         self._empty_bags = set(map(id, containers(characters[0], things)))
         ends = [0]
         for items in gear:
-            self._add(items, NOWHERE, shut=sealed and (items is gear[-1] or not repack))
+            opened = freedom.open_bags or (freedom.repack and items is not gear[-1])
+            self._add(items, NOWHERE, shut=not opened)
             ends.append(len(self.items))
         self.items += wares
         owners = [*range(len(characters)), STASH, SHOP]
@@ -73,6 +82,11 @@ class Pool:
         self.parent = np.array(self._parents + [NOWHERE] * len(wares), np.intp)
         self.counts = np.array([item.count for item in self.items], np.int64)
         self.sealed = [n for n, i in enumerate(self.items) if i.contents and n not in self.bags]
+        self.unweighed = np.array([item.kind.unweighed for item in self.items], bool)
+        for lot in self.sealed:
+            self.unweighed[lot] |= any(
+                f.item.kind.unweighed for f in walk(self.items[lot].contents)
+            )
         self.plain = np.ones(len(self.items), bool)
         self.plain[[*self.bags, *self.sealed]] = False
 
@@ -81,7 +95,7 @@ class Pool:
         self.blocks = [self._lay_spots(who, range(*e)) for who, e in enumerate(pairwise(ends[:-1]))]
         self.start = np.zeros((len(self.spots), len(self.items)), np.int64)
         self.start[self.home, np.arange(len(self.items))] = self.counts
-        self.choices = self._choices(drop, repack)
+        self.choices = self._choices()
 
     def _add(self, items: Sequence[Item], parent: int, shut: bool = False) -> None:
         if shut or not (self._empty_bags or any(item.contents for item in items)):
@@ -104,15 +118,18 @@ class Pool:
         if spots * len(self.items) > CELLS:
             raise LadenError(
                 f"there are over {CELLS:,} ways to put one stack in one place or container. "
-                "Ask about a part of the stash, or fewer characters."
+                "Ask about a part of the stash, or fewer characters.",
+                code="limit",
             )
 
     def _lay_spots(self, who: int, own: range) -> list[int]:
         """Add a character's spots: the places, their own bags, and those that they might take."""
         first = len(self.spots)
         places = sorted(self.characters[who].places, key=lambda place: place != "carried")
-        self.spots += [Spot(who, place) for place in places if place in self._places - {"dropped"}]
+        used = self._places | {self.items[lot].place for lot in own}
+        self.spots += [Spot(who, place) for place in places if place in used]
         tops = {self.spots[n].place: n for n in range(first, len(self.spots))}
+        open_tops = [spot for place, spot in tops.items() if place in self._places]
         insides: dict[int, list[int]] = {NOWHERE: []}
 
         def open_up(bag: int, where: list[int]) -> None:
@@ -127,14 +144,20 @@ class Pool:
                 open_up(lot, [home])
         for lot in self.bags:
             if self.owner[lot] == STASH:
-                open_up(lot, [*tops.values(), *insides[self._parents[lot]]])
+                open_up(lot, [*open_tops, *insides[self._parents[lot]]])
         self._check_size(len(self.spots))
         return [AWAY, *range(first, len(self.spots))]
 
-    def _choices(self, drop: bool, repack: bool) -> Choices:
+    def _choices(self) -> Choices:
+        freedom, own = self.freedom, self.owner >= 0
         theirs = np.array([spot.who for spot in self.spots])[:, None] == self.owner
-        allowed = (self.start > 0) | (self.owner < 0) | (theirs & repack)
-        allowed[AWAY] |= drop
+        outfit = np.array([spot.place in OUTFIT for spot in self.spots])
+        pinned = outfit[self.home] & (not freedom.take_off)
+        # Whether a thing of unknown weight fits in a bag is not known.
+        allowed = ~own | (theirs & freedom.repack & ~pinned & ~self.unweighed)
+        allowed[AWAY] |= freedom.drop & ~pinned
+        allowed[outfit] &= freedom.put_on
+        allowed |= self.start > 0
         allowed[1:, list(self.bags)] = False
         for spot in self.spots:
             if spot.bag != NOWHERE:

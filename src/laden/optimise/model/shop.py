@@ -8,6 +8,7 @@ from math import lcm
 from laden.base import limits
 from laden.base.errors import LadenError, located
 from laden.base.numbers import Number, exact
+from laden.optimise.questions import Question
 from laden.party.character import Character
 from laden.party.entries import read_item
 from laden.party.item import Item
@@ -18,14 +19,15 @@ PURSE = "purse"  # as a budget: all the character's coins
 class Shop:
     """With no budget it has no wares."""
 
-    def __init__(self, buyer: Character, budget: Number | str | None) -> None:
+    def __init__(self, question: Question) -> None:
+        buyer, budget = question.characters[0], question.budget
         self.wares: list[Item] = []
         self.prices: dict[str, Number] = {}
         self.budget: Number = 0
         if budget is not None:
             with located("the budget"):
                 self._stock(buyer, budget)
-        scale = lcm(*(price.denominator for price in self.prices.values()))
+        self.scale = scale = lcm(*(price.denominator for price in self.prices.values()))
         self.scaled_prices = [int(price * scale) for price in self.prices.values()]
         self.scaled_budget = int(self.budget * scale)
 

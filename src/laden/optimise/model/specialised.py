@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import compress
 from typing import Any
 
@@ -13,12 +13,11 @@ from laden.formula import graph as g
 from laden.formula.aggregates import SIZE
 from laden.formula.arrays import Array
 from laden.formula.graph import Node
-from laden.formula.linear import linear
 from laden.formula.unroll import Row, Slot
 from laden.optimise.deadline import Deadline, OutOfTime
 from laden.optimise.model.columns import Columns, Steps, Wide, WithColumns
 from laden.optimise.model.pool import NOWHERE, Pool
-from laden.optimise.solve.totals import WeightedSum, values
+from laden.optimise.solve.totals import WeightedSum, rebuilt, values
 from laden.party import evaluation
 from laden.party.evaluation import acting, acts, effect_slots, rows
 from laden.party.item import Item
@@ -145,6 +144,20 @@ class Specialised(WithColumns):
             found.setdefault(label, []).append(lot)
         return found
 
+    def groups(self, total: Node, row: Row | None) -> list[tuple[list[Row], Node]]:
+        """A group that adds nothing when it is empty needs no test of whether it is."""
+        found = super().groups(total, row)
+        for n, (members, share) in enumerate(found):
+            size = g.add(*(each.count for each in members))
+            if share.op == "if" and share.args[0].op == "le" and share.args[0].args[1] is size:
+                empty = rebuilt([share.args[1]], partial(self._without, size.data))[0]
+                if empty.known and not empty.low:
+                    found[n] = members, share.args[1]
+        return found
+
+    def _without(self, emptied: object, total: WeightedSum) -> Node:
+        return g.ZERO if total is emptied else self.pool.choices.node(total)
+
     def _total(self, total: Node, row: Row | None) -> Steps:
         """A sum is one total, with whatever will not go into one added to it."""
         if self.deadline and self.deadline.poll():
@@ -163,11 +176,7 @@ class Specialised(WithColumns):
                 members += self._singles(each)
             else:
                 weights[each.item] = array * self.pool.plain
-        forms = [(node, linear(node)) for node in rest]
-        if len(parts := [form for _, form in forms if form and form[0]]) + bool(weights) < 2:
-            return g.add(self.pool.choices.total(weights), *rest)
-        others = [g.const(form[1]) if form else node for node, form in forms]
-        return g.add(self._joined(weights, [factors for factors, _ in parts]), *others)
+        return self.pool.choices.sum(weights, rest)
 
     def _share(self, total: Node, row: Row) -> Steps:
         where = yield total.args[0], row
@@ -177,24 +186,14 @@ class Specialised(WithColumns):
         if row.count.known or share.known or not self._is_bag(row):
             return g.mul(row.count, share)
         # A bag that is not there holds nothing, which spares the solver a product.
-        if row not in self.empties:
-            self.empties[row] = Row(row.fields, row.place, row.count)
-            self.empties[row].container = row.container
-        empty = yield from self._share(total, self.empties[row])
+        empty = yield from self._share(total, self._emptied(row))
         return g.add(g.mul(row.count, empty), g.sub(share, empty))
 
-    def _joined(self, weights: dict[int, Array], parts: list[dict[WeightedSum, int]]) -> Node:
-        """Several totals as one, which shows that a thing weighs the same in a bag as out of it."""
-        totals = [pair for factors in parts for pair in factors.items()]
-        size = sum(abs(factor) * int(abs(total.weights).max()) for total, factor in totals)
-        large = size >> 60 or any(array.dtype == object for array in weights.values())
-        table = np.zeros((len(self.spots), len(self.pool.items)), object if large else np.int64)
-        for spot, array in weights.items():
-            table[spot - self.spots[0]] = array
-        for total, factor in totals:
-            for spot, array in zip(total.spots, total.weights, strict=True):
-                table[spot - self.spots[0], total.lots] += array.astype(table.dtype) * factor
-        return self.pool.choices.total(dict(zip(self.spots, table, strict=True)))
+    def _emptied(self, bag: Row) -> Row:
+        if bag not in self.empties:
+            self.empties[bag] = Row(bag.fields, bag.place, bag.count)
+            self.empties[bag].container = bag.container
+        return self.empties[bag]
 
     def links(self) -> Iterator[Node]:
         """Nothing is inside a bag that is not there."""
@@ -214,8 +213,11 @@ class Specialised(WithColumns):
         for row, count, cell in waiting:
             if not isinstance(row, Wide):
                 began = lenient and bool(self.pool.start[cell])
-                tests.append(g.some(g.le(count, g.ZERO), self._holds(check, row, began)))
-                sealed = not self._is_bag(row)
+                holds, sealed = self._holds(check, row, began), not self._is_bag(row)
+                # A bag that is not there is empty. Asking no more of it keeps its capacity a limit.
+                if sealed or not self(check.holds.node, self._emptied(row)).low:
+                    holds = g.some(g.le(count, g.ZERO), holds)
+                tests.append(holds)
                 waiting += [
                     (r, count, cell) if sealed else (r, r.count, r.item) for r in row.contents
                 ]

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from math import ceil, gcd, isfinite
 from threading import Thread
 from typing import Any
 
 from ortools.sat.python import cp_model
 
-from laden.formula.arrays import Array
 from laden.formula.graph import Node
 from laden.formula.linear import Linear
 from laden.optimise.deadline import Deadline, OutOfTime
-from laden.optimise.solve.problem import SolverResult
-from laden.optimise.solve.totals import Choices, TooLarge
+from laden.optimise.solve.problem import SearchProblem, SolverResult
+from laden.optimise.solve.totals import TooLarge
 from laden.optimise.solve.translation import Translation
 
 WORKERS = 8  # each has its own strategy, which helps even on fewer cores
@@ -25,20 +24,18 @@ _POLL = 0.05
 
 
 def cp_sat(
-    choices: Choices,
-    conditions: Sequence[Node],
+    problem: SearchProblem,
     goal: Node,
-    hint: Array | None,
     deadline: Deadline,
     report: Callable[[int | None, int], None],
     briefly: bool,
 ) -> SolverResult:
     """`report` is told the best value so far and the bound."""
-    found = SolverResult(None, proved=False, bound=goal.high)
-    if hint is not None and (choices.ways - 1).sum() > HOPELESS:
+    found, hint = SolverResult(None, proved=False, bound=goal.high), problem.hint
+    if hint is not None and (problem.choices.ways - 1).sum() > HOPELESS:
         return found
     try:
-        written = Translation(choices, conditions, goal, deadline)
+        written = Translation(problem, goal, deadline)
     except OutOfTime:
         return found
     model, (terms, fixed) = written.model, written.sums[goal]
@@ -79,10 +76,10 @@ def cp_sat(
     return found
 
 
-def takes(choices: Choices, node: Node) -> bool:
+def takes(problem: SearchProblem, node: Node) -> bool:
     """Whether a node's numbers are small enough."""
     try:
-        written = Translation(choices, [], node)
+        written = Translation(problem, node)
         written.at_most_zero(written.sums[node])
     except TooLarge:
         return False

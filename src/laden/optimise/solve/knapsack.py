@@ -36,6 +36,8 @@ def knapsack(program: LinearProgram, deadline: Deadline) -> SolverResult:
             program.base if (groups.room >= 0).all() else None, True, program.offset
         )
     search = _Search(groups, deadline)
+    if program.least_gain is not None and search.gain < program.least_gain:
+        search.gain, search.chosen = program.least_gain - 1, None
     for size, width in PASSES:
         if search.top <= search.gain or search.work <= 0 or deadline.poll():
             break

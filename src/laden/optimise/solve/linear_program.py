@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import gcd
 
 import numpy as np
@@ -13,7 +12,7 @@ from laden.formula.arrays import Array
 from laden.formula.graph import Node
 from laden.formula.linear import linear
 from laden.optimise.solve.linearise import is_limit
-from laden.optimise.solve.totals import Choices
+from laden.optimise.solve.problem import SearchProblem
 
 LIMITS = 40  # more are taken only while limits × lots × spots is within CELLS
 CELLS = 50_000_000
@@ -37,6 +36,7 @@ class LinearProgram(Struct):
     room: Array
     offset: int
     unit: int
+    least_gain: int | None  # below which an answer is of no interest
 
     def answer(self, taken: Array) -> Array:
         """The answer that takes each option so many times."""
@@ -48,8 +48,9 @@ class LinearProgram(Struct):
 
 
 def as_linear_program(
-    choices: Choices, conditions: Sequence[Node], goal: Node
+    problem: SearchProblem, goal: Node, floor: int | None
 ) -> LinearProgram | None:
+    choices, conditions = problem.choices, problem.conditions
     most_limits = max(LIMITS, CELLS // max(1, choices.allowed.size))
     if len(conditions) > most_limits or not linear(goal) or not all(map(is_limit, conditions)):
         return None
@@ -80,5 +81,16 @@ def as_linear_program(
         return None
     uses = np.array([changes for changes, _, _ in limits], np.int64).reshape(len(limits), len(lots))
     room = np.array([-used // step for _, used, step in limits], np.int64)
-    base = choices.first()
-    return LinearProgram(base, lots, spots, sources, counts, gains, uses, room, offset, unit)
+    return LinearProgram(
+        base=choices.first(),
+        lots=lots,
+        spots=spots,
+        sources=sources,
+        counts=counts,
+        gains=gains,
+        uses=uses,
+        room=room,
+        offset=offset,
+        unit=unit,
+        least_gain=None if floor is None else -((offset - floor) // unit),
+    )

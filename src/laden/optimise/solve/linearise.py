@@ -22,12 +22,24 @@ def simplified(conditions: Iterable[Node]) -> list[Node]:
     parts = g.ordered((rewriting.at_most(each, -1, -1, 0) for each in conditions), _conjuncts)
     found: dict[object, Node] = {}
     for part in (_by_bisection(part) for part in parts if part.op != "and"):
-        form = linear(part.args[0]) if is_limit(part) else None
         # Of two limits on the same amount, only the lower matters.
-        key = (frozenset(form[0].items()), form[1]) if form else part
+        key = _amount(part)
         if found.setdefault(key, part) is not part and part.args[1].low < found[key].args[1].low:
             found[key] = part
     return [part for part in found.values() if not part.low]
+
+
+def identity(conditions: list[Node]) -> object:
+    """Something that is equal for two lists of the same limits, though their nodes differ."""
+    return frozenset(
+        (_amount(each), each.args[1].low if is_limit(each) else 0) for each in conditions
+    )
+
+
+def _amount(condition: Node) -> object:
+    """What a limit is a limit on. Any other condition stands for itself."""
+    form = linear(condition.args[0]) if is_limit(condition) else None
+    return (frozenset(form.factors.items()), form.constant) if form else condition
 
 
 def _conjuncts(node: Node) -> list[Node]:

@@ -6,6 +6,56 @@ from collections.abc import Sequence
 
 from laden.formula import graph as g
 from laden.formula.graph import Node
+from laden.optimise.solve.problem import SearchProblem
+from laden.optimise.solve.totals import WeightedSum
+
+
+def with_perspective(problem: SearchProblem, limits: list[Node], goal: Node) -> list[Node]:
+    """The same amounts that must be at most 0, and the goal, with a tighter linear relaxation.
+
+    This is the perspective reformulation: a bag's capacity, and whatever else is a constant among
+    its contents, is multiplied by whether the bag is there. Half a bag then holds half as much.
+    """
+    absent = {
+        spot: g.sub(g.ONE, problem.choices.count([above], [lot]))
+        for spot, (above, lot) in problem.bags.items()
+    }
+    inside: dict[Node, int | None] = {}  # the one such spot whose contents a node reads
+    empty: dict[Node, int] = {}  # its value when that spot holds nothing
+    done: dict[Node, Node] = {}
+
+    def shifted(node: Node, spot: int, when_absent: int) -> Node:
+        return g.add(done[node], g.mul(absent[spot], g.const(when_absent - empty[node])))
+
+    for node in g.ordered([*limits, goal]):
+        done[node], empty[node] = node, node.low if node.known else 0
+        spots = {inside[arg] for arg in node.args if not arg.known}
+        if isinstance(node.data, WeightedSum):
+            spots = set(node.data.spots)
+        spot = spots.pop() if len(spots) == 1 else None
+        inside[node] = spot = spot if spot in absent and not absent[spot].known else None
+        if not node.args:
+            continue
+        operation, args = g.ARITHMETIC[node.op], [done[arg] for arg in node.args]
+        if spot is not None:
+            empty[node] = operation(*(g.const(empty[arg]) for arg in node.args)).low
+            if node.op in ("min", "max"):
+                args = [shifted(arg, spot, empty[node]) for arg in node.args]
+            elif node.op == "div" and node.args[1].known and node.args[1].low > 0:
+                args[0] = shifted(node.args[0], spot, (empty[node] + 1) * args[1].low - 1)
+        done[node] = _within(operation(*args), node)
+    tightened = [
+        done[node] if (spot := inside[node]) is None else shifted(node, spot, max(0, empty[node]))
+        for node in limits
+    ]
+    return [*tightened, done[goal]]
+
+
+def _within(new: Node, old: Node) -> Node:
+    """A node with the bounds of the one that it stands for, where those are closer."""
+    if new.args and (new.low < old.low or new.high > old.high):
+        return Node(new.op, new.args, max(new.low, old.low), min(new.high, old.high))
+    return new
 
 
 def presolved(roots: list[Node]) -> list[Node]:
@@ -30,9 +80,7 @@ def presolved(roots: list[Node]) -> list[Node]:
                 new = g.ARITHMETIC[node.op](*(_held(arg, node.low, node.high) for arg in args))
             case _:
                 new = g.ARITHMETIC[node.op](*args)
-        if new.args and (new.low < node.low or new.high > node.high):
-            new = g.Node(new.op, new.args, max(new.low, node.low), min(new.high, node.high))
-        done[node] = new
+        done[node] = _within(new, node)
     return [done[root] for root in roots]
 
 

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from laden.formula.arrays import Array
 from laden.formula.graph import Node
@@ -18,19 +19,21 @@ RIVALS = 12  # a spot is compared with this many of the first that its character
 _ROUNDS = 6
 
 
-class SearchProblem(Struct, frozen=True):
-    """Meet the conditions, and make each goal in turn as high as it can be, then each tidy-up.
+class SearchProblem(Struct, frozen=True, kw_only=True):
+    """Meet the conditions, and make each aim in turn as high as it can be, then each tidy-up.
 
-    `effort` ranks each lot's spots just as the tidy-ups do, lowest first. `blocks` has the spots
-    of each character, after spot 0, which is nobody's.
+    The first `goal_count` aims are goals, and the others break their ties.
     """
 
     choices: Choices
     conditions: list[Node]
-    goals: list[Node]
+    aims: list[Node]
+    goal_count: int
     tidy_ups: list[Node]
-    effort: Array
-    blocks: list[list[int]]
+    effort: Array  # ranks each lot's spots just as the tidy-ups do, lowest first
+    blocks: list[list[int]]  # the spots of each character, after spot 0, which is nobody's
+    bags: dict[int, tuple[int, int]]  # for a spot inside a bag, that bag's spot and lot
+    hint: Array | None = None  # an answer to begin from
 
 
 class SolverResult(Struct):
@@ -43,35 +46,38 @@ class SolverResult(Struct):
 
 def narrowed(problem: SearchProblem) -> SearchProblem | None:
     """A smaller problem that has one of the same best answers, or None if there is no answer."""
-    choices, goals, tidy_ups = problem.choices, problem.goals, problem.tidy_ups
+    choices, aims, tidy_ups = problem.choices, problem.aims, problem.tidy_ups
+    hint = None if problem.hint is None else problem.hint.copy()
     conditions = simplified(problem.conditions)
-    if not (plain := all(map(is_limit, conditions)) and all(map(linear, goals))):
-        conditions, goals = assuming(conditions, goals)
+    if not (plain := all(map(is_limit, conditions)) and all(map(linear, aims))):
+        conditions, aims = assuming(conditions, aims)
     for _ in range(_ROUNDS):
         if any(condition.known for condition in conditions):
             return None
         allowed = _within_limits(choices, conditions)
         ways: dict[WeightedSum, int] = {}
-        for node, way in directions(dict.fromkeys([*conditions, *goals], UP)).items():
+        for node, way in directions(dict.fromkeys([*conditions, *aims], UP)).items():
             if node.op == "var":
                 ways[node.data] = ways.get(node.data, 0) | way
         for block in problem.blocks:
-            _drop_dominated(allowed, block, ways, problem.effort)
+            _drop_dominated(allowed, block, ways, problem.effort, hint)
         if not allowed.any(0).all():
             return None
         if np.array_equal(allowed, choices.allowed):
             break
         choices = Choices(allowed, choices.counts)
-        nodes = rebuilt([*goals, *tidy_ups, *conditions], cache(choices.node))
-        ends = len(goals), len(goals) + len(tidy_ups)
-        goals, tidy_ups = nodes[: ends[0]], nodes[ends[0] : ends[1]]
+        nodes = rebuilt([*aims, *tidy_ups, *conditions], cache(choices.node))
+        ends = len(aims), len(aims) + len(tidy_ups)
+        aims, tidy_ups = nodes[: ends[0]], nodes[ends[0] : ends[1]]
         if plain:  # another round pays only where a condition can come apart further
             conditions = [node for node in nodes[ends[1] :] if not node.low]
             break
         conditions = simplified(nodes[ends[1] :])
     if any(condition.known for condition in conditions):
         return None
-    return SearchProblem(choices, conditions, goals, tidy_ups, problem.effort, problem.blocks)
+    return replace(
+        problem, choices=choices, conditions=conditions, aims=aims, tidy_ups=tidy_ups, hint=hint
+    )
 
 
 def _within_limits(choices: Choices, conditions: list[Node]) -> Array:
@@ -96,7 +102,11 @@ def _within_limits(choices: Choices, conditions: list[Node]) -> Array:
 
 
 def _drop_dominated(
-    allowed: Array, block: list[int], ways: dict[WeightedSum, int], effort: Array
+    allowed: Array,
+    block: list[int],
+    ways: dict[WeightedSum, int],
+    effort: Array,
+    hint: Array | None,
 ) -> None:
     """Rule out a spot for a lot where another is as good in every total, and no more effort."""
     spots = [block[n] for n in np.flatnonzero(allowed[block].any(1)).tolist()]
@@ -116,5 +126,9 @@ def _drop_dominated(
     for n in reversed(range(len(spots))):  # so that of equal spots the first stays
         was = left[n].copy()
         left[n] = False
-        left[n] = was & ~(as_good[:, n] & left[:RIVALS]).any(0)
+        rivals = as_good[:, n] & left[:RIVALS]
+        left[n] = was & ~rivals.any(0)
+        if hint is not None and len(lots := np.flatnonzero(hint[spots[n]] * (was & ~left[n]))):
+            hint[np.array(spots)[rivals[:, lots].argmax(0)], lots] += hint[spots[n], lots]
+            hint[spots[n], lots] = 0
     allowed[spots] = left

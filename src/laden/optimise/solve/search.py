@@ -1,10 +1,8 @@
-"""Settling each goal in turn, with the quickest solver that the problem's shape allows."""
+"""Lexicographic optimisation: each aim in turn, with the quickest solver that its shape allows."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from itertools import takewhile
-from math import gcd
+from importlib.util import find_spec
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,24 +14,22 @@ from laden.formula.graph import Node
 from laden.formula.linear import linear
 from laden.optimise.deadline import Deadline
 from laden.optimise.solve.greedy_start import greedy_start
-from laden.optimise.solve.knapsack import knapsack
-from laden.optimise.solve.linear_program import LinearProgram, as_linear_program
+from laden.optimise.solve.linear_solvers import solve_linear, weighted
+from laden.optimise.solve.linearise import identity, simplified
 from laden.optimise.solve.problem import SearchProblem, SolverResult, narrowed
-from laden.optimise.solve.surrogate import fill_bins
-from laden.optimise.solve.totals import values
+from laden.optimise.solve.totals import splits, values
 
-MERGED = 2**46  # goals are settled together while one number of this size can rank them all
-FEW_BINS = 3  # with more, the knapsack solver is lost among answers that are alike
-
-_Solver = Callable[[LinearProgram, Deadline], SolverResult | None]
+TIE_SECONDS = 3.0  # the most that is spent on any one tie
+RESERVE = 0.2  # of the time, which the goals leave for the ties
 
 
 class SearchResult(Struct):
-    """With no answer, `settled` above 0 means that there is none."""
+    """With no answer, `proved` means that there is none."""
 
     answer: Array | None
-    settled: int  # how many of the goals and tidy-ups are proved to be at their best
-    bound: int  # on the first goal
+    proved: bool  # that no answer is better in the goals
+    settled: int = 0  # how many of the first aims are proved to be at their best
+    bound: int = 0  # on the first goal
 
 
 def solve(problem: SearchProblem, start: Array, deadline: Deadline) -> SearchResult:
@@ -42,166 +38,192 @@ def solve(problem: SearchProblem, start: Array, deadline: Deadline) -> SearchRes
 
 
 class _Search:
+    """`aims` are the problem's, then its tidy-ups. Those before `at` are held at their scores."""
+
     def __init__(self, problem: SearchProblem, start: Array, deadline: Deadline) -> None:
-        self.problem, self.deadline = problem, deadline
-        self.aims = [*problem.goals, *problem.tidy_ups] or [g.ZERO]
+        self.problem = problem = replace(problem, aims=problem.aims or [g.ZERO])
+        self.deadline, self.tidying = deadline, len(problem.aims)
+        together = [g.neg(splits(problem.choices))] if problem.tidy_ups else []
+        self.aims = [*problem.aims, *together, *problem.tidy_ups]
+        self.is_linear = [
+            n != self.tidying and linear(aim) is not None for n, aim in enumerate(self.aims)
+        ]
+        self.at, self.bound = 0, self.aims[0].high
         self.best: Array | None = None
         self.scores: list[int] = []
-        self.hard = False  # whether the quick solvers have failed on an earlier goal
-        self.settled, self.bound = 0, self.aims[0].high
+        self.by_shape = True  # until the linear solvers have failed on a goal
+        # The linear solvers rank answers by all the linear aims from `ranked_from` on. So one
+        # proof often serves later aims too: `proof` has its answer's scores, as far as it goes.
+        self.ranked_from = 0
+        self.proof: list[int] = []
+        self.refuted: set[object] = set()  # limits that can't hold with the aims so far
         if all(values(problem.conditions, start)):
             self.offer(start)
 
-    def offer(self, answer: Array | None) -> None:
-        if answer is not None and (scores := values(self.aims, answer)) > self.scores:
-            self.best, self.scores = answer, scores
-
-    def report(self, best: int | None, bound: int) -> None:
-        """Note how the goal in hand stands."""
-        if self.problem.goals and not self.settled:
-            self.bound = min(self.bound, bound)
-            known = self.scores[:1] + ([] if best is None else [best])
-            self.deadline.best, self.deadline.bound = max(known, default=None), self.bound
-
     def run(self) -> SearchResult:
-        part: SearchProblem | None = self.problem
-        while part and self.settled < len(self.aims):
-            if not (part := narrowed(part)):
-                break
-            aims = [*part.goals, *part.tidy_ups] or [g.ZERO]
-            self.report(None, aims[0].high)
-            if not (done := self.settle(part, aims)):
-                return SearchResult(self.best, self.settled, self.bound)
-            if self.best is None:
-                break
-            scores = self.scores[self.settled :]
-            self.report(None, scores[0])
-            self.settled += done
-            held = [g.le(g.const(scores[n]), aims[n]) for n in range(done)]
-            part = replace(
-                part,
-                conditions=part.conditions + held,
-                goals=part.goals[done:],
-                tidy_ups=part.tidy_ups[max(0, done - len(part.goals)) :],
-            )
-        return SearchResult(self.best, len(self.aims), self.bound)
+        goals, proved = self.problem.goal_count, []
+        goal_time = self.deadline.left - min(RESERVE * self.deadline.left, TIE_SECONDS)
+        with self.deadline.sooner(goal_time, answered=True):
+            for at in range(max(1, goals)):
+                proved.append(self.settle(at))
+                if self.best is None:
+                    return SearchResult(None, proved[0])
+                if proved[-1]:
+                    self.report(None, self.scores[0])
+        for at in range(len(proved), self.tidying):
+            with self.deadline.sooner(min(TIE_SECONDS, self.deadline.left / 2), answered=True):
+                proved.append(self.settle(at))
+        if self.problem.tidy_ups:
+            with self.deadline.sooner(TIE_SECONDS, answered=True):
+                self.tidy()
+        settled = [*proved, False].index(False)
+        return SearchResult(self.best, settled >= goals, settled, self.bound)
 
-    def settle(self, part: SearchProblem, aims: list[Node]) -> int:
-        """Find the best for some of the first aims, and say how many. It is 0 if it gave up."""
-        if done := self.at_best(aims):
-            return done
-        goal = aims[0]
-        found, done = self.quickly(part, aims)
-        self.offer(found.answer)
-        if found.proved:
-            return done
-        top = goal.high if found.bound is None else min(goal.high, found.bound)
-        tidiest = False
-        if not linear(goal):
-            top, tidiest = self.by_levels(part, goal)
-        self.report(None, top)
-        if top < goal.low or (self.scores and self.scores[self.settled] >= top):
-            return len(aims) if tidiest and len(part.goals) == 1 else max(1, self.at_best(aims))
+    def settle(self, at: int) -> bool:
+        """Find the best for one aim, and say whether that is proved."""
+        self.at = at
+        if self.is_settled():
+            return True
+        if self.by_shape and (self.rank() if self.is_linear[self.at] else self.bisect()):
+            return True
         if self.deadline.poll():
-            return 0
-        if self.best is None and not goal.known and (trial := narrowed(replace(part, goals=[]))):
-            # Any answer at all, which the general solver can be slow to find in a large problem.
-            self.offer(self.some_answer(trial, [g.ZERO])[0].answer)
-            if self.scores and self.scores[self.settled] >= top:
-                return 1
-        with needing("optimise"):
-            from laden.optimise.solve.cpsat import cp_sat
+            return False
+        if self.best is None and not self.aims[0].known:
+            self.find_any()
+        self.by_shape &= not self.is_linear[self.at]
+        return self.is_settled() or self.by_cp_sat()
 
-        self.hard = self.hard or found.bound is not None
-        floor = self.scores[self.settled] if self.scores else goal.low
-        conditions = [*part.conditions, g.le(g.const(floor), goal), g.le(goal, g.const(top))]
-        briefly = bool(self.scores and part.tidy_ups) and len(aims) == 1  # it is only for looks
-        found = cp_sat(
-            part.choices, conditions, goal, self.best, self.deadline, self.report, briefly
-        )
-        self.offer(found.answer)
+    def find_any(self) -> None:
+        """Look for any answer at all, which CP-SAT can be slow to find in a large problem."""
+        if trial := narrowed(replace(self.problem, aims=[], tidy_ups=[])):
+            found = solve_linear(trial, self.deadline)[0].answer
+            self.offer(greedy_start(trial) if found is None else found)
+
+    def is_settled(self) -> bool:
+        """Whether the best answer is at the present aim's bound, or an earlier proof covers it."""
+        if not self.scores:
+            return False
+        at = self.at
+        if self.scores[at] >= (self.aims[at].high if at else self.bound):
+            return True
+        return self.is_linear[at] and self.scores[: at + 1] == self.proof[: at + 1]
+
+    def rank(self) -> bool:
+        """Settle a linear aim with the linear solvers."""
+        self.ranked_from = self.at
+        found = self.trial([])
         if found.bound is not None:
             self.report(None, found.bound)
-        return int(found.proved)
+        return found.proved or self.is_settled()
 
-    def at_best(self, aims: list[Node]) -> int:
-        """How many of the first aims the best answer so far plainly can't be beaten on."""
-        pairs = zip(self.scores[self.settled :], aims, strict=False)
-        return len(list(takewhile(lambda pair: pair[0] >= pair[1].high, pairs)))
-
-    def quickly(self, part: SearchProblem, aims: list[Node]) -> tuple[SolverResult, int]:
-        """Try for several aims at once, and say how many. The bound is on the first."""
-        tries: list[tuple[_Solver, list[Node]]] = [(fill_bins, aims), (knapsack, aims)]
-        if part.tidy_ups and aims[1:] and not aims[-1].known:
-            # The last tidy-up prefers one bin to another, which hides that they are alike.
-            # It is only for looks, so it can go unsettled.
-            tries.insert(1, (fill_bins, aims[:-1]))
-        answers: list[Array] = []
-        bounds: list[int] = []
-        rows = None
-        for solver, some in () if self.hard else tries:
-            merged, done, first = _merged(some)
-            if rows is None or len(tries) > 2:
-                rows = as_linear_program(part.choices, part.conditions, merged)
-            if rows is None or (solver is knapsack and bounds and len(rows.room) > FEW_BINS):
-                break
-            if found := solver(rows, self.deadline):
-                if found.proved:
-                    return found, len(aims) if done == len(some) else done
-                answers += [] if found.answer is None else [found.answer]
-                bounds += [] if found.bound is None else [first(found.bound)]
-        best = max(answers, key=lambda answer: values(aims, answer), default=None)
-        return SolverResult(best, False, min(bounds, default=None)), 0
-
-    def some_answer(self, part: SearchProblem, aims: list[Node]) -> tuple[SolverResult, int]:
-        """As `quickly`, but an answer that is not the best is worth a try too."""
-        found, done = self.quickly(part, aims)
-        if found.answer is None and not found.proved and not self.deadline.poll():
-            found.answer = greedy_start(part)
-        return found, done
-
-    def by_levels(self, part: SearchProblem, goal: Node) -> tuple[int, bool]:
-        """Bisect on a goal such as a speed, each of whose levels is a set of limits.
-
-        Returns the highest level that was not ruled out, and whether no answer is both as good
-        as the best so far and tidier.
-        """
-        low = max(goal.low, self.scores[self.settled] + 1 if self.scores else goal.low)
-        high, tidiest = goal.high, False
-        level = (low + high) // 2
+    def bisect(self) -> bool:
+        """Settle an aim such as a speed, each of whose levels is a set of linear limits."""
+        at, aim = self.at, self.aims[self.at]
+        low, high = self.scores[at] + 1 if self.scores else aim.low, aim.high
+        # A tie can seldom be bettered at all. A sum is linear only with every part at its best.
+        level = low if at >= self.problem.goal_count else (low + high) // 2
+        level = high if aim.op == "add" and len(self.problem.blocks) > 1 else level
         while low <= high and not self.deadline.poll():
-            reached = g.le(g.const(level), goal)
-            trial = narrowed(replace(part, conditions=[*part.conditions, reached], goals=[]))
-            aims = (trial and trial.tidy_ups) or [g.ZERO]
-            found, done = self.some_answer(trial, aims) if trial else (SolverResult(None, True), 0)
-            if found.answer is not None:
-                self.offer(found.answer)
-                tidiest = done == len(aims)
-                # Goals move in steps, so an answer is often on the last one that can be reached.
-                crept, low = level == low, self.scores[self.settled] + 1
+            reached = simplified([g.le(g.const(level), aim)])
+            known = identity(reached) in self.refuted
+            proved = known or self.trial(reached).proved
+            if self.scores and self.scores[at] >= level:
+                # Aims move in steps, so an answer is often on the last one that can be reached.
+                crept, low = level == low, self.scores[at] + 1
                 level = (low + high) // 2 if crept else low
-            elif found.proved:
+            elif proved:
+                self.refuted.add(identity(reached))
                 high = level - 1
                 level = (low + high) // 2
             else:
                 break
-        return high, tidiest
+        self.report(None, high)
+        return low > high
 
+    def trial(self, extra: list[Node]) -> SolverResult:
+        """Solve with some more conditions. It is proved if that covers the aims so far."""
+        first, at = self.ranked_from, self.at
+        ranked = [n for n in range(first, len(self.aims)) if self.is_linear[n]]
+        held = self.held([n for n in range(at) if n not in ranked])
+        aims = [self.aims[n] for n in ranked if n < self.tidying]
+        tidy_ups = [self.aims[n] for n in ranked if n > self.tidying]
+        conditions = [*self.problem.conditions, *held, *extra]
+        problem = replace(self.problem, conditions=conditions, aims=aims, tidy_ups=tidy_ups)
+        if not (trial := narrowed(problem)):
+            return SolverResult(None, proved=True)
+        floor = self.scores[ranked[0]] if ranked and ranked[0] < at else None
+        found, count = solve_linear(trial, self.deadline, floor)
+        if found.answer is None and not found.proved and extra and not self.deadline.poll():
+            found.answer = greedy_start(trial)
+        scores = self.offer(found.answer)
+        if found.proved and found.answer is not None:
+            end = ranked[count] if count < len(ranked) else len(self.aims)
+            found.proved = end >= at
+            if scores[:at] == self.scores[:at]:
+                self.proof = scores[:end]
+        return found
 
-def _merged(aims: list[Node]) -> tuple[Node, int, Callable[[int], int]]:
-    """One node that ranks as the first aims do, how many those are, and how to read the first."""
-    if not (form := linear(aims[0])):
-        return aims[0], 1, int
-    merged, done, weight = g.ZERO, 0, 1
-    for aim in aims:
-        if not (next_form := linear(aim)):
-            break
-        step = gcd(*next_form[0].values()) or 1
-        steps = g.div(g.sub(aim, g.const(next_form[1])), g.const(step))
-        span = steps.high - steps.low + 1
-        if done and (merged.high - merged.low + 1) * span > MERGED:
-            break
-        if done:
-            steps, weight = g.sub(steps, g.const(steps.low)), weight * span
-        merged, done = g.add(g.mul(merged, g.const(span)), steps), done + 1
-    return merged, done, lambda n: n // weight * (gcd(*form[0].values()) or 1) + form[1]
+    def by_cp_sat(self) -> bool:
+        at, aim = self.at, self.aims[self.at]
+        floor = self.scores[at] if self.scores else aim.low
+        # To beat a tie such as a speed is a matter of linear limits, which are easier to refute.
+        beating = at >= max(1, self.problem.goal_count) and not self.is_linear[at]
+        beating = beating and aim.op != "add"
+        wanted = simplified([g.le(g.const(floor + 1 if beating else floor), aim)])
+        if beating and identity(wanted) in self.refuted:
+            return True
+        conditions = [*self.problem.conditions, *self.held(list(range(at))), *wanted]
+        if at == 0:
+            conditions.append(g.le(aim, g.const(self.bound)))
+        hint = None if beating else self.best
+        problem = replace(self.problem, conditions=conditions, aims=[aim], tidy_ups=[], hint=hint)
+        part = narrowed(problem)
+        found = self.cp_sat(part, part.aims[0]) if part else SolverResult(None, proved=True)
+        if found.bound is not None:
+            self.report(None, found.bound)
+        if beating and found.proved and found.answer is None:
+            self.refuted.add(identity(wanted))
+        return found.proved
+
+    def tidy(self) -> None:
+        """Settle the tidy-ups. They are only for looks, so the general solver has one short try."""
+        if all(map(self.is_tidy, range(self.tidying, len(self.aims)))):
+            return
+        conditions = [*self.problem.conditions, *self.held(list(range(self.tidying)))]
+        problem = replace(self.problem, conditions=conditions, aims=[], hint=self.best)
+        if not self.deadline.poll() and (part := narrowed(problem)):
+            aims = [g.neg(splits(part.choices)), *part.tidy_ups]
+            self.cp_sat(part, weighted(aims).node, briefly=True)
+
+    def is_tidy(self, at: int) -> bool:
+        self.at = at
+        if not self.is_settled() and self.by_shape and self.is_linear[at]:
+            self.rank()
+        return self.is_settled()
+
+    def cp_sat(self, part: SearchProblem, aim: Node, briefly: bool = False) -> SolverResult:
+        if self.best is not None and not find_spec("ortools"):
+            return SolverResult(None, proved=False)
+        with needing("optimise"):
+            from laden.optimise.solve.cpsat import cp_sat
+        found = cp_sat(part, aim, self.deadline, self.report, briefly)
+        self.offer(found.answer)
+        return found
+
+    def held(self, aims: list[int]) -> list[Node]:
+        """The conditions that keep some aims at their scores. Splits have no such form."""
+        return [g.le(g.const(self.scores[n]), self.aims[n]) for n in aims if n != self.tidying]
+
+    def offer(self, answer: Array | None) -> list[int]:
+        """Keep an answer if it is the best so far. Returns its scores."""
+        scores = [] if answer is None else values(self.aims, answer)
+        if scores > self.scores:
+            self.best, self.scores = answer, scores
+            self.deadline.note(scores[0], self.bound)
+        return scores
+
+    def report(self, best: int | None, bound: int) -> None:
+        """Note how the first goal stands, if that is the present aim."""
+        if self.at == 0:
+            self.bound = min(self.bound, bound)
+            self.deadline.note(best, self.bound)

@@ -14,9 +14,11 @@ from laden.base.errors import LadenError, Mistake
 from laden.formula import graph as g
 from laden.formula.arrays import Array
 from laden.formula.graph import Node
+from laden.formula.linear import linear, summed
 
 BITS = 61  # of any number that NumPy or the solver is given
 _FAR = 1 << 62
+_TERMS = 10_000  # past this, a sum inside a sum is left whole
 
 
 class TooLarge(LadenError):
@@ -40,6 +42,14 @@ class WeightedSum:
     def add_to(self, table: Array, factor: int) -> None:
         for spot, weights in zip(self.spots, self.weights, strict=True):
             table[spot, self.lots] += weights * factor
+
+
+class Splits:
+    """Stands, as a sum does, for how many more pieces the stacks are in than they need be."""
+
+    def of(self, answer: Array) -> int:
+        pieces = np.count_nonzero(answer[1:], axis=0)
+        return int(pieces.sum() - np.count_nonzero(pieces))
 
 
 class Choices:
@@ -77,6 +87,31 @@ class Choices:
         ones = np.ones(len(lots), np.int64)
         return self.total(dict.fromkeys(spots, ones), np.asarray(lots, np.intp))
 
+    def sum(self, weights: Mapping[int, Array], others: Sequence[Node]) -> Node:
+        """`total(weights)` plus `others`, with all that is linear in them as one total.
+
+        That shows when a thing weighs the same in a bag as out of it.
+        """
+        forms, rest = [], []
+        for node in _addends(others):
+            if form := linear(node):
+                forms.append(form)
+            else:
+                rest.append(node)
+        factors, constant = summed(forms)
+        if len(factors) + bool(weights) < 2:
+            return g.add(self.total(weights), *others)
+        size = sum(abs(factor) * int(abs(total.weights).max()) for total, factor in factors.items())
+        large = size >> 60 or any(array.dtype == object for array in weights.values())
+        spots = sorted({*weights, *(spot for total in factors for spot in total.spots)})
+        table = {spot: np.zeros(len(self.counts), object if large else np.int64) for spot in spots}
+        for spot, array in weights.items():
+            table[spot] += array
+        for total, factor in factors.items():
+            for spot, array in zip(total.spots, total.weights, strict=True):
+                table[spot][total.lots] += array.astype(table[spot].dtype) * factor
+        return g.add(self.total(table), *rest, g.const(constant))
+
     def node(self, total: WeightedSum) -> Node:
         counts = self.counts[total.lots]
         least, most = self.extremes(total)
@@ -97,6 +132,24 @@ class Choices:
         answer = np.zeros(self.allowed.shape, np.int64)
         answer[self.allowed.argmax(0), np.arange(len(self.counts))] = self.counts
         return answer
+
+
+def splits(choices: Choices) -> Node:
+    spots = np.count_nonzero(choices.allowed[1:], axis=0)
+    return g.var(Splits(), 0, int(np.maximum(0, np.minimum(spots, choices.counts) - 1).sum()))
+
+
+def _addends(nodes: Sequence[Node]) -> list[Node]:
+    """The terms of a sum, with sums inside it multiplied out."""
+    found, waiting = [], [(node, 1) for node in nodes]
+    for node, factor in waiting:
+        if node.op == "add" and len(waiting) < _TERMS:
+            waiting += [(arg, factor) for arg in node.args]
+        elif node.op == "mul" and node.args[1].known:
+            waiting.append((node.args[0], factor * node.args[1].low))
+        else:
+            found.append(g.mul(node, g.const(factor)))
+    return found
 
 
 def _part(table: Array, spots: list[int], lots: Array | slice) -> Array:

@@ -6,11 +6,10 @@ in the largest step that its values allow, so a rulebook's fine scale costs the 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import gcd
 from typing import Any
 
-import numpy as np
 from ortools.sat.python import cp_model
 
 from laden.formula import graph as g
@@ -18,9 +17,11 @@ from laden.formula.arrays import Array
 from laden.formula.graph import Node
 from laden.formula.linear import Linear, summed
 from laden.optimise.deadline import Deadline, OutOfTime
+from laden.optimise.solve.aggregation import Aggregation
 from laden.optimise.solve.monotonicity import DOWN, UP, directions
-from laden.optimise.solve.presolve import presolved
-from laden.optimise.solve.totals import BITS, Choices, TooLarge, WeightedSum
+from laden.optimise.solve.presolve import presolved, with_perspective
+from laden.optimise.solve.problem import SearchProblem
+from laden.optimise.solve.totals import BITS, TooLarge, WeightedSum
 
 Form = Linear[int]
 """A linear form over the model's variables, by their numbers."""
@@ -30,34 +31,29 @@ class Translation:
     """A large model takes seconds to write, so it gives up if a `deadline` is over."""
 
     def __init__(
-        self,
-        choices: Choices,
-        conditions: Sequence[Node],
-        goal: Node,
-        deadline: Deadline | None = None,
+        self, problem: SearchProblem, goal: Node, deadline: Deadline | None = None
     ) -> None:
-        self.model, self.choices = cp_model.CpModel(), choices
+        self.model, self.problem = cp_model.CpModel(), problem
         self.variables: list[Any] = []
         self.sums: dict[Node, Form] = {}
-        self.totals: dict[WeightedSum, Form] = {}
-        # A lot's first spot takes whatever the others leave, so it needs no variable.
-        self.firsts = choices.allowed.argmax(0)
-        self.open = choices.allowed.copy()
-        self.open[self.firsts, np.arange(len(self.firsts))] = False
-        self.lots, self.spots = np.nonzero(self.open.T)
-        for count in choices.counts[self.lots].tolist():
-            self.new(0, count)
-        starts = np.flatnonzero(np.diff(self.lots, prepend=-1)).tolist()
-        for start, end in zip(starts, [*starts[1:], len(self.lots)], strict=False):
-            if end - start > 1:
-                count = int(choices.counts[self.lots[start]])
-                self.model.add(cp_model.LinearExpr.sum(self.variables[start:end]) <= count)
+        limits = [g.sub(*c.args) if c.op == "le" else g.negate(c) for c in problem.conditions]
+        *limits, plain = presolved(with_perspective(problem, limits, goal))
+        nodes = list(g.ordered([*limits, plain]))
+        unknowns = dict.fromkeys(node.data for node in nodes if node.op == "var")
+        totals = [each for each in unknowns if isinstance(each, WeightedSum)]
+        # To count splits, each stack must have variables of its own.
+        stacks = (problem.choices.counts > 1) & (len(totals) < len(unknowns))
+        self.aggregation = Aggregation(problem.choices, totals, apart=stacks)
+        self.totals = {total: self.aggregation.form(total) for total in totals}
+        for top in self.aggregation.tops():
+            self.new(0, top)
+        self.cells = self.aggregation.cells()
+        for in_first, *_ in self.cells.values():
+            self.at_most_zero(in_first.times(-1))
 
-        limits = [g.sub(*node.args) if node.op == "le" else g.negate(node) for node in conditions]
-        *limits, plain = presolved([*limits, goal])
         ways = dict.fromkeys(limits, DOWN)
         self.ways = directions(ways | {plain: ways.get(plain, 0) | UP})
-        for node in g.ordered([*limits, plain]):
+        for node in nodes:
             if deadline and deadline.poll():
                 raise OutOfTime
             self.sums[node] = self.translate(node, [self.sums[arg] for arg in node.args])
@@ -67,16 +63,11 @@ class Translation:
 
     def hint(self, answer: Array) -> None:
         self.model.clear_hints()  # type: ignore[no-untyped-call]
-        for variable, n in zip(
-            self.variables, answer[self.spots, self.lots].tolist(), strict=False
-        ):
+        for variable, n in zip(self.variables, self.aggregation.variables(answer), strict=False):
             self.model.add_hint(variable, n)
 
     def answer(self, solution: list[int]) -> Array:
-        answer = np.zeros(self.open.shape, np.int64)
-        answer[self.spots, self.lots] = solution[: len(self.lots)]
-        answer[self.firsts, np.arange(len(self.firsts))] = self.choices.counts - answer.sum(0)
-        return answer
+        return self.aggregation.answer(solution, self.problem.effort)
 
     def new(self, low: int, high: int, step: int = 1) -> Form:
         """A multiple of `step` between two numbers."""
@@ -118,16 +109,17 @@ class Translation:
         self.equal(result := self.new(0, 1), truth)
         return self.literal(result)
 
-    def total(self, total: WeightedSum) -> Form:
-        if total not in self.totals:
-            table = np.zeros(self.open.shape, np.int64)
-            total.add_to(table, 1)
-            at_first = table[self.firsts, np.arange(len(self.firsts))]
-            factors = table[self.spots, self.lots] - at_first[self.lots]
-            used = np.flatnonzero(factors)
-            terms = dict(zip(used.tolist(), factors[used].tolist(), strict=True))
-            self.totals[total] = Linear(terms, int(at_first @ self.choices.counts))
-        return self.totals[total]
+    def splits(self) -> Form:
+        """No less than the number of splits, which is only ever to be made low."""
+        extras = []
+        for lot, cells in self.cells.items():
+            if (count := int(self.problem.choices.counts[lot])) > 1:
+                pieces = [self.new(0, 1) for _ in cells]
+                for cell, piece in zip(cells, pieces, strict=True):
+                    self.at_most_zero(cell.minus(piece.times(count)))
+                extras.append(self.new(0, min(count, len(cells)) - 1))
+                self.at_most_zero(summed(pieces).plus(-1).minus(extras[-1]))
+        return summed(extras)
 
     def translate(self, node: Node, parts: list[Form]) -> Form:
         model = self.model
@@ -135,7 +127,7 @@ class Translation:
             case "const", _:
                 return Linear({}, node.low)
             case "var", _:
-                return self.total(node.data)
+                return self.totals[node.data] if node.data in self.totals else self.splits()
             case "add", _:
                 return summed(parts)
             case "not", [a]:

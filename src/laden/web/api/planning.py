@@ -38,9 +38,14 @@ class _Question(Struct, kw_only=True, forbid_unknown_fields=True):
     maximise: str | None = None
     minimise: str | None = None
     keep: list[str] = []
+    at_least: dict[str, str | float] = {}
+    at_most: dict[str, str | float] = {}
+    band: str | None = None
+    no_slower: bool = False
     require: list[str] = []
     ban: list[str] = []
     ignore: list[str] = []
+    change_outfit: bool = False
     time_limit: Annotated[float, Meta(gt=0, le=SEARCH_SECONDS)] = 15
 
 
@@ -68,6 +73,9 @@ class Found(Struct):
     changes: list[Difference]
     cost: Number
     notes: list[str]
+    summary: list[optimise.Remark]
+    outfit_changed: bool
+    remedies: list[str]
     operation: Batch | None
     revision: int
 
@@ -102,9 +110,19 @@ def _find(party: Party, revision: int, question: _Question, stop: threading.Even
     except Refused as error:
         notes.append(f"It can't be applied: {error}")
     return Found(
-        answer.status, answer.verdict, answer.objective, list(answer.moves), answer.changes,
-        answer.cost, notes, operation, revision,
-    )  # fmt: skip
+        status=answer.status,
+        verdict=answer.verdict,
+        objective=answer.objective,
+        moves=list(answer.moves),
+        changes=answer.changes,
+        cost=answer.cost,
+        notes=notes,
+        summary=optimise.summary(answer),
+        outfit_changed=answer.outfit_changed,
+        remedies=list(answer.remedies),
+        operation=operation,
+        revision=revision,
+    )
 
 
 async def play(visit: Visit, data: Plans) -> Played:

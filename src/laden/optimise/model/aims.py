@@ -1,0 +1,122 @@
+"""What makes one answer better than another: the goals, then good sense, then tidiness."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from laden.base.numbers import StatValue, ratio
+from laden.formula import graph as g
+from laden.formula import terms
+from laden.formula.arrays import Array
+from laden.formula.graph import Node
+from laden.formula.terms import Term
+from laden.optimise.model.conditions import about, band_of, now, without_units
+from laden.optimise.model.pool import AWAY, NOWHERE, Pool
+from laden.optimise.model.specialised import Specialised
+from laden.optimise.questions import OUTFIT, Goal, Question
+from laden.optimise.summary import money_unit
+
+
+class Objective(Struct):
+    """The first goal. The search makes `sign × value × scale` as high as it can be."""
+
+    name: str
+    unit: str
+    sign: int
+    scale: int
+    read: Callable[[int], StatValue]
+
+    def decode(self, score: int) -> StatValue:
+        return self.read(self.sign * score)
+
+
+def objective(question: Question, first: Term, price_scale: int) -> Objective:
+    rules = question.party.rules
+    if question.is_shopping_list:
+        return Objective(
+            "the cost", money_unit(rules), -1, price_scale, lambda n: ratio(n, price_scale)
+        )
+    goal = question.goals[0]
+    stat = rules.book.character.get(goal.formula.strip())
+    name, unit = goal.formula, rules.unit(stat) if stat else ""
+    if goal.is_loot:
+        name, unit = "the worth kept" if question.lose_penalty else name, money_unit(rules)
+    if len(question.characters) > 1:
+        name = f"the {'total' if goal.summed else 'lowest' if goal.sign > 0 else 'highest'} {name}"
+    return Objective(name, unit, goal.sign, first.type.scale, first.type.decode)
+
+
+def goal_term(question: Question, goal: Goal) -> Term:
+    rules = question.party.rules
+    with about(goal.way, goal.formula):
+        term = rules.book.formula(without_units(rules, goal.formula))
+        return term if term.type.sort == "choice" and not goal.summed else terms.number(term)
+
+
+def goal_node(goal: Goal, term: Term, models: Sequence[Specialised]) -> Node:
+    with about(goal.way, goal.formula):
+        nodes = [g.mul(model(term.node), g.const(goal.sign)) for model in models]
+        return models[0].pool.choices.sum({}, nodes) if goal.summed else g.least(*nodes)
+
+
+def penalties(question: Question, goals: list[Node], models: Sequence[Specialised]) -> list[Node]:
+    """The slowest character's pace, then the sum of all paces, then the lightest bands."""
+    book, found = question.party.rules.book, []
+    if book.slowest:
+        paces = [model(book.slowest.term.node) for model in models]
+        lowest = g.least(*paces)
+        if not any(goal.op == lowest.op and goal.args == lowest.args for goal in goals):
+            found.append(lowest)
+        if len(paces) > 1:
+            found.append(g.add(*paces))
+    if book.bar:
+        band = band_of(book.bar)
+        found.append(g.add(*(g.neg(model(band)) for model in models)))
+    return found
+
+
+def things_dropped(pool: Pool, worth_counts: bool) -> Node:
+    """How many of their own things are dropped, but for those that a goal weighs by their price."""
+    own = pool.owner >= 0
+    slot = pool.characters[0].rules.book.item["price"].slot
+    if worth_counts and slot is not None:
+        own &= np.array([not item.kind.encoded[slot] for item in pool.items], bool)
+    return pool.choices.count([AWAY], np.flatnonzero(own))
+
+
+def outfit_changes(pool: Pool, *, taken_off: bool, put_on: bool) -> Node:
+    """How many things leave the place where they were worn or held, or come to such a place."""
+    outfit = np.array([spot.place in OUTFIT for spot in pool.spots])
+    had_on = outfit[pool.home]
+    changes = (pool.start == 0) & np.where(had_on, taken_off, outfit[:, None] & put_on)
+    return pool.choices.total(dict(enumerate(changes.astype(np.int64))))
+
+
+def tidy_ups(pool: Pool) -> tuple[Array, list[Node]]:
+    """The fewest things change hands or place, and those that do go somewhere ordinary.
+
+    That is the bag that they came in or, failing that, `carried` by someone with no penalty yet.
+    The array ranks each lot's spots in the same way.
+    """
+    changes = pool.start == 0
+    bags = np.array([[spot.bag] for spot in pool.spots])
+    burdened = set(_burdened(pool))
+    unusual = np.array(
+        [[spot.place not in ("carried", "dropped") or spot.who in burdened] for spot in pool.spots]
+    )
+    along = changes & (bags == pool.parent) & (bags != NOWHERE)
+    oddness = (unusual & changes & ~along).view(np.int8) - along.view(np.int8)
+    tables = (table.astype(np.int64) for table in (changes, oddness))
+    nodes = [g.neg(pool.choices.total(dict(enumerate(table)))) for table in tables]
+    return 3 * changes.view(np.int8) + oddness, nodes
+
+
+def _burdened(pool: Pool) -> Iterator[int]:
+    """Those who begin in a heavier band than someone else."""
+    bar = pool.characters[0].rules.book.bar
+    if bar and len(pool.characters) > 1:
+        bands = [now(character, band_of(bar)).low for character in pool.characters]
+        yield from (who for who, band in enumerate(bands) if band > min(bands))
