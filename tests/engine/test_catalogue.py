@@ -5,12 +5,22 @@ import pytest
 from laden import LadenError, character, load_rules
 from laden.party.entries import read_item
 from laden.party.writer import entries
+from laden.rulebook.extends import built_in
 from laden.rulebook.includes import included
 from laden.rulebook.search import search
 
 
 def book_of(rules):
     return load_rules(rules).book
+
+
+@pytest.mark.parametrize("game", built_in())
+def test_a_built_in_passes_the_checks_that_loading_it_skips(game):
+    checked = book_of({"extends": game, "version": 2})
+    assert [e.field_values for e in checked.catalogue.own] == [
+        e.field_values for e in book_of(game).catalogue.own
+    ]
+    assert not checked.left_out
 
 
 @pytest.mark.parametrize("game", ["dnd5e", "dnd5e-2024", "pf2e"])

@@ -1,7 +1,7 @@
 """The catalogue: a rulebook's named items, and the categories that they take figures from.
 
-A rulebook's own entries are checked when it loads. Those of the lists that it includes, and
-variants of any, are read when they are first asked for.
+A user's rulebook has its own entries checked when it loads. A built-in's, those of included lists,
+and variants of any, are read when they are first asked for.
 """
 
 from __future__ import annotations
@@ -62,8 +62,16 @@ class Catalogue:
     """Look an entry up by any of its names, or loop over all of them, which reads them all."""
 
     def __init__(
-        self, book: RulebookSpec, names: Names[str], fields: Names[Stat], mistakes: Mistakes
+        self,
+        book: RulebookSpec,
+        names: Names[str],
+        fields: Names[Stat],
+        mistakes: Mistakes,
+        *,
+        built_in: bool,
     ) -> None:
+        self._built_in = built_in
+        self._stats: Names[Stat] | None = None  # until it is linked
         self._book, self._names, self._fields = book, names, fields
         self._required = [field.name for field in fields.things() if field.spec.required]
         self._included = included(())
@@ -77,11 +85,8 @@ class Catalogue:
         # An entry can be a category for others, as a plain "light armor" is for its kinds.
         self._paths = Names("category", ((path[1], path) for path in paths))
         self._entries: dict[Path, CatalogueEntry] = {}
-        for path in paths:
+        for path in () if built_in else paths:
             self._own(path, mistakes, 0)
-        self.own = [self._entries["catalogue", name] for name in self._data["catalogue"]]
-        """The entries that the rulebook itself lists."""
-        self.coins = [entry for entry in self.own if entry.field_values.get("coin")]
         self._late: dict[str, CatalogueEntry | None] = {}
         self.get = lru_cache(maxsize=4096)(self._find)
 
@@ -100,6 +105,8 @@ class Catalogue:
         self._stats, self._lower = stats, lower
         for path, entry in self._entries.items():
             self._read_effects(entry, join(*path), mistakes)
+        if self._built_in:
+            return
         with mistakes.at(""):
             own = Variants(self._own_variants(), self._fields, lower, mistakes)
             for variant in own.all:
@@ -117,6 +124,15 @@ class Catalogue:
             for key, data in written.items()
             if not (key in under and data is False)
         }
+
+    @cached_property
+    def own(self) -> list[CatalogueEntry]:
+        """The entries that the rulebook itself lists."""
+        return [self._entry(("catalogue", name)) for name in self._data["catalogue"]]
+
+    @cached_property
+    def coins(self) -> list[CatalogueEntry]:
+        return [entry for entry in self.own if entry.field_values.get("coin")]
 
     @cached_property
     def variants(self) -> Variants:
@@ -146,9 +162,8 @@ class Catalogue:
         return self.get(self._included.ids.get(source_id, source_id))
 
     def category(self, name: str) -> CatalogueEntry:
-        if path := self._paths.get(name):
-            return self._entries[path]
-        return self._plain(name) or self._entries[self._paths[name]]
+        included_entry = None if self._paths.get(name) else self._plain(name)
+        return included_entry or self._entry(self._paths[name])
 
     def _proper(self, spelling: str) -> str | None:
         """The name of the entry that is spelled so. The rulebook's own come first."""
@@ -162,7 +177,8 @@ class Catalogue:
     def _find(self, name: str) -> CatalogueEntry | None:
         if entry := self._plain(name):
             return entry
-        if self._book.variants or self._included.variants:
+        counted = name.partition(" ")[0].isdigit()  # the commonest miss, as in "20 arrows"
+        if (self._book.variants or self._included.variants) and not counted:
             for rest, meanings in self.variants.readings(name):
                 if (plain := self._plain(rest)) and (chosen := choose(meanings, plain.lineage)):
                     return self._varied(plain, chosen)
@@ -173,17 +189,22 @@ class Catalogue:
         if name is None and len(spelling) <= limits.NAME_LENGTH:
             name = next(filter(None, map(self._proper, respellings(spelling))), None)
             name = name or self._qualified(spelling)
-        return (
-            None
-            if name is None
-            else self._entries.get(("catalogue", name)) or self._read_late(name)
-        )
+        if name in self._data["catalogue"]:
+            return self._entry(("catalogue", name))
+        return self._read_late(name) if name else None
 
     def _qualified(self, spelling: str) -> str | None:
         """Find "antidote (lesser)" from "lesser antidote", but not "oil lamp" from "lamp oil"."""
         first, _, rest = spelling.strip().partition(" ")
         name = self._proper(f"{rest} {first}") if rest and not first.isdigit() else None
         return name if name and ("(" in name or "," in name) else None
+
+    def _entry(self, path: Path) -> CatalogueEntry:
+        mistakes = Mistakes()
+        entry = self._own(path, mistakes, 0)
+        self._read_effects(entry, join(*path), mistakes)
+        mistakes.check()
+        return entry
 
     def _read_late(self, name: str) -> CatalogueEntry | None:
         """An included entry. It is left out if a house rule has made its figures invalid."""
@@ -220,7 +241,8 @@ class Catalogue:
 
     def _own(self, path: Path, mistakes: Mistakes, depth: int) -> CatalogueEntry:
         if path not in self._entries:
-            self._entries[path] = self._read(path, self._data[path[0]][path[1]], mistakes, depth)
+            entry = self._read(path, self._data[path[0]][path[1]], mistakes, depth)
+            self._entries.setdefault(path, entry)  # another thread may have been first
         return self._entries[path]
 
     def _read(self, path: Path, written: object, mistakes: Mistakes, depth: int) -> CatalogueEntry:
@@ -235,7 +257,7 @@ class Catalogue:
         if spec.category:
             with mistakes.at(f"{where}.category"):
                 above = self._category(spec.category, mistakes, depth + 1)
-                _inherit(entry, above or self._entries[self._paths[spec.category]])
+                _inherit(entry, above or self._entry(self._paths[spec.category]))
                 entry.estimate -= data.keys()
         for field in (field for field in data if field not in own):
             try:
@@ -257,8 +279,10 @@ class Catalogue:
         return entry
 
     def _read_effects(self, entry: CatalogueEntry, where: str, mistakes: Mistakes) -> None:
-        if effects := entry.spec.effects:
-            entry.effects = read_effects(effects, self._stats, mistakes, f"{where}.effects")
+        if self._stats and entry.spec.effects and not entry.effects:
+            entry.effects = read_effects(
+                entry.spec.effects, self._stats, mistakes, f"{where}.effects"
+            )
 
 
 def _inherit(entry: CatalogueEntry, above: CatalogueEntry) -> None:

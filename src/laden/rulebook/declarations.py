@@ -54,7 +54,9 @@ def _hidden(values: dict[str, Stat]) -> set[str]:
 
 
 class Declarations:
-    def __init__(self, book: RulebookSpec, name: str, mistakes: Mistakes) -> None:
+    def __init__(
+        self, book: RulebookSpec, name: str, mistakes: Mistakes, *, built_in: bool
+    ) -> None:
         self._book, self._mistakes = book, mistakes
         self.places = self._places(book.places)
         self.units = self._units()
@@ -89,7 +91,7 @@ class Declarations:
         self.broken = set(written) - {*self.globals, *self.item, *self.tables, *self.functions}
         self.effects: dict[Stat, list[tuple[str, str, EffectSpec]]] = {}
         self.traits = self._traits(name)
-        self.catalogue = Catalogue(book, self._listed, self.fields, mistakes)
+        self.catalogue = Catalogue(book, self._listed, self.fields, mistakes, built_in=built_in)
 
     def values(self) -> Iterator[Stat]:
         yield from self.globals.values()

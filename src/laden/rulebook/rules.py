@@ -73,7 +73,7 @@ class Rulebook:
         self.spec = book = read_struct(data, RulebookSpec, mistakes, "") or RulebookSpec()
         self.name = extends.name_of(source)
         self.title = book.title or self.name
-        declared = Declarations(book, self.name, mistakes)
+        declared = Declarations(book, self.name, mistakes, built_in=isinstance(source, str))
         self.places, self.catalogue = declared.places, declared.catalogue
         self.traits, self.rulings = declared.traits, declared.rulings
         self.character, self.item = declared.character, declared.item
