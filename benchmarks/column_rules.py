@@ -31,14 +31,15 @@ class Sprint(Rule):
     def polars(pl):
         c = pl.col
         load = c("grenades") + 5 * c("oil") + 10 * c("chainsaws") + 20 * c("mines")
-        band = pl.lit(pl.Series(TOPS)).search_sorted(load).cast(pl.Int64)
-        share = pl.lit(pl.Series(SHARES)).gather(c("band"))
-        penalty = pl.max_horizontal(c("band"), 2 * c("armour"))
+        bands = np.searchsorted(TOPS, np.arange(128))  # for each load, as it beats a search
+        band = pl.lit(pl.Series(bands)).gather(c("load"))
+        share = pl.lit(pl.Series(SHARES[bands])).gather(c("load"))
+        penalty = pl.max_horizontal(c("band"), 2 * c("armour").cast(pl.Int8))
         bonus = (c("running") * c("share") // 100).clip(lower_bound=1)
         runs = (c("running") > 0) & (c("share") > 0)
         return [
-            {"band": band},
-            {"share": share},
+            {"load": load.cast(pl.UInt32)},
+            {"band": band, "share": share},
             {"result": 8 - penalty + pl.when(runs).then(bonus).otherwise(0)},
         ]
 
@@ -220,10 +221,12 @@ class EncumberedMove(Rule):
         c = pl.col
         square = c("strength") * c("strength")
         lift = pl.when(c("strength") >= 8).then((square + 2) // 5 * 5).otherwise(square)
-        level = sum((c("load") > n * c("lift")).cast(pl.Int8) for n in (1, 2, 3, 6))
+        fifths = pl.when(c("load") <= c("lift")).then(5)
+        for lifts, left in ((2, 4), (3, 3), (6, 2)):
+            fifths = fifths.when(c("load") <= lifts * c("lift")).then(left)
         return [
             {"lift": lift, "load": 5 * c("load")},  # in fifths of a pound
-            {"result": (c("move") * (5 - level) // 5).clip(lower_bound=1)},
+            {"result": (c("move") * fifths.otherwise(1) // 5).clip(lower_bound=1)},
         ]
 
 

@@ -137,11 +137,11 @@ def extra_memory(case, rows):
 PEERS = {"OpenFisca": with_openfisca, "tuned NumPy": with_numpy, "Numba": with_numba}
 
 
-def checked_race(case, ours, peers, rounds=15):
+def checked_race(case, ours, peers):
     expected = ours()
     for name, runner in peers.items():
         assert np.array_equal(runner(), expected), f"{name} disagrees on {case.name}"
-    return race({"Laden": ours, **peers}, rounds)
+    return race({"Laden": ours, **peers}, rounds=15)
 
 
 def against_polars(dtype, target=None):
@@ -152,11 +152,12 @@ def against_polars(dtype, target=None):
         start = time.perf_counter()
         expected = ours()
         first = time.perf_counter() - start
-        ways = polars_ways(case, data, expected)
-        trials = checked_race(case, ours, ways, rounds=5)
-        way = min(ways, key=trials.get)
-        # Only two take turns, so that each finds the cache as the other left it.
-        found = checked_race(case, ours, {"Polars": ways[way]})
+        # Only two take turns at a time, so that each finds the cache as the other left it.
+        races = {
+            way: checked_race(case, ours, {"Polars": runner})
+            for way, runner in polars_ways(case, data, expected).items()
+        }
+        way, found = min(races.items(), key=lambda pair: pair[1]["Polars"])
         ratios.append(found["Polars"] / found["Laden"])
         detail = f"{times(found)} ({way}); Laden's first call {duration(first)}"
         yield Result(f"{case.name}, {dtype}, against Polars", ratios[-1], detail=detail)

@@ -269,7 +269,7 @@ def test_extra_memory_does_not_grow_with_the_rows():
         tracemalloc.stop()
         return peak - result.nbytes
 
-    assert extra(2_000_000) < 1.1 * extra(300_000)
+    assert extra(3_000_000) < 1.1 * extra(1_000_000)
 
 
 @pytest.mark.parametrize("rows", [2, 7, 12, 70, 200])

@@ -91,22 +91,19 @@ class Crowd:
         size = self._size(columns)
         results = [np.empty(size, result_type(each.term.type, exact)) for each in self.measures]
         readers = list(map(ColumnReader, self.variables, columns))
-        shape = None
-        for start in range(0, size, CHUNK):
+        bound_for = None
+        for start, stop in _chunks(size):
             for reader in readers:
-                reader.read(start, start + CHUNK)
-            extents, rows = tuple(reader.extent for reader in readers), len(readers[0].values)
-            if shape != (extents, rows):
-                shape = extents, rows
+                reader.read(start, stop)
+            extents = tuple(reader.extent for reader in readers)
+            if extents != bound_for:
                 kernel, types = self._kernel(extents)
-                calculate = kernel.bound([reader.values for reader in readers])
-            for each, raw, of, result in zip(
-                self.measures, calculate(), types, results, strict=True
-            ):
+                calculate, bound_for = kernel.bound([each.values for each in readers]), extents
+            for each, raw, of, out in zip(self.measures, calculate(), types, results, strict=True):
                 with located(each.name):
-                    decode(raw, of, result[start : start + CHUNK], start)
+                    decode(raw, of, out[start:stop], start)
             if reporter:
-                reporter.report(done=min(start + CHUNK, size), total=size)
+                reporter.report(done=stop, total=size)
         return results
 
     def _size(self, columns: Sequence[Any]) -> int:
@@ -136,6 +133,16 @@ class Crowd:
         found = reduced(roots, [of.scale for of in types])
         kernel = Kernel(inputs, [node for node, _ in found])
         return kernel, [replace(of, scale=n) for of, (_, n) in zip(types, found, strict=True)]
+
+
+def _chunks(size: int) -> list[tuple[int, int]]:
+    """Runs of one length, so that they share their arrays. The last may overlap another."""
+    if not size:
+        return []
+    count = -(-size // CHUNK)
+    length = min(size, -(-size // (4 * count)) * 4)  # names are copied in fours
+    starts = [*range(0, size - length, length), size - length]
+    return [(start, start + length) for start in starts]
 
 
 def reduced(roots: Sequence[Node], scales: Sequence[int]) -> list[tuple[Node, int]]:

@@ -34,8 +34,8 @@ class Extent(NamedTuple):
 class ColumnReader:
     """Reads an array, a list, or a pandas or Polars series.
 
-    `values` has the last chunk, in the narrowest type for `extent`. It stays the same array until
-    the extent or the chunk's length changes.
+    `values` has the last chunk, in the narrowest type for `extent`. Chunks have one length, so it
+    stays the same array until the extent changes.
     """
 
     def __init__(self, variable: Variable, column: Any) -> None:
@@ -60,7 +60,7 @@ class ColumnReader:
             self._widen(found, digits=4 if len(part) >= _TYPICAL else 0)
         elif found.low < old.low or found.high > old.high:
             self._widen(Extent(min(found.low, old.low), max(found.high, old.high), old.unit), 0)
-        if self.extent != old or len(part) != len(self.values):
+        if self.extent != old:
             self.values = aligned(len(part), narrowest(self.extent.low, self.extent.high))
         self.values[:] = part.view(np.int8) if part.dtype.kind == "b" else part
 
