@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import Any
@@ -47,15 +49,7 @@ def parse(content: bytes, language: str) -> Any:
     try:
         if language == "TOML":
             return _shallow(_toml(content))
-        return _shallow(
-            json.loads(
-                content,
-                parse_float=_float,
-                parse_constant=str,
-                object_pairs_hook=_without_repeats,
-                strict=False,  # some tools leave a raw tab or line break in a string
-            )
-        )
+        return _shallow(_json(content))
     except UnicodeDecodeError:
         raise LadenError("is not UTF-8 text. Save it again with the encoding UTF-8.") from None
     except RecursionError:
@@ -65,6 +59,22 @@ def parse(content: bytes, language: str) -> Any:
         if re.search(_TYPOGRAPHY.encode(), content):
             hint = "Retype any curly quotes or no-break spaces there as plain ones. " + hint
         raise LadenError(f"is not valid {language}: {error}. {hint}") from None
+
+
+def _json(content: bytes) -> Any:
+    # msgspec is three times as quick, but strict, and silent on a repeated key. One of those
+    # shows as a colon that is missing when the document is written out again.
+    with suppress(ValueError, msgspec.MsgspecError):
+        document = msgspec.json.Decoder(float_hook=cache(decimal)).decode(content)
+        if msgspec.json.encode(document).count(b":") == content.count(b":"):
+            return document
+    return json.loads(
+        content,
+        parse_float=_float,
+        parse_constant=str,
+        object_pairs_hook=_without_repeats,
+        strict=False,  # some tools leave a raw tab or line break in a string
+    )
 
 
 def _toml(content: bytes) -> Data:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from laden.base.documents import Data
 from laden.base.errors import LadenError
@@ -71,6 +72,7 @@ def _named(book: Rulebook, name: str) -> CatalogueEntry | None:
     return book.catalogue.get(split_bundle(name, book.catalogue.get)[0])
 
 
+@lru_cache(maxsize=16)
 def built_in_game(book: Rulebook) -> Rulebook:
     """The game that a house rule is for, or the rulebook itself."""
     source = book.source

@@ -117,7 +117,7 @@ def _members(top: Field) -> list[Field]:
 def _is_document(found: Field) -> bool:
     """An actor or an item, and not a folder."""
     has_data = isinstance((found["system"] or found["data"]).value, dict)
-    return has_data and bool(found["name"] or found["items"])
+    return has_data and bool(found["name"] or found["type"] or found["items"])
 
 
 def _is_actor(found: Field) -> bool:

@@ -100,14 +100,17 @@ class FoundryActor:
         self.data: Data = {}
         self.notes: list[str] = []
         self.items: list[Field] = []
+        self._by_type: dict[str, list[Field]] = {}
         for item in items:
-            if plain(item["type"]) and isinstance(item["system"].value, dict):
-                self.items.append(item)
-            else:
-                self.note(f"{item.path} has no type or no data, and is left out.")
+            match item.value:
+                case {"type": str(kind), "system": dict()}:
+                    self.items.append(item)
+                    self._by_type.setdefault(kind, []).append(item)
+                case _:
+                    self.note(f"{item.path} has no type or no data, and is left out.")
 
-    def of_type(self, *types: str) -> list[Field]:
-        return [item for item in self.items if item["type"].value in types]
+    def of_type(self, kind: str) -> list[Field]:
+        return self._by_type.get(kind, [])
 
     def add(self, key: str, value: object) -> None:
         """Add a trait, an effect or an entry."""

@@ -7,11 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from laden.base.errors import LadenError, quote
-from laden.base.names import normalise
 from laden.base.numbers import Number
 from laden.formats.fields import Field
 from laden.formats.foundry import changes
-from laden.formats.foundry.actor import FoundryActor, name_of, plain
+from laden.formats.foundry.actor import FoundryActor
 from laden.formats.foundry.changes import EffectChange
 from laden.formats.foundry.dnd5e.effects import (
     BEARS_ON_LOAD,
@@ -106,9 +105,7 @@ class Body:
 
     def write_traits(self) -> None:
         actor, immune = self.actor, self.system["traits.ci.value"].words()
-        # Older monsters have the feature only as text, with no effect to set the flag.
-        plain_features = (each for each in actor.of_type("feat") if not each["effects"].value)
-        if self.build or any(map(_is_beast_of_burden, plain_features)):
+        if self.build or any(map(_is_beast_of_burden, actor.of_type("feat"))):
             actor.add("traits", "powerful build")
         names = [self.race[key] for key in ("name", "system.identifier", "system.type.subtype")]
         if any(
@@ -178,8 +175,10 @@ class Body:
 
 
 def _is_beast_of_burden(feature: Field) -> bool:
-    names = (name_of(feature), plain(feature["system.identifier"]))
-    return "beastofburden" in map(normalise, names)
+    """Older monsters have the feature only as text, with no effect to set the flag."""
+    named = str(feature["name"].value).lower() == "beast of burden"
+    named = named or feature["system.identifier"].value == "beast-of-burden"
+    return named and not feature["effects"].value
 
 
 def _scales(class_item: Field) -> Iterator[tuple[str, Number]]:

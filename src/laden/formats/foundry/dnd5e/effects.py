@@ -87,7 +87,6 @@ def actor_effects(actor: FoundryActor) -> list[ActorEffect]:
     """The effects on an actor and from its items that act, or would once those are equipped."""
     things = {thing.source.path: thing for thing in actor.things if thing.source}
     items = [things[item.path].source if item.path in things else item for item in actor.items]
-    by_id = {id_of(item): item for item in items if id_of(item)}
     found: list[ActorEffect] = []
     transferred: set[tuple[str, str]] = set()
 
@@ -108,12 +107,14 @@ def actor_effects(actor: FoundryActor) -> list[ActorEffect]:
 
     # Before 3.0, an item's effects were copied to the actor, and named their item.
     copied = not actor.stash and _is_before_3(actor)
-    for item in [] if copied else items:
+    for item in [] if copied else [item for item in items if item["effects"].value]:
         owner = things[item.path].known_as if item.path in things else name_of(item)
         with actor.reading("effect", owner):
             for effect in _transferred(item):
                 add(effect, item, follows_item=True)
-    for effect in actor.source["effects"].each():
+    own_effects = actor.source["effects"].each()
+    by_id = {id_of(item): item for item in items if id_of(item)} if own_effects else {}
+    for effect in own_effects:
         origin = re.search(r"Item\.([^.]+)", plain(effect["origin"]))
         with actor.reading("effect", actor.name):
             add(effect, by_id.get(origin[1] if origin else "", Field(None)), follows_item=copied)
@@ -137,7 +138,7 @@ def _is_before_3(actor: FoundryActor) -> bool:
 def _transferred(item: Field) -> Iterator[Field]:
     effects = item["effects"].each()
     # A rider is kept for whatever this item enchants, and then depends on that enchantment.
-    riders = item["flags.dnd5e.riders.effect"].words() if effects else []
+    riders = item["flags.dnd5e.riders.effect"].words()
     off = {id_of(effect) for effect in effects if _is_off(effect)} - {""}
     for effect in effects:
         if _is_enchantment(effect) or not effect["transfer"].true():

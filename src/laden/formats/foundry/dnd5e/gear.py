@@ -23,10 +23,9 @@ def read_gear(actor: FoundryActor, look_up: LookUp) -> None:
     metric = "metric" in actor.book.rulings and bool(actor.rules.option("metric"))
     gear = _Gear(actor, look_up, "kg" if metric else "lb")
     for item in actor.items:
-        weight = item["system.weight"].bare().value
         if item["type"].value in _PHYSICAL:
             gear.read(item)
-        elif weight:
+        elif item["system.weight"].bare().value:
             name, kind = quote(_cover(item) or name_of(item)), quote(item["type"].text())
             actor.note(f"{name} is of the unknown type {kind}, and is left out.")
     gear.read_coins(actor.system["currency"], None)
