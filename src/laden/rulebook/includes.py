@@ -5,6 +5,7 @@ They are JSON, split into entries without being parsed, since a sheet needs only
 
 from __future__ import annotations
 
+from copy import copy
 from decimal import Decimal
 from functools import cache
 
@@ -13,6 +14,7 @@ from msgspec import Raw, Struct, json
 from laden.base.documents import Data
 from laden.base.names import Names, name_index
 from laden.rulebook.extends import FOLDER
+from laden.rulebook.renaming import Renamer
 
 LISTS = FOLDER / "lists"
 
@@ -42,14 +44,24 @@ class Included:
             self.aliases |= file.aliases
             self.ids |= file.ids
             self.variants |= file.variants
+        self._renamer: Renamer | None = None
         self.names = Names("item", [*self.aliases.items(), *((n, n) for n in self.entries)])
 
+    def renamed(self, renamer: Renamer) -> Included:
+        """These lists under a house rule that has taken some of the names that they use."""
+        lists = copy(self)
+        lists._renamer = renamer
+        return lists
+
     def entry(self, name: str) -> Data:
-        data: Data = _decode(self.entries[name])
-        return data
+        return self._read("catalogue", self.entries[name])
 
     def all_variants(self) -> Data:
-        return {name: _decode(data) for name, data in self.variants.items()}
+        return {name: self._read("variants", data) for name, data in self.variants.items()}
+
+    def _read(self, section: str, raw: Raw) -> Data:
+        data: Data = self._renamer.entry(section, _decode(raw)) if self._renamer else _decode(raw)
+        return data
 
 
 included = cache(Included)

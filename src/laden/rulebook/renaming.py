@@ -31,11 +31,9 @@ SECTIONS: dict[str, Scope] = {
     "checks": "check",
 }
 
-_FORMULA_KEYS = {
-    "formula", "default_formula", "when", "require", "which", "usual", "each", "one", "cost",
-    "speed", "size", "takes", "fills_first",
-}  # fmt: skip
 _ITEM_FORMULA_KEYS = {"each", "one", "takes", "fills_first"}
+_FORMULA_KEYS = {"formula", "default_formula", "when", "require", "which", "usual", "cost"}
+_FORMULA_KEYS |= {"speed", "size", *_ITEM_FORMULA_KEYS}
 _AMOUNT_KEYS = {"add", "times", "at_least", "at_most", "set"}
 _NAME_KEYS: dict[str, Scope] = {
     "on": "character",
@@ -55,11 +53,13 @@ _FIELD_IN_PHRASE = re.compile(r"(?<=[\[,])(\s*)(\w+)(?=[^\[\]]*\])")
 
 def renamed(book: Data, new_names: Mapping[tuple[Scope, str], str]) -> Data:
     """A copy of `book` that means the same under other names."""
-    renamer = _Renamer(book, new_names)
+    renamer = Renamer(book, new_names)
     return {section: renamer.section(section, data) for section, data in book.items()}
 
 
-class _Renamer:
+class Renamer:
+    """Renames in the parts of a `book`, and in any others that are written in its words."""
+
     def __init__(self, book: Data, new_names: Mapping[tuple[Scope, str], str]) -> None:
         self.new_names = new_names
         self.of_item = {**dict.fromkeys(book.get("places", ())), **book.get("item", {})}
