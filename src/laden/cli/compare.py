@@ -16,7 +16,7 @@ from laden.formats.load import load
 from laden.party.party import Party
 
 if TYPE_CHECKING:
-    from laden.lab.compare import Comparison
+    from laden.lab.compare import PartyDifferences
     from laden.lab.sweep import Sweep
 
 
@@ -90,7 +90,7 @@ def _other(party: Party, others: tuple[str, ...]) -> Party:
     return party.with_options(rulings)
 
 
-def _print_party(found: Comparison) -> None:
+def _print_party(found: PartyDifferences) -> None:
     say(" \u2192 ".join(found.rules))
     for each in (*found.characters, *found.stashes):
         lines = [(str(shift), "") for shift in each.shifts]

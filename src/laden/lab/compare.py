@@ -33,16 +33,16 @@ class Differences(Struct):
     solved_problems: list[str]
 
 
-class Comparison(Struct):
+class PartyDifferences(Struct):
     rules: tuple[str, str]
     characters: list[Differences]
     stashes: list[Differences]
     same: list[str]
 
 
-def compare(first: Party, second: Party) -> Comparison:
+def compare(first: Party, second: Party) -> PartyDifferences:
     """The two are one party, from `load(file, rules=...)` or `party.with_options(...)`."""
-    result = Comparison(titles(first.rules, second.rules), [], [], [])
+    result = PartyDifferences(titles(first.rules, second.rules), [], [], [])
     for holder in first.holders:
         found = _differences(holder, second.holder(holder.name))
         if found.shifts or found.items or found.new_problems or found.solved_problems:
