@@ -404,3 +404,8 @@ def test_one_odd_row_is_a_note(odd):
     party = read(document(item("70"), odd))
     assert party.character()["load"] == 70
     assert party.notes
+
+
+@pytest.mark.parametrize("version", [5.0, "5"])
+def test_a_version_that_another_program_rewrote(version):
+    assert hero(item("3"), version=version)["load"] == 3

@@ -193,7 +193,7 @@ def test_size_and_conditions_from_effects():
         (dnd5e(effects=[effect(f"{LIMITS}.max", ADD, 50)]), "encumbrance.max"),
         (dnd5e(gear("Rock", 0, weight="heavy")), "Rock"),
         (dnd5e(gear("Rock", 0, weight={"value": 2, "units": "stone"})), "Rock"),
-        (dnd5e(gear("Rock", 2, "module.relic")), "module.relic"),
+        (dnd5e(gear("Rock", 2, "feat")), "feat"),
         (dnd5e(gear("Rock", 0, weight={"value": 2, "units": "kg"})), "ruling metric"),
         (dnd5e(currency={"shells": 50}), "shells"),
         (dnd5e(traits={"size": "vast"}), "vast"),
@@ -208,6 +208,10 @@ def test_a_dump_has_its_effects_applied_already():
     dump = dnd5e(effects=[effect(STRENGTH, ADD, 2)], abilities={"str": {"value": 12, "mod": 1}})
     dump["id"] = dump.pop("_id")
     assert read(dump)[0].characters["Hero"]["strength"] == 12
+
+
+def test_a_modules_own_type_of_gear_counts():
+    assert hero(dnd5e(gear("Relic", 2, "module.relic")))["load"] == 2
 
 
 def test_a_group_is_a_stash():

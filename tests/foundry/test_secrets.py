@@ -80,7 +80,7 @@ def axe(effects=(), kind="weapon", **system):
     "actor",
     [
         dnd5e(axe(price={"value": "Doom 9000"})),
-        dnd5e(axe(kind="module.relic")),
+        dnd5e(axe(kind="relic")),
         dnd5e(axe(kind="container", container="axe")),
         dnd5e(axe(doom((STRENGTH, 2, "@Doom")))),
         dnd5e(axe(doom((STRENGTH, 2, 2), (STRENGTH, 1, 2)))),
@@ -91,6 +91,7 @@ def axe(effects=(), kind="weapon", **system):
         pf2e(bulky("Doom", 1, rules=[adds("inventory.bulk.other", 1)], **UNKNOWN)),
         pf2e(bulky("Doom", 1, rules=[adds("inventory.bulk.maxAddend", 1)], **UNKNOWN)),
         pf2e(bulky("Doom", 1, "weapon", runes={"property": ["doom"]}, **UNKNOWN)),
+        pf2e(item("Doom", "effect", unidentified=True, rules=[adds("abilities.str.mod", -1)])),
         pf2e(bulky("Rope", 1, subitems=[bulky("Doom", 1, **UNKNOWN)])),
     ],
 )

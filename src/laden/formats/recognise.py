@@ -123,7 +123,7 @@ def _json(where: str, content: bytes) -> SourceFile:
     if isinstance(document, dict):
         if _is_party(document):
             return of_data(where, document)
-        if isinstance(document.get("version"), int) and document.keys() & _GCS:
+        if str(document.get("version")).removesuffix(".0").isdecimal() and document.keys() & _GCS:
             from laden.formats import gcs
 
             return gcs.read_file(where, document)

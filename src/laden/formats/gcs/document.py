@@ -175,7 +175,7 @@ def name_from(text: str, fallback: str = "unnamed") -> str:
 
 
 def checked(given: Data) -> Document:
-    version = given["version"]
+    version = int(fixed(given["version"]))
     if version < FORMATS[0]:
         raise LadenError(
             f"is too old: it has GCS's format {version}, from GCS 4.29 or before."
@@ -188,7 +188,7 @@ def checked(given: Data) -> Document:
     notes: list[str] = []
     gear = {key: given[key] for key in _GEAR if isinstance(given.get(key), list)}
     try:
-        document: Document = convert(given | dict.fromkeys(gear), Document)
+        document: Document = convert(given | dict.fromkeys(gear) | {"version": version}, Document)
         read = {key: _rows(rows, notes) for key, rows in gear.items()}
     except LadenError as error:
         problem = f"is not as GCS writes it: {error} Save it again from GCS."

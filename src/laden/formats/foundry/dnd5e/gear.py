@@ -23,11 +23,13 @@ def read_gear(actor: FoundryActor, look_up: LookUp) -> None:
     metric = "metric" in actor.book.rulings and bool(actor.rules.option("metric"))
     gear = _Gear(actor, look_up, "kg" if metric else "lb")
     for item in actor.items:
-        if item["type"].value in _PHYSICAL:
+        kind = item["type"].value
+        # A module's own type of item is named "module.type".
+        if kind in _PHYSICAL or ("." in str(kind) and item["system.weight"]):
             gear.read(item)
         elif item["system.weight"].bare().value:
-            name, kind = quote(_cover(item) or name_of(item)), quote(item["type"].text())
-            actor.note(f"{name} is of the unknown type {kind}, and is left out.")
+            name = quote(_cover(item) or name_of(item))
+            actor.note(f"{name} is left out, since a {quote(item['type'].text())} is not gear.")
     gear.read_coins(actor.system["currency"], None)
     actor.link()
     if actor.source["type"].value == "vehicle":

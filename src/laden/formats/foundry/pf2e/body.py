@@ -68,6 +68,8 @@ class Body:
 
     def known_as(self, item: Field) -> str:
         thing = self.things.get(item.path)
+        if item["system.unidentified"].value is True:  # an effect that the GM has hidden
+            return "Unidentified effect"
         return thing.known_as if thing else name_of(item)
 
     def change_from(self, item: Field, *, acting: bool) -> EffectChange:
