@@ -132,6 +132,22 @@ def test_a_rulebooks_own_items_take_nothing_from_newer_ones(newer):
         assert (hero["load"], hero["speed"], hero["worth"]) == (65, 20, 1)
 
 
+def test_included_items_stay_apart_from_a_rulebooks_own_names(newer):
+    newer(item=["weight"], categories=["any weapon"])
+    rules = house(item={"weight": {"type": "text"}}, categories={"any weapon": {"fixed": True}})
+    hero = laden.character(rules, carried=["sun blade", "+1 dagger"])
+    assert hero["load"] == 4
+    assert not any(item.kind.field_values(rules.book).get("fixed") for item in hero.items)
+
+
+def test_each_version_knows_its_own_names():
+    assert "has_named_pack" not in versions.known_names("dnd5e", 1)["character"]
+    assert {"has_named_pack", "strength"} <= versions.known_names("dnd5e", 2)["character"]
+    heavy = {"catalogue": {"sun blade": {"weight": 9}}}
+    assert laden.character(house(**heavy), held=["sun blade"])["worth"] == 0
+    assert laden.character(house(**heavy, version=2), held=["sun blade"])["worth"] > 0
+
+
 def test_newer_parts_that_do_not_fit_are_left_out(newer):
     newer(catalogue=["greatclub"])
     old = {name: {"bulk": 1} for name in flatten("dnd5e")["catalogue"] if name != "greatclub"}

@@ -102,15 +102,15 @@ def party_file(book: Rulebook, name: str) -> str:
             else [f"{place} = [", *(f"  {_toml(e)}," for e in entries), "]"]
         )
     first, now = _a_number(book)
-    return _text([
-        *lines,
+    lines += [
         "",
         f'# effects = [{{ on = "{first}", add = -1, name = "a blessing" }}]',
         f"# pin = {{ {first} = {now} }}  # overrides what the rules work out",
         "",
         "[stashes]  # things that nobody carries",
         "Loot = []",
-    ])  # fmt: skip
+    ]
+    return _text(lines)
 
 
 def house_rules(book: Rulebook, name: str) -> str:

@@ -20,6 +20,7 @@ from laden.base.numbers import StatValue
 from laden.base.shapes import as_dict, join, read_struct
 from laden.rulebook.effects import Effect, read_effects
 from laden.rulebook.includes import included
+from laden.rulebook.renaming import Renamer
 from laden.rulebook.schema import EntrySpec, RulebookSpec
 from laden.rulebook.values import Stat
 from laden.rulebook.variants import Lower, Variant, Variants, choose, full_name
@@ -69,6 +70,7 @@ class Catalogue:
         mistakes: Mistakes,
         *,
         built_in: bool,
+        renamer: Renamer | None,
     ) -> None:
         self._built_in = built_in
         self._stats: Names[Stat] | None = None  # until it is linked
@@ -77,6 +79,8 @@ class Catalogue:
         self._included = included(())
         with mistakes.at("includes"):
             self._included = included(tuple(book.includes))
+        if renamer:
+            self._included = self._included.renamed(renamer)
         self._data = {"catalogue": dict(book.catalogue), "categories": book.categories}
         self._removed: set[str] = set()
         for name, data in book.catalogue.items():

@@ -11,7 +11,7 @@ from laden.base.names import normalise
 from laden.rulebook.catalogue import Catalogue
 
 
-class Comparison(Struct, frozen=True):
+class ComparedText(Struct, frozen=True):
     """A formula at the key path `where` compares an item's `field` with some `text`."""
 
     where: str
@@ -19,7 +19,7 @@ class Comparison(Struct, frozen=True):
     text: str
 
 
-def misspellings(comparisons: Iterable[Comparison], catalogue: Catalogue) -> Iterator[Mistake]:
+def misspellings(comparisons: Iterable[ComparedText], catalogue: Catalogue) -> Iterator[Mistake]:
     for each in dict.fromkeys(comparisons):
         if each.field not in ("name", "category") or not each.text:
             continue

@@ -19,6 +19,7 @@ from laden.rulebook import denominators
 from laden.rulebook.catalogue import Catalogue, spelled
 from laden.rulebook.effects import NO_OWN_EFFECTS
 from laden.rulebook.extends import long_form
+from laden.rulebook.renaming import Renamer
 from laden.rulebook.schema import (
     EffectSpec,
     FunctionSpec,
@@ -55,7 +56,13 @@ def _hidden(values: dict[str, Stat]) -> set[str]:
 
 class Declarations:
     def __init__(
-        self, book: RulebookSpec, name: str, mistakes: Mistakes, *, built_in: bool
+        self,
+        book: RulebookSpec,
+        name: str,
+        mistakes: Mistakes,
+        *,
+        built_in: bool,
+        renamer: Renamer | None,
     ) -> None:
         self._book, self._mistakes = book, mistakes
         self.places = self._places(book.places)
@@ -91,7 +98,9 @@ class Declarations:
         self.broken = set(written) - {*self.globals, *self.item, *self.tables, *self.functions}
         self.effects: dict[Stat, list[tuple[str, str, EffectSpec]]] = {}
         self.traits = self._traits(name)
-        self.catalogue = Catalogue(book, self._listed, self.fields, mistakes, built_in=built_in)
+        self.catalogue = Catalogue(
+            book, self._listed, self.fields, mistakes, built_in=built_in, renamer=renamer
+        )
 
     def values(self) -> Iterator[Stat]:
         yield from self.globals.values()

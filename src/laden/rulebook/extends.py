@@ -15,6 +15,7 @@ from laden.base.errors import LadenError, Mistake, located, quote, suggest
 from laden.base.names import name_index, normalise
 from laden.base.shapes import as_dict, join
 from laden.rulebook import versions
+from laden.rulebook.renaming import Renamer
 
 RulebookSource = str | Data
 """Rules that need no file: a built-in's name, or a table whose `extends` is a Source too."""
@@ -62,6 +63,7 @@ class Merged(Struct):
 
     data: Data
     renamed: versions.NewNames  # the built-in's names that house rules took
+    renamer: Renamer | None  # for the lists that it includes
 
 
 def flatten(source: RulebookSource) -> Data:
@@ -75,8 +77,9 @@ def merge(source: RulebookSource) -> Merged:
     if game != COMMON:
         own = {key: value for key, value in data.items() if key != "extends"}
         data = _overlaid(flatten(data.get("extends", COMMON)), own)
-    data, house_rules, renamed = versions.make_way(game, data, house_rules)
-    return Merged(reduce(_overlaid, house_rules, data), renamed)
+    under, house_rules, renamed = versions.make_way(game, data, house_rules)
+    renamer = Renamer(data, renamed) if renamed else None
+    return Merged(reduce(_overlaid, house_rules, under), renamed, renamer)
 
 
 def split(source: RulebookSource) -> tuple[str, list[Data]]:

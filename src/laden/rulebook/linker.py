@@ -19,7 +19,7 @@ from laden.formula.lower import Owner, lower
 from laden.formula.tables import LookupTable
 from laden.formula.terms import BOOLEAN, Term
 from laden.rulebook import effects
-from laden.rulebook.comparisons import Comparison
+from laden.rulebook.comparisons import ComparedText
 from laden.rulebook.declarations import Declarations
 from laden.rulebook.effects import TraitEffect
 from laden.rulebook.schema import EffectSpec
@@ -49,7 +49,7 @@ class Linker:
         self.declared, self.mistakes = declared, mistakes
         self.places = declared.places
         self.steps = 0
-        self.comparisons: list[Comparison] = []
+        self.comparisons: list[ComparedText] = []
         self._done: dict[str, Any] = {}
         self._open: list[str] = []
         self._called: set[str] = set()
@@ -282,7 +282,7 @@ class Linker:
         return terms.total(*fixed, own)
 
     def compared(self, field: str, text: str) -> None:
-        self.comparisons.append(Comparison(self._open[-1] if self._open else "", field, text))
+        self.comparisons.append(ComparedText(self._open[-1] if self._open else "", field, text))
 
     def listed(self, entry: Term, field: str) -> Term:
         if entry.type.sort != "item":

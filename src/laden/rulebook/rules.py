@@ -73,7 +73,9 @@ class Rulebook:
         self.spec = book = read_struct(data, RulebookSpec, mistakes, "") or RulebookSpec()
         self.name = extends.name_of(source)
         self.title = book.title or self.name
-        declared = Declarations(book, self.name, mistakes, built_in=isinstance(source, str))
+        declared = Declarations(
+            book, self.name, mistakes, built_in=isinstance(source, str), renamer=merged.renamer
+        )
         self.places, self.catalogue = declared.places, declared.catalogue
         self.traits, self.rulings = declared.traits, declared.rulings
         self.character, self.item = declared.character, declared.item
@@ -119,8 +121,8 @@ class Rulebook:
         """Look an action up. A stored one that is broken gives its mistakes."""
         name = self.action_names[name]
         if name not in self.actions:
-            where = join("actions", name)
-            own = [each for each in self.faults if each.path and each.path[0].startswith(where)]
+            where = f"{join('actions', name)}."
+            own = [each for each in self.faults if f"{'.'.join(each.path)}.".startswith(where)]
             raise LadenError(*(own or self.faults))
         return self.actions[name]
 
@@ -212,7 +214,7 @@ class Rules:
         for name, given in (options or {}).items():
             with mistakes.at(join("options", name)):
                 if name.endswith(("+", "-")):
-                    ruling = rulings[name[:-1].strip()].name
+                    ruling = name[:-1].strip()
                     raise LadenError(f"a ruling is set, not added to. Write {ruling}=VALUE.")
                 self.options[rulings[name].name] = rulings[name].input_domain.read(given)
         mistakes.check()
