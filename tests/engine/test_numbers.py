@@ -104,3 +104,8 @@ def test_the_optimiser_counts_fine_prices_beside_vast_ones():
     data = {"characters": {"A": {"strength": 1}}, "stashes": {"Hoard": hoard}}
     answer = pack(read_party({"rules": "dnd5e", **data}), "A", stash="Hoard")
     assert answer.party["A"]["worth"] == 10**9 + Fraction(9, 7)
+
+
+def test_an_effect_can_add_a_third():
+    hero = laden.character("dnd5e", effects=[{"on": "worth", "add": "1/3"}], carried=["gp"])
+    assert hero["worth"] == Fraction(4, 3)

@@ -28,7 +28,7 @@ from laden.rulebook.values import Stat
 
 How = Literal["add", "times", "at_least", "at_most", "set"]
 
-_ADDED = terms.Type("number", 10**8)
+_ADDED = terms.Type("number", 9 * 10**8)  # eight decimal places, and exact thirds
 _FAR = limits.EFFECT_RESULT
 
 T = TypeVar("T")
