@@ -1,5 +1,6 @@
 import datetime
 import io
+import re
 import zipfile
 from fractions import Fraction
 
@@ -9,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from laden import LadenError, party_sheet
+from laden.formats.lists import workbooks
 from laden.formats.load import load_uploads
-from laden.formats.spreadsheet import workbooks
 
 
 def read(content, rules="dark-future", name="Raven.csv"):
@@ -69,7 +70,7 @@ def ods(*rows):
         "Item,Qty,Weight\nchainsaw,,\nbrick,2,7.5\n",
         "WT.\tquantity\tITEM NAME\r\n\t1\tChainsaws\r\n7,5\t2\tbrick",
         "Gear\n\nAs of day 3, morning\nName;Count;Weight each\n;;\nchainsaw;1;\nbrick;2;7,5\n",
-        "sep=;\nItem;Qty;Weight\nchainsaw;1;-\nbrick;2x;7 1/2\n",
+        "sep=;\nItem;Qty;Weight\nchainsaw;1;?\nbrick;2x;7 1/2\n",
         "Item, Qty, Total weight\nchainsaw, 1,\nbrick, 2, 15\n, , 0\nTOTAL, 3, 25\n",
         "Item,Qty,Weight,Total weight\nchainsaw,1,,0\nbrick,2,7½,15\nTotal,,7.5,15\n",
         "Item,Qty,Unit weight,Weight\nchainsaw,1,10,10\nbrick,2,7.5,15\n,,,25\n",
@@ -115,27 +116,15 @@ def test_other_games_have_other_figures():
 @pytest.mark.parametrize(
     ("content", "says"),
     [
-        ("Item,Qty,Weight\nbrick,2,15\nrope,1,4\nTotal,,19\n", 'row 4.*19.*34.*"total weight"'),
-        ("Item,Qty,Total weight\nbrick,2,7.5\nTotal,,15\n", "15.*7.5.*whole row"),
-        ("Item,Qty,Weight,Total weight\nbrick,2,7.5,20\n", "row 2.*20.*15"),
-        ("Item,Qty,Weight\nnail,2,0.25\nrope,1,18.75\nTotal,,19\n", "19.*19.25"),
-        ("Item,Qty\nchainsow,1\n", 'row 2.*"chainsaw"'),
-        ("Item,Weight\nanvil,\n", "row 2.*anvil.*weight"),
-        ("Item,Qty\nclub,1.5\n", "row 2: Qty.*whole"),
-        ("Item,Weight\nclub,-1\n", "row 2: Weight"),
-        ("Item,Total weight\nbrick,-1\n", "row 2: Total weight"),
-        ("Item,Weight\nclub,heavy\n", "row 2: Weight.*heavy"),
-        ("Item,Weight\nclub,1-2\n", "row 2: Weight"),
-        ("Item,Weight\na,1 kg\nb,1 lb\n", "row 3.*one unit"),
         ("Item;Weight\nanvil;1.250\n", "1250 or 1.25"),
         ("Item,Qty,Weight\nbrick,2,7,5\n", "row 2.*more cells"),
         ('Item,Weight\n"brick,2\nclub,1\n', "quote"),
-        ("Item,Qty\n,3\n", "row 2.*no item"),
         ("Item,Weight,Item,Weight\nclub,1,oil,2\n", "mean the same"),
         ("Name,Item\nRaven,club\n", "Owner"),
-        ("Item,Place\nclub,wron\n", "wron.*worn"),
         ("Item,Weight,In\na,1,b\nb,1,a\n", "lead back"),
         ("club,1\noil,2\n", "no header"),
+        ("Item,Qty,Weight\nclub,2,2\noil,2,10\nbrick,2,6\n", 'row 4.*"club".*"oil"'),
+        (",".join(["Item", *(f"c{n}" for n in range(201))]) + "\nclub" + ",1" * 201, "200 columns"),
     ],
 )
 def test_what_is_unclear_is_not_guessed(content, says):
@@ -143,10 +132,48 @@ def test_what_is_unclear_is_not_guessed(content, says):
         read(content)
 
 
-def test_a_near_miss_is_refused_where_no_figure_is_required():
-    assert "statue" in read("Item\nstatue\n", "glog-cyberpunk").notes[0]
-    with pytest.raises(LadenError, match='Did you mean "revolver"'):
-        read("Item\nrevolvr\n", "glog-cyberpunk")
+@pytest.mark.parametrize(
+    ("rows", "load", "unweighed", "says"),
+    [
+        ("chainsow,1,", 0, ["chainsow"], 'did you mean "chainsaw"'),
+        ("anvil,1,", 0, ["anvil"], 'not weighed: "anvil"'),
+        ("club,1.5,", 4, [], "row 3: 1.5 .* 2"),
+        ("club,a few,", 2, [], "row 3: Qty.*a few"),
+        ("club,1,-1", 2, [], "row 3: Weight"),
+        ("brick,1,heavy", 0, ["brick"], "row 3: Weight.*heavy"),
+        ("brick,1,1-2", 0, ["brick"], "row 3: Weight"),
+        ("a,1,1 kg\nb,1,1 lb", 1, ["b"], "row 4.*one unit"),
+        (",3,", 0, [], "row 3.*no item"),
+        ("club,1,,wron", 2, [], "wron"),
+        ("brick,2,15\nTotal,,40", 30, [], "row 4.*40.*35"),
+    ],
+)
+def test_an_odd_row_is_read_as_far_as_it_can_be_and_named(rows, load, unweighed, says):
+    party = read(f"Item,Qty,Weight,Place\noil,1,\n{rows}\n")
+    (view,) = party_sheet(party).characters
+    assert (view.stats["load"], view.unweighed) == (5 + load, unweighed)
+    assert re.search(says, "\n".join(party.notes))
+
+
+@pytest.mark.parametrize(
+    ("rows", "load"),
+    [
+        ("brick,2,15\nrope,1,4\nTotal,,19", 19),
+        ("brick,2,15\nrope,1,4\nTotal,,20", 19),
+        ("brick,2,15\nrope,1,4\nTotal,,33", 34),
+        ("oil,2,10\nbrick,2,15", 25),
+        ("oil,2,5\nbrick,2,15\nTotal,,20", 40),  # the total is a plain sum of the column
+        ("oil,2,10\nbrick,2,15\nTotal,,50", 50),
+    ],
+)
+def test_the_catalogue_and_totals_settle_what_a_weight_is_for(rows, load):
+    assert load_of(f"Item,Qty,Weight\n{rows}\n") == load
+
+
+def test_a_near_miss_is_named_where_no_figure_is_required():
+    notes = read("Item\nrevolvr\n", "glog-cyberpunk").notes
+    assert "usual figures" in notes[0]
+    assert 'did you mean "revolver"' in notes[1]
 
 
 def test_a_plain_sum_is_harmless_under_a_clear_header():
@@ -197,7 +224,9 @@ def test_a_merged_owner_has_all_of_its_rows():
     assert read(xlsx("B2:B3", Gear=rows), name="a.xlsx")["Raven"]["load"] == 7
 
 
-@pytest.mark.parametrize(("result", "says"), [("#REF!", "#ref!"), ("", "no saved result")])
+@pytest.mark.parametrize(
+    ("result", "says"), [("#REF!", "#REF!"), ("", "NO SAVED"), (0, "NO SAVED")]
+)
 def test_a_formula_without_a_number_is_not_an_empty_cell(result, says):
     def with_formula_in(cell):
         content = io.BytesIO()
@@ -209,13 +238,41 @@ def test_a_formula_without_a_number_is_not_an_empty_cell(result, says):
         return content.getvalue()
 
     assert load_of(with_formula_in("D2"), name="a.xlsx") == 6
-    with pytest.raises(LadenError, match=f"row 2: Qty.*{says}"):
+    with pytest.raises(LadenError, match=f"row 2: Qty.*B2.*{says}"):
         read(with_formula_in("B2"), name="a.xlsx")
 
 
 def test_a_fraction_that_became_a_date_is_named():
-    with pytest.raises(LadenError, match=r"row 2.*date"):
-        read(xlsx(Gear=[["Item", "Weight"], ["nail", datetime.date(2020, 1, 2)]]), name="a.xlsx")
+    rows = [["Item", "Weight"], ["nail", datetime.date(2020, 1, 2)]]
+    assert re.search("row 2.*date", read(xlsx(Gear=rows), name="a.xlsx").notes[0])
+
+
+@pytest.mark.parametrize("shown", ['0 "kg"', r"0.0\ \k\g", '#,##0.00" kgs.";-0', "0 [$kg]"])
+def test_a_unit_in_a_cells_format_counts_and_so_does_its_indent(shown):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        book.add_worksheet("Empty")
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["Item", "statue", "bag of holding"])
+        sheet.write("B1", "Weight")
+        sheet.write("B2", 1.125, book.add_format({"num_format": shown}))
+        sheet.write("A4", "chain mail", book.add_format({"indent": 1}))
+    assert load_of(content.getvalue(), "dnd5e", "a.xlsx") == Fraction("2.8125") + 15
+
+
+def ods_row(cell, text):
+    name = '<table:table-cell office:value-type="string"><text:p>idol</text:p></table:table-cell>'
+    figure = f"<table:table-cell {cell}><text:p>{text}</text:p></table:table-cell>"
+    return ods(["Item", "Weight"], f"<table:table-row>{name}{figure}</table:table-row>")
+
+
+def test_ods_cells_are_read_as_they_are_shown():
+    metric = ods_row('office:value-type="float" office:value="10"', "10,0 kg")
+    assert load_of(metric, "dnd5e", "a.ods") == 25
+    failed = 'table:formula="of:=1/0" office:value-type="string" office:string-value=""'
+    for cell, text in [(failed, "#DIV/0!"), (failed, "Err:502"), ('table:formula="of:=1"', "")]:
+        with pytest.raises(LadenError, match="formula in B2"):
+            read(ods_row(cell, text), "dnd5e", "a.ods")
 
 
 FAR = '<table:table-row table:number-rows-repeated="1048000"><table:table-cell table:number-columns-repeated="1024"{}/></table:table-row>'  # noqa: E501

@@ -7,6 +7,8 @@ ADVICE = {
     "rules": "Give the rulebook with --rules.",
     "options": "Settle it with --option {thing}=...",
     "catalogues": "Give an equipment list with --catalogue.",
+    "columns": "Or say what it is with --column {thing}=ROLE.",
+    "weights": "Say which with --weights each or --weights total.",
     "force": "To replace it, add --force.",
     "port": "If the port is taken, choose another with --port.",
     "export": "Use `laden export` on it first.",

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, get_args
 
 import click
 
-from laden.base.errors import LadenError, quote
+from laden.base.errors import LadenError, join_words, quote
+from laden.base.names import Names
 from laden.cli.output import warn
+from laden.formats.lists.reading import Basis, Corrections, Reading, RowKind
 from laden.formats.load import load
 
 PATH = click.Path(path_type=Path)
@@ -45,8 +47,60 @@ def settings(pairs: Iterable[str]) -> dict[str, str]:
     return found
 
 
+class ListOptions(TypedDict):
+    """Arguments for `load` and `read_additions`."""
+
+    corrections: Corrections
+    on_reading: Callable[[Reading], None]
+
+
+def corrects_lists(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that correct how a list is read, as `lists`: a ListOptions."""
+
+    @click.option("--show-reading", is_flag=True, help="Show what each row of a list is read as.")
+    @click.option("--column", metavar="TITLE=ROLE", multiple=True, help="What a list's column is.")
+    @click.option(
+        "--row",
+        metavar="NUMBER=KIND",
+        multiple=True,
+        help=f"What a list's row, or rows 4-9, are: {join_words(get_args(RowKind))}.",
+    )
+    @click.option("--owner", metavar="NAME", default="", help="Whose gear a list is.")
+    @click.option("--as-stash/--as-character", default=None, help="What a list's owner is.")
+    @click.option(
+        "--weights",
+        type=click.Choice(get_args(Basis), case_sensitive=False),
+        help="Whether a list's weights are for each thing, or a row's total.",
+    )
+    @wraps(command)
+    def correcting(
+        *,
+        show_reading: bool,
+        column: tuple[str, ...],
+        row: tuple[str, ...],
+        owner: str,
+        as_stash: bool | None,
+        weights: Basis | None,
+        **others: Any,
+    ) -> None:
+        def tell(reading: Reading) -> None:
+            from laden.cli.reading import in_full, summary
+
+            warn("\n".join(in_full(reading) if show_reading else summary(reading)))
+
+        corrections = Corrections(settings(column), _row_kinds(row), owner, as_stash, weights)
+        command(lists=ListOptions(corrections=corrections, on_reading=tell), **others)
+
+    return correcting
+
+
+def _row_kinds(pairs: Iterable[str]) -> dict[str, RowKind]:
+    kinds: Names[RowKind] = Names("kind of row", ((kind, kind) for kind in get_args(RowKind)))
+    return {key: kinds["skipped" if k == "skip" else k] for key, k in settings(pairs).items()}
+
+
 def reads_party(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command FILE..., with --rules, --option and --catalogue, as a loaded `party`.
+    """Give a command FILE..., with the options for reading them, as a loaded `party`.
 
     The paths themselves are in `click.get_current_context().params["files"]`.
     """
@@ -55,12 +109,14 @@ def reads_party(command: Callable[..., None]) -> Callable[..., None]:
     @rules
     @rulings
     @catalogues
+    @corrects_lists
     @wraps(command)
     def loading(
         files: tuple[Path, ...],
         rules: str | None,
         rulings: tuple[str, ...],
         catalogues: tuple[Path, ...],
+        lists: ListOptions,
         **others: Any,
     ) -> None:
         if not files:  # Click fills the later arguments first, so it can't tell which is missing
@@ -69,7 +125,7 @@ def reads_party(command: Callable[..., None]) -> Callable[..., None]:
             if "who" in others and not file.suffix and _is_missing(file):
                 hint = f"To pick a character, write --who {quote(file)}."
                 raise LadenError(f"{file}: there is no such file. {hint}")
-        party = load(*files, rules=rules, options=settings(rulings), catalogues=catalogues)
+        party = load(*files, rules=rules, options=settings(rulings), catalogues=catalogues, **lists)
         for note in party.notes[:20]:
             warn(f"Note: {note}")
         if len(party.notes) > 20:

@@ -26,11 +26,11 @@ def export(party: Party, ending: str) -> bytes:
         case "json":
             return msgspec.json.format(to_json(party_data(party)), indent=2) + b"\n"
         case "csv":
-            from laden.formats.spreadsheet.writing import write_csv
+            from laden.formats.lists.writing import write_csv
 
             return write_csv(party)
         case "xlsx":
-            from laden.formats.spreadsheet.writing import write_xlsx
+            from laden.formats.lists.writing import write_xlsx
 
             return write_xlsx(party)
         case "md":

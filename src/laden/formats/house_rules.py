@@ -15,6 +15,7 @@ from laden.base.names import normalise
 from laden.base.numbers import StatValue, show
 from laden.base.shapes import as_dict
 from laden.formats.sources import SourceFile
+from laden.party.writer import to_toml_value
 from laden.rulebook import extends
 from laden.rulebook.extends import RulebookSource
 from laden.rulebook.rules import Rulebook, Rules, open_rulebook
@@ -101,7 +102,12 @@ def with_lists(book: Rulebook, lists: Iterable[SourceFile]) -> tuple[Rulebook, l
             required = [field.name for field in book.fields.things() if field.spec.required]
             for name, figures in entries.items():
                 missing = [field for field in required if field not in figures]
-                if missing and not book.catalogue.get(name):
+                if known := book.catalogue.get(name):
+                    figures["own"] = False
+                    if known.base != known.name:  # a variant has no entry to add to
+                        figures.update({f: to_toml_value(known.field_values[f]) for f in missing})
+                        figures.setdefault("category", known.base)
+                elif missing:
                     figures["needs"] = missing
             game, rules, items = _split(book.source)
             book = open_rulebook(

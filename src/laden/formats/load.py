@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from os import PathLike
 from pathlib import Path, PureWindowsPath
@@ -17,6 +17,7 @@ from laden.base.names import normalise
 from laden.base.numbers import StatValue
 from laden.base.shapes import as_dict
 from laden.formats import house_rules
+from laden.formats.lists.reading import Corrections, Reading
 from laden.formats.recognise import is_campaign, recognise
 from laden.formats.sources import SourceFile, of_data
 from laden.party.character import Character, Import
@@ -32,6 +33,10 @@ File = str | PathLike[str]
 Upload = tuple[str, bytes]
 """A file's name and contents. No path that it names is opened."""
 Options = Mapping[str, object]
+ListCorrections = Corrections | Mapping[str, Corrections] | None
+"""For every list among the files, or for each by its name."""
+OnReading = Callable[[Reading], None] | None
+"""It is told what was made of each list, also of one whose questions then stop the reading."""
 
 
 class Additions(Struct):
@@ -50,6 +55,8 @@ def load(
     rules: str | Path | Data | None = None,
     options: Options | None = None,
     catalogues: Iterable[File] = (),
+    corrections: ListCorrections = None,
+    on_reading: OnReading = None,
 ) -> Party:
     """Read files of any kind as one party. `rules` and `options` override their own.
 
@@ -59,7 +66,7 @@ def load(
     if len(files) == 1 and not (rules or options or catalogues) and is_campaign(Path(files[0])):
         return _campaign(Path(files[0]))
     book = open_rulebook(rules, Path()) if rules else None
-    sources = _open_all(files)
+    sources = _open_all(files, corrections, on_reading)
     for source in sources:
         if source.rulebook:
             raise LadenError("is a rulebook, not a party.", argument="rules").at(source.where)
@@ -70,12 +77,15 @@ def load_uploads(
     files: Sequence[Upload],
     rules: str | Data | None = None,
     options: Options | None = None,
+    *,
+    corrections: ListCorrections = None,
+    on_reading: OnReading = None,
 ) -> Party:
     """Read named contents as one party, opening no file.
 
     `rules` is the game, to which a house rule among the files is added.
     """
-    sources = _open_all(files)
+    sources = _open_all(files, corrections, on_reading)
     book = None
     if rules:
         game = extends.resolve(_inline(rules, _rulebooks(sources)), None)
@@ -89,12 +99,14 @@ def read_additions(
     *,
     catalogues: Iterable[File | Upload] = (),
     keep_rules: bool = False,
+    corrections: ListCorrections = None,
+    on_reading: OnReading = None,
 ) -> Additions:
     """Read files for a party that has `rules`, and say all that they bring.
 
     With `keep_rules`, the holders are read under `rules` themselves, if they can be.
     """
-    sources = _open_all(files)
+    sources = _open_all(files, corrections, on_reading)
     book, changers = _with_house_rules(rules.book, sources)
     lists = [*_lists_among(sources), *_open_all(catalogues)]
     book, notes = house_rules.with_lists(book, lists)
@@ -142,14 +154,22 @@ def _open(file: File | Upload) -> SourceFile:
     if is_campaign(path):
         return of_data(str(path), party_data(_campaign(path), ids=True))
     with located(path):
-        return replace(recognise(str(path), read_bytes(path)), folder=path.parent)
+        source = recognise(str(path), read_bytes(path))
+    source.folder = path.parent
+    return source
 
 
-def _open_all(files: Iterable[File | Upload]) -> list[SourceFile]:
+def _open_all(
+    files: Iterable[File | Upload],
+    corrections: ListCorrections = None,
+    on_reading: OnReading = None,
+) -> list[SourceFile]:
     """An upload that names a rulebook is given the one that came with it."""
     sources = [*map(_open, files)]
     rulebooks = _rulebooks(sources)
     for source in sources:
+        own = corrections.get(source.where) if isinstance(corrections, Mapping) else corrections
+        source.corrections, source.on_reading = own or Corrections(), on_reading
         if source.folder is None:
             with located(source.where):
                 source.rules = _inline(source.rules, rulebooks)

@@ -16,11 +16,12 @@ _ZIP = b"PK\3\4"
 _JSON_OBJECT = re.compile(rb'\{\s*"[^"]*"\s*:')
 # A browser that saves a site's JSON as a "complete" web page puts it in a page's body.
 _JSON_IN_A_PAGE = re.compile(rb'<(?:body|pre)\b[^<>]*>\s*(?=\{")')
-_TABLES = (".csv", ".tsv", ".tab", ".txt")
+_MARKDOWN = (".md", ".markdown")
+_TABLES = (".csv", ".tsv", ".tab", ".txt", *_MARKDOWN)
 _BOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _GCS = {"profile", "attributes", "rows", "equipment", "traits", "advantages", "skills"}
 _READS = (
-    "Laden reads party files, campaigns, spreadsheets, and characters from Foundry, D&D Beyond,"
+    "Laden reads party files, campaigns, lists of gear, and characters from Foundry, D&D Beyond,"
     " Pathbuilder and GCS."
 )
 _OTHERS = {
@@ -71,12 +72,12 @@ def recognise(where: str, content: bytes) -> SourceFile:
 
         text = content[opening.end() : content.rfind(b"}") + 1].decode(errors="replace")
         return _json(where, unescape(text).encode())
-    if start.startswith(b"<"):
+    if start.startswith(b"<") and ending not in _MARKDOWN:
         raise LadenError(f"is XML or a web page. {_READS}")
     if _JSON_OBJECT.match(start):  # a browser may save it with any ending
         return _json(where, content)
     if content.startswith(_ZIP) or ending in _TABLES:
-        return _spreadsheet(where, content)
+        return _list(where, content, ending)
     if ending in _BOOKS:
         raise LadenError(f"is not a workbook, though it ends in {ending}. If it is text, use .csv.")
     if ending in (".json", ".gcs", ".eqp") or start.startswith(b"{"):
@@ -89,20 +90,23 @@ def recognise(where: str, content: bytes) -> SourceFile:
     return of_data(where, data)
 
 
-def _spreadsheet(where: str, content: bytes) -> SourceFile:
-    from laden.formats.spreadsheet.inventory import read_catalogue, read_inventory
+def _list(where: str, content: bytes, ending: str) -> SourceFile:
+    from laden.formats.lists.inventory import GearList
 
     if content.startswith(_ZIP):
-        from laden.formats.spreadsheet.workbooks import read_workbook as read_tables
+        from laden.formats.lists.workbooks import read_workbook
+
+        sheets = read_workbook(content)
     else:
-        from laden.formats.spreadsheet.text import read_text as read_tables
-    tables = read_tables(content)
-    return SourceFile(
-        where,
-        party=lambda rules: read_inventory(tables, rules.book, PurePath(where).stem),
-        catalogue=lambda book: read_catalogue(tables, book),
-        tool="list",
+        from laden.formats.lists.text import read_text
+
+        sheets = read_text(content, ending)
+    source = SourceFile(where, tool="list")
+    source.party = lambda rules: GearList(where, sheets, rules.book, source.corrections).party(
+        source.on_reading
     )
+    source.catalogue = lambda book: GearList(where, sheets, book, source.corrections).catalogue()
+    return source
 
 
 def _is_party(data: Data) -> bool:

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from laden.base.documents import Data
 from laden.base.names import normalise
+from laden.formats.lists.reading import Corrections, Reading
 from laden.rulebook.rules import Rulebook, Rules
 
 Parsed = tuple[Data, list[str]]
@@ -30,6 +31,8 @@ class SourceFile(Struct):
     rulebook: Data | None = None
     tool: str = ""  # that wrote it, unless that was Laden
     source_id: str = ""  # what that tool knows the character by
+    corrections: Corrections = Corrections()  # of a list
+    on_reading: Callable[[Reading], None] | None = None
     folder: Path | None = None  # where the paths in it lead from; with none, they lead nowhere
 
 

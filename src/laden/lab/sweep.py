@@ -16,7 +16,7 @@ from laden.base.extras import needing
 from laden.base.numbers import StatValue, show
 from laden.base.progress import OnProgress, Reporter
 from laden.explain.bar import band_names
-from laden.formats.spreadsheet.writing import inert
+from laden.formats.lists.writing import inert
 from laden.formula.terms import BOOLEAN, Term, Type
 from laden.lab.columns import Crowd
 from laden.lab.ranges import read_range

@@ -10,8 +10,8 @@ from decimal import Decimal
 from laden.base.errors import LadenError, quote
 from laden.base.names import Names, normalise
 from laden.base.numbers import Number, exact
-from laden.formats.spreadsheet.table import Cell
-from laden.formats.spreadsheet.words import vocabulary
+from laden.formats.lists.lines import Cell, Measure
+from laden.formats.lists.words import vocabulary
 from laden.rulebook.values import Stat
 
 _UNITS = vocabulary(
@@ -20,12 +20,16 @@ _UNITS = vocabulary(
     oz="oz, ounce, ounces",
     g="g, gram, grams",
     gp="gp, gold",
+    sp="sp, silver",
+    cp="cp, copper",
 )
 _FRACTIONS = str.maketrans(
     {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅓": " 1/3", "⅔": " 2/3", "⅛": " 1/8", "\u2212": "-"}
 )
 _NUMBER = r"[-+]?(?:(?:\d+ )?\d+/\d+|[.,]?\d(?:[\d.,]|[ '\u2019]\d{3}(?!\d))*(?:e[-+]?\d+)?)"
 _PART = re.compile(rf"([$€£₽]?) ?({_NUMBER}) ?([^\d\s.,/+-]*)\.?,? ?(?:(?:each|ea\.?)$)?")
+_COUNT = re.compile(r"[x×~]? ?(\d(?:[\d.,]|[ '\u2019]\d{3}(?!\d))*)(?: ?/ ?\d+)?((?![-\d]|d\d).*)")
+_ASIDE = re.compile(r"^[~≈]|(?<=.) ?\([^()]*\)$| total$")  # as in "1 (3 unfolded)"
 _UNSURE = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:([., '\u2019])\d{3})(?:\1\d{3})*(?:(?!\1)([.,])\d*)?")
 _PLAIN = re.compile(r"[-+]?\d*([.,])\d+(?:e[-+]?\d+)?")
@@ -51,13 +55,18 @@ class Amounts:
         self.units: dict[str, str] = {}
         """The unit in which each field was given, of those that have none in the rules."""
 
-    def count(self, cell: Cell) -> Number:
+    def count(self, cell: Cell) -> tuple[Number, str]:
+        """A count, and the words after it, as in "50 ft". Of "3/10" it is what is left."""
+        if isinstance(cell, Measure):
+            return exact(cell.number), cell.unit
         if isinstance(cell, Decimal):
-            return exact(cell)
+            return exact(cell), ""
         if cell.isdecimal() and len(cell) < 10:
-            return int(cell)
-        bare = re.sub(r"^[x×] ?| ?(x|×|pcs\.?|pieces?)$", "", cell.lower())
-        return self._number(bare, whole=True)
+            return int(cell), ""
+        parts = _COUNT.fullmatch(cell[:99].lower())
+        if not parts:
+            raise LadenError(f"{quote(cell)} is not a count.")
+        return self._number(parts[1], whole=True), parts[2].strip()
 
     def figure(self, cell: Cell, field: Stat, unit: str) -> Number:
         """In the field's own unit. `unit` is for a number that has none."""
@@ -69,14 +78,14 @@ class Amounts:
     def _figure(self, cell: Cell, field: Stat, unit: str) -> Number:
         if isinstance(cell, Decimal):
             return self._convert(exact(cell), field, unit)
-        text = " ".join(
-            unicodedata.normalize("NFKC", cell[:99].translate(_FRACTIONS)).lower().split()
-        )
+        if isinstance(cell, Measure):
+            return self._convert(exact(cell.number), field, cell.unit.lower().split()[0].strip("."))
+        plain = unicodedata.normalize("NFKC", cell[:99].translate(_FRACTIONS)).lower()
+        text = " ".join(_ASIDE.sub("", plain).split())
         parts = list(_PART.finditer(text))
         if len(cell) > 80 or "".join(part[0] for part in parts) != text:
-            return field.input_domain.number(
-                cell
-            )  # a name for a number, or else it says what is wrong
+            # It is a name for a number, or else this says what is wrong.
+            return field.input_domain.number(text if len(cell) <= 80 else cell)
         if len(parts) > 1 and not all(part[3] for part in parts):  # as "2 lb 8 oz" has
             raise LadenError(f"{quote(cell)} is not a number. Write one such as 3 or 2.5.")
         return sum(self._convert(self._number(p[2]), field, p[3] or p[1] or unit) for p in parts)
@@ -116,4 +125,6 @@ class Amounts:
                 return usual
         large, small = text.replace(used, ""), text.rstrip("0").rstrip(used)
         small += "0" if small == text else ""
-        raise LadenError(f"{quote(text)} could be {large} or {small}. Write one of those.")
+        raise LadenError(
+            f"{quote(text)} could be {large} or {small}. Write one of those.", code="ambiguous"
+        )

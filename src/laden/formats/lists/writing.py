@@ -14,9 +14,9 @@ from laden.base.errors import LadenError
 from laden.base.names import normalise
 from laden.base.numbers import StatValue, show
 from laden.explain.sheet import ItemView, PartyView, party_sheet
-from laden.formats.spreadsheet.columns import DETAILS, WORKED_OUT, column
-from laden.formats.spreadsheet.inventory import VALUES
-from laden.formats.spreadsheet.words import is_plain
+from laden.formats.lists.inventory import VALUES
+from laden.formats.lists.titles import DETAILS, WORKED_OUT, column
+from laden.formats.lists.words import is_plain
 from laden.party.holder import Holder, Stash
 from laden.party.item import Item, walk
 from laden.party.party import Party
@@ -88,9 +88,9 @@ def _gear(party: Party, view: PartyView) -> Iterator[ExportRow]:
     fields = {}
     for field in sorted(book.fields.things(), key=lambda field: not field.spec.required):
         title = _title(field, field.spec.unit)
-        meaning = column(0, title, book)
+        meaning = column(title, book)
         wanted = field.spec.required or (field.name in given and not field.spec.hidden)
-        if wanted and meaning and meaning.field == field.name and not meaning.basis:
+        if wanted and meaning.field == field.name and not meaning.basis:
             fields[title] = field.name
     results = {f"{_title(v, party.rules.unit(v))}, {WORKED_OUT}": v for v in book.item_columns}
     yield ["Owner", "Item", "Qty", "Place", "Container", *fields, *results, DETAILS]
@@ -102,7 +102,11 @@ def _gear(party: Party, view: PartyView) -> Iterator[ExportRow]:
             place = "stash" if isinstance(holder, Stash) else item.place
             cells = {name: _cell(figures.get(name, "")) for name in fields.values()}
             for field in book.fields.things():
-                if field.spec.required and cells.get(field.name) == "" and not item.kind.entry_name:
+                if (
+                    field.spec.required
+                    and cells.get(field.name) == ""
+                    and not (item.kind.entry_name or item.kind.unweighed)
+                ):
                     cells[field.name] = _cell(stats.get(field.name, ""))
             totals = (stats.get(value.name, "") for value in results.values())
             yield [

@@ -1,0 +1,13 @@
+"""Gear lists as people keep them: spreadsheets, Markdown and plain text.
+
+`text`, `markdown` and `workbooks` turn a file into `lines`. Then, in order:
+
+- `columns` finds the tables, and gives each column a role by its `titles`.
+- `rows` reads each line by itself, with the help of `labels`, `amounts` and `words`.
+- `outline` tells headings and remarks from things, by the rows around them.
+- `owners` and `containers` find whose each thing is, and where.
+- `totals` settles whether a weight is for one thing or for the row.
+- `inventory` runs all of those, and `entries` makes the data of a party file of the rows.
+
+What they decide is a `reading`, which the user can see and correct. `writing` goes the other way.
+"""

@@ -1,0 +1,115 @@
+"""Rows that have been read, as the entries of a party file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from laden.base.documents import Data
+from laden.base.errors import Mistakes, join_words, quote
+from laden.formats.lists.rows import ListRow
+from laden.formats.matching import match_entry
+from laden.party.entries import EntryReader
+from laden.rulebook.rules import Rulebook
+
+Contents = Mapping[ListRow | None, list[ListRow]]
+
+
+def party_data(book: Rulebook, rows: list[ListRow], owners: Mapping[str, bool]) -> Data:
+    """`owners` says of each whether it is a stash."""
+    inside: dict[ListRow | None, list[ListRow]] = {None: []}
+    for row in rows:
+        if row.is_gear and row.count:
+            inside.setdefault(row.parent if row.parent and row.parent.count else None, []).append(
+                row
+            )
+    characters: dict[str, dict[str, list[Data]]] = {o: {} for o in owners if not owners[o]}
+    stashes: dict[str, list[Data]] = {owner: [] for owner in owners if owners[owner]}
+    for row in inside[None]:
+        if owners[row.owner]:
+            stashes[row.owner] += _stacks(book, row, inside)
+        else:
+            place = "dropped" if row.place == "stash" else row.place
+            characters[row.owner].setdefault(place, []).extend(_stacks(book, row, inside))
+    return {"characters": characters, "stashes": stashes}
+
+
+def _stacks(book: Rulebook, row: ListRow, inside: Contents) -> list[Data]:
+    first, *rest = (_entry(book, row, figures) | {"count": n} for n, figures in _evenly(book, row))
+    if row.details:  # it is checked here, so that a mistake can name its row
+        mistakes = Mistakes()
+        EntryReader(book, mistakes).item(first, "carried", "")
+        row.questions += mistakes
+    if row not in inside:
+        return [first, *rest]
+    contents = [entry for each in inside[row] for entry in _stacks(book, each, inside)]
+    if first["count"] == 1 or (row.details.get("all") and not rest):
+        return [first | {"contents": contents}, *rest]
+    # A list's counts are of all that there is, so only one of like containers is filled.
+    return [
+        first | {"contents": contents, "count": 1},
+        first | {"count": first["count"] - 1},
+        *rest,
+    ]
+
+
+def _entry(book: Rulebook, row: ListRow, figures: Data) -> Data:
+    if not row.exported:
+        return match_entry(book, row.name, figures, ids=[row.entry.name] if row.entry else [])
+    named = {"item": row.entry.name} if row.entry else {"name": row.name}
+    details = {key: value for key, value in row.details.items() if key not in ("own", "all")}
+    is_bare = not (row.entry or details or figures.keys() - {"price"})
+    return named | figures | details | ({"builtin_unweighed": True} if is_bare else {})
+
+
+def _evenly(book: Rulebook, row: ListRow) -> Iterator[tuple[int, Data]]:
+    """10 lb for three is two of 3.3333 and one of 3.3334, so that the load stays 10."""
+    for field, figure in row.figures.items():
+        if type(figure) is Fraction and field != "price":
+            domain = book.item[field].input_domain
+            step = (figure % domain.step and domain.rounds_to) or domain.step
+            steps, over = divmod(figure * row.count // step, row.count)
+            if over:
+                yield row.count - over, row.figures | {field: steps * step}
+                yield over, row.figures | {field: (steps + 1) * step}
+                return
+    yield row.count, row.figures
+
+
+def is_weighed(book: Rulebook, row: ListRow) -> bool:
+    return not any(key.endswith("unweighed") for key in _entry(book, row, row.figures))
+
+
+def unknown_things(book: Rulebook, rows: list[ListRow]) -> list[str]:
+    """Notes on the things that have neither an entry nor figures."""
+    bare = {
+        row.name: row
+        for row in rows
+        if row.is_gear
+        and row.count
+        and not (row.entry or row.details or row.figures.keys() - {"price"})
+    }
+    if not bare:
+        return []
+    outcome = (
+        "given the usual figures" if is_weighed(book, next(iter(bare.values()))) else "not weighed"
+    )
+    notes = [f"not in the catalogue, and {outcome}: {first_few([*map(quote, bare)], 12)}."]
+    return notes + list(_near_misses(book, list(bare)[:50]))
+
+
+def _near_misses(book: Rulebook, names: list[str]) -> Iterator[str]:
+    from rapidfuzz import fuzz, process
+
+    known = list(book.catalogue.names)
+    for name in names:
+        near = process.extractOne(
+            name, known, scorer=fuzz.ratio, processor=str.lower, score_cutoff=85
+        )
+        if near:
+            yield f"for {quote(name)}, did you mean {quote(near[0])}?"
+
+
+def first_few(names: list[str], most: int) -> str:
+    more = [f"{len(names) - most:,} more"] if len(names) > most else []
+    return join_words(names[:most] + more, "and")

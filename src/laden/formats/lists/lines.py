@@ -1,0 +1,54 @@
+"""A file as lines of cells, whatever its format."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import Struct
+
+CELLS = 5_000_000  # in one file, with the empty ones between
+ROWS = 250_000  # that are not blank
+
+
+class Measure(Struct, frozen=True):
+    """A workbook's number, with the unit that its format shows."""
+
+    number: Decimal
+    unit: str
+
+    def __str__(self) -> str:
+        return f"{self.number:f} {self.unit}"
+
+
+Cell = str | Decimal | Measure
+"""A workbook's number is a Decimal, since it needs no guess at its decimal mark."""
+
+
+class Line(Struct):
+    """A row of a table, or a line of text, which has one cell."""
+
+    number: int
+    cells: list[Cell]
+    form: Literal["row", "header", "heading", "bullet", "text"] = "row"
+    depth: int = 0  # how far it is indented, or a heading's level
+    strong: bool = False  # set off as headings are, such as in bold
+    struck: bool = False
+    merged: dict[int, Cell] | None = None  # by column, the cells that it shares with a row above
+
+
+class Worksheet(Struct):
+    """The lines that are not blank."""
+
+    lines: list[Line]
+    name: str = ""  # of a workbook's sheet
+    separator: str = ""  # of a CSV file
+    document: bool = False  # Markdown or plain text, which may have much that is not gear
+
+
+def text_of(cell: Cell) -> str:
+    return f"{cell:f}" if isinstance(cell, Decimal) else str(cell)
+
+
+def indent_of(text: str) -> int:
+    return len(text[: len(text) - len(text.lstrip())].expandtabs(4)) if text.strip() else 0

@@ -1,0 +1,129 @@
+"""Reading Markdown, with the wiki links and comments of Obsidian."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from laden.base import limits
+from laden.base.errors import LadenError
+from laden.formats.lists.lines import Line, Worksheet, indent_of
+from laden.formats.lists.text import plain_lines
+
+CHARACTERS = 500_000
+CELL_LENGTH = 1_000  # after which the rest of a cell or a line is not read
+
+_HIDDEN = re.compile(r"\A---\n.*?\n---$|<!--.*?(?:-->|\Z)|%%.*?(?:%%|\Z)", re.DOTALL | re.MULTILINE)
+_WIKI_LINK = re.compile(r"!?\[\[([^\[\]\n]*)\]\]")
+_MARKUP = re.compile(r"[*_~`\[<&\\]")
+_CHECKBOX = re.compile(r"^\[[ xX]\] +|^\[!\w+\][-+]? *")
+_RULE = re.compile(r"[-:= ]*")
+
+_blocks = MarkdownIt("commonmark", {"maxNesting": 4 * limits.NESTING}).enable("table")
+_blocks.disable(["code", "html_block", "inline"])
+_inline = MarkdownIt("commonmark").enable("strikethrough")
+
+
+def read_markdown(text: str) -> Worksheet:
+    if len(text) > CHARACTERS:
+        raise LadenError(
+            f"has over {CHARACTERS:,} characters. Put the gear in a file of its own.", code="limit"
+        )
+    # A comment between two rows would end their table, so its lines go, but not their numbers.
+    marked = _HIDDEN.sub(lambda found: "\0" + "\n\0" * found[0].count("\n"), text)
+    kept = {
+        number: _WIKI_LINK.sub(_link_text, line.replace("\0", ""))
+        for number, line in enumerate(marked.split("\n"), 1)
+        if "\0" not in line or line.replace("\0", "").strip()
+    }
+    numbers = list(kept)
+    lines = [line for line in _lines(_blocks.parse("\n".join(kept.values()))) if not _is_rule(line)]
+    for line in lines:
+        line.number = numbers[line.number]
+    return Worksheet(lines, document=True)
+
+
+def _link_text(link: re.Match[str]) -> str:
+    target, _, shown = link[1].partition("|")
+    return (shown or re.split("[/#]", target)[-1]).strip()
+
+
+def _lines(tokens: list[Token]) -> Iterator[Line]:
+    """Their numbers count from 0."""
+    depth, row = 0, list[str]()
+    for n, token in enumerate(tokens):
+        start = token.map[0] if token.map else 0
+        if token.type.startswith("list_item"):
+            depth += token.nesting
+            if token.level > 2 * limits.NESTING:
+                raise LadenError(f"has lists nested over {limits.NESTING} deep.", code="limit")
+        elif token.type == "tr_open":
+            opening, row = token, []
+        elif token.type == "tr_close" and opening.map:
+            line = _line(opening.map[0], row)
+            line.form = "header" if tokens[n - 1].tag == "th" else "row"
+            yield line
+        elif token.type == "fence" and not token.info:  # as lists are pasted into chat
+            for line in plain_lines(token.content.split("\n")):
+                line.number += start
+                yield line
+        elif token.type == "inline" and tokens[n - 1].tag in ("th", "td"):
+            row.append(token.content)
+        elif token.type == "inline":
+            is_bullet = n > 1 and tokens[n - 2].type == "list_item_open"
+            yield from _paragraph(start, token.content, tokens[n - 1].tag, depth, is_bullet)
+
+
+def _paragraph(start: int, content: str, tag: str, depth: int, is_bullet: bool) -> Iterator[Line]:
+    texts = content.split("\n")
+    for n, text in enumerate(texts):
+        if text.lstrip().startswith("|"):  # a table that is not quite well formed
+            yield _line(start + n, text.strip().strip("|").split("|"))
+            continue
+        line = _line(start + n, [_CHECKBOX.sub("", text.strip())])
+        if tag != "p" and len(texts) == 1 and not depth:
+            line.form, line.depth = "heading", int(tag[1])
+        elif is_bullet and not n:
+            line.form, line.depth = "bullet", depth
+        else:
+            # A line in bold that follows a list with no gap is still a heading.
+            line.form, line.depth = "text", depth + 1 if depth and not line.strong else 0
+        yield line
+
+
+def _line(number: int, texts: list[str]) -> Line:
+    line = Line(number, [])
+    for text in texts:
+        plain, tag = _plain(text.strip()[:CELL_LENGTH])
+        if not any(line.cells):
+            line.strong, line.struck = tag == "strong", tag == "s"
+            bare = plain.lstrip("\u00a0\u2003↳└├─→> ") if len(texts) > 1 else plain
+            line.depth, plain = indent_of(" " * (len(plain) - len(bare)) + bare), bare
+        line.cells.append(" ".join(plain.split()))
+    return line
+
+
+def _plain(text: str) -> tuple[str, str]:
+    """Text without its markup or what is struck out, and the tag that is around it, if any."""
+    if not _MARKUP.search(text):
+        return text, ""
+    shown, struck, tags, bold = "", "", list[str](), True
+    for token in _inline.parseInline(text)[0].children or ():
+        if token.nesting:
+            tags = [*tags, token.tag] if token.nesting > 0 else tags[:-1]
+        elif "s" in tags:
+            struck += token.content
+        elif token.type != "image":
+            content = " " if token.type == "html_inline" else token.content
+            shown += content
+            bold &= "strong" in tags or not content.strip(": ")
+    if struck and not re.match(r"[\s*_]*[^\W_]", shown):  # at most a remark is left
+        return struck + shown, "s"
+    return shown, "strong" if bold else ""
+
+
+def _is_rule(line: Line) -> bool:
+    return line.form != "header" and all(_RULE.fullmatch(str(cell)) for cell in line.cells)

@@ -1,0 +1,84 @@
+"""Reading text: CSV, TSV, Markdown, or a thing on each line."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from itertools import islice
+
+from charset_normalizer import from_bytes
+
+from laden.base.errors import LadenError
+from laden.formats.lists.columns import HEADER_ROWS
+from laden.formats.lists.lines import CELLS, Cell, Line, Worksheet, indent_of
+from laden.formats.lists.titles import familiarity
+
+_INERT = re.compile(r"^'(?='*[-=+@])")  # the apostrophe that keeps text from being a formula
+_MARKDOWN = re.compile(r"^(#{1,6} \w|\*\*\w|```| *\|? *:?-+:? *\|)|\[\[\w", re.MULTILINE)
+_BULLET = re.compile(r"^(?:[-*+•·◦▪\u2013]|\d{1,3}[.)]) +(?:\[[ xX]\] +)?")
+
+
+def read_text(content: bytes, ending: str) -> list[Worksheet]:
+    """The separator is the one under which a header makes most sense."""
+    found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
+    text = io.StringIO(str(found or "").removeprefix("\ufeff"), newline=None).read()
+    if not text or "\0" in text:
+        raise LadenError(
+            "is not text that Laden can read. Save it again in UTF-8.", code="unreadable"
+        )
+    if sum(map(text.count, ",;\t\n")) > CELLS:
+        raise LadenError(f"has over {CELLS:,} cells. Split it up.", code="limit")
+    if ending in (".md", ".markdown") or (ending == ".txt" and _MARKDOWN.search(text)):
+        from laden.formats.lists.markdown import read_markdown
+
+        return [read_markdown(text)]
+
+    top = list(islice(io.StringIO(text), HEADER_ROWS))
+    try:
+        rows = {
+            each: list(csv.reader(top, delimiter=each, skipinitialspace=True)) for each in ",;\t|"
+        }
+    except csv.Error as error:
+        raise LadenError(f"{error}. Look for a stray quote.", code="unreadable") from None
+    sense = {each: max(map(familiarity, rows[each])) for each in rows}
+    if max(sense.values()) > 2:
+        return [_table(text, max(sense, key=sense.__getitem__))]
+    # With no header to go by, it is the one that splits most lines. Commas may be part of names.
+    split = {each: sum(len(row) > 1 and bool(row[0]) for row in rows[each]) for each in "\t;,"}
+    separator = max(split, key=split.__getitem__)
+    if ending != ".txt" or (separator == "\t" and 2 * split[separator] > len(top)):
+        return [_table(text, separator if split[separator] else ",")]
+    return [Worksheet(plain_lines(text.split("\n")), document=True)]
+
+
+def plain_lines(texts: list[str]) -> list[Line]:
+    lines: list[Line] = []
+    for number, text in enumerate(texts, 1):
+        bare, bullets = _BULLET.subn("", " ".join(text.split()))
+        if re.search(r"\w", bare):
+            lines.append(Line(number, [bare], "bullet" if bullets else "text", indent_of(text)))
+    return lines
+
+
+def _table(text: str, separator: str) -> Worksheet:
+    # A quote that is never closed would swallow every row after it, and this last one too.
+    source = [*io.StringIO(f"{text}\n\n")]
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    lines: list[Line] = []
+    number, start, row = 0, 0, list[str]()
+    try:
+        for number, row in enumerate(reader, 1):
+            if any(cells := list[Cell](_INERT.sub("", " ".join(cell.split())) for cell in row)):
+                depth = indent_of(source[start].lstrip(separator).removeprefix('"'))
+                lines.append(Line(number, cells, depth=depth))
+            start = reader.line_num
+    except csv.Error as error:
+        problem = LadenError(f"{error}. Look for a stray quote.", code="unreadable")
+        raise problem.at(f"row {number + 1}") from None
+    if row:
+        raise LadenError(
+            "a quote is never closed. Close it, or if the file is cut short, save it again.",
+            code="unreadable",
+        ).at(f"row {number}")
+    return Worksheet(lines, separator=separator)

@@ -1,0 +1,101 @@
+"""Words that people put in lists."""
+
+from __future__ import annotations
+
+import re
+
+from laden.base.names import normalise
+
+
+def vocabulary(**meanings: str) -> dict[str, str]:
+    """Each of some comma-separated words, as its key, with what it means."""
+    return {normalise(word): role for role, words in meanings.items() for word in words.split(",")}
+
+
+def _set(words: str) -> set[str]:
+    return set(words.split())
+
+
+NOTHING = {"-", "--", "---", "\u2013", "\u2014", "neg", "neg.", "negligible", "none", "nil"}
+BLANK = {"", "n/a", "?"}
+YES = {"yes", "y", "true", "x", "1", "on", "✓", "✔", "☑", "✅"}
+NO = {"no", "n", "false", "0", "off", "☐", *NOTHING}
+PLACES = vocabulary(
+    worn="worn, wearing, wear, equipped, on body, body, head, torso, neck, feet, legs, finger",
+    held="held, holding, hand, hands, in hand, main hand, off hand, left hand, right hand,"
+    " both hands, wielded, wielding",
+    carried="carried, carry, carrying, on person, on my person, on me, person, self, inventory,"
+    " stowed, packed, loose, readied, unequipped, belt, on belt, back, hip, shoulder, slung,"
+    " sheathed, pocket, pockets, backpack, pack, bag, pouch, belt pouch, sack, satchel, rucksack,"
+    " quiver, holster",
+    dropped="dropped, ground, on the ground, floor, not carried, left behind, home, at home, camp,"
+    " at camp, storage, in storage, stored, bank, in the bank",
+    stash="stash, stashed",
+)
+BAGS = _set(
+    "backpack pack bag bags pouch sack satchel rucksack haversack knapsack quiver case chest box"
+    " crate barrel basket purse saddlebag saddlebags bandolier"
+)
+GONE = _set("sold used consumed lost destroyed spent gone")
+NOBODY = vocabulary(
+    stash="stash, party, party loot, party stash, loot, nobody, unclaimed, shared, ?"
+)
+MONEY = _set("money coin coins coinage currency cash wealth funds")
+GEAR = MONEY | _set(
+    "inventory equipment gear item items possessions belongings stuff loot treasure valuables"
+    " weapon weapons armor armour ammo ammunition tools consumables supplies provisions clothing"
+    " outfit bags containers potions scrolls misc miscellaneous other"
+)
+_BESIDE_GEAR = _set(
+    "adventuring adventure general magic magical slotted mundane personal main basic"
+    " starting current list and of my the s worn equipped carried held wielded clothes food gems"
+    " kits shields contents"
+)
+LIMITS = vocabulary(
+    limit="capacity, carrying capacity, carry capacity, max, max load, max weight, maximum, limit,"
+    " remaining, encumbrance, encumbered, heavily encumbered, push/drag, push/drag/lift, str"
+)
+NOT_OWNED = _set("shopping wishlist wish wanted buy todo sold lost spent")
+NOT_GEAR = _set(
+    "spells spell cantrips spellcasting features"
+    " feats abilities skills proficiencies languages attacks actions traits personality backstory"
+    " background quests notes capacity ledger log history"
+)
+_TOTALS = _set("total totals subtotal sum summe gesamt")
+_BESIDE_TOTALS = GEAR | _set(
+    "grand sub weight wt load carried worn bulk slots value cost lb lbs kg party all for of s in"
+    " current"
+)
+
+
+def place_of(text: str) -> str | None:
+    return PLACES.get(normalise(text)) if text else None
+
+
+def words_of(label: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", label[:400].casefold()))
+
+
+def is_total(label: str, owners: set[str]) -> bool:
+    """True of "Total weight" and "Raven's total", but not of "Total Recall"."""
+    words = words_of(label)
+    return bool(words & _TOTALS) and words - _TOTALS - _BESIDE_TOTALS <= owners
+
+
+def is_category(label: str) -> bool:
+    """True of "Weapons" and "Worn equipment", but not of "Smith's tools"."""
+    words = words_of(label)
+    return bool(words & GEAR) and words <= GEAR | _BESIDE_GEAR
+
+
+def place_in(heading: str) -> str | None:
+    """The place that a heading such as "Worn equipment" names."""
+    words = [word for word in re.findall(r"\w+", heading[:400].casefold()) if word not in GEAR]
+    first = place_of(words[0]) if words and {*words} <= _BESIDE_GEAR else None
+    return place_of(heading) or place_of(" ".join(words)) or first
+
+
+def is_plain(name: str) -> bool:
+    """Whether a name can't be taken for a total, a heading, a tick or an empty cell."""
+    odd = name.lower() in BLANK | YES | NO or normalise(name) in LIMITS or " #" in name
+    return not (odd or is_category(name) or words_of(name) & _TOTALS or not normalise(name))
