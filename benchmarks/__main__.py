@@ -10,7 +10,7 @@ import click
 
 import laden
 
-TOPICS = ["engine", "imports", "campaign", "clock", "optimise", "columns", "web"]
+TOPICS = ["engine", "imports", "campaign", "clock", "optimise", "bags", "columns", "web"]
 
 
 @click.command()

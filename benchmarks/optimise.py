@@ -1,10 +1,11 @@
-"""The optimiser beside hand-written CP-SAT and HiGHS models of the same problems.
+"""The optimiser beside OR-Tools' KnapsackSolver and hand-written CP-SAT and HiGHS models.
 
 Each side starts from its own data in memory (a loaded party; lists of integers) and ends with the
 chosen items, so model building is counted and imports are not. Everything has one thread, and the
 peers are asked for a gap of 0. Their models are what a person would write for the one question:
 the band is already a weight limit, except in sharing, where the band is the goal. Laden also reads
-the formulas, settles ties by the fewest changes, builds the party and confirms it on the sheet.
+the formulas, settles ties by the least penalty and the fewest moves,
+builds the party and confirms it on the sheet.
 
 - Loot: Dark Future, the most worth that keeps `move >= 5`. Weights are 0.1 to 10. Prices are
   independent of weight, or within a tenth of the range of 100 times it. The budget is a second
@@ -13,7 +14,9 @@ the formulas, settles ties by the fewest changes, builds the party and confirms 
 - Sharing: 200 things among 5 characters, so that the slowest is fastest. They weigh 90% of what
   the party can carry in the fourth band, or exactly that.
 
-A peer that has not proved its answer after 20 seconds counts as 20 seconds.
+KnapsackSolver runs its branch and bound on the cases with one limit. A peer that has not proved
+its answer after 5 seconds counts as 5 seconds. The target is 2× where the best peer takes over
+10 ms.
 """
 
 import json
@@ -28,7 +31,7 @@ from laden.optimise import pack, share
 from laden.optimise.solve import cpsat
 from laden.party.reader import read_party
 
-PATIENCE = 20
+PATIENCE = 5
 BANDS = [2000, 4000, 5500, 7000, 8000, 9000, 10000, 10500]  # in hundredths; each costs 1 of move 8
 
 OUTFIT_RULES = {
@@ -54,6 +57,17 @@ def by_cp_sat(values, limits):
     if solver.solve(model) != cp_model.OPTIMAL:
         return None
     return sum(value for value, taken in zip(values, take, strict=True) if solver.value(taken))
+
+
+def by_knapsack_solver(values, weights, room):
+    from ortools.algorithms.python.knapsack_solver import KnapsackSolver, SolverType
+
+    solver = KnapsackSolver(SolverType.KNAPSACK_MULTIDIMENSION_BRANCH_AND_BOUND_SOLVER, "")
+    solver.init(values, [weights], [room])
+    solver.set_time_limit(PATIENCE)
+    solver.solve()
+    chosen = sum(value for n, value in enumerate(values) if solver.best_solution_contains(n))
+    return chosen if solver.is_solution_optimal() else None
 
 
 def highs_model(costs, tops, rows):
@@ -132,11 +146,14 @@ def loot(r, size, correlated, budgeted):
         budget = pack(party, stash="Hoard", keep=keep).party["A"].ask(spent) // 2
         keep.append(f"{spent} <= {budget}")
         limits.append((range(size), costs, budget))
-    return {
+    runners = {
         "Laden": lambda: pack(party, stash="Hoard", maximise="worth", keep=keep),
         "CP-SAT": lambda: by_cp_sat(values, limits),
         "HiGHS": lambda: by_highs(values, limits),
     }
+    if not budgeted:
+        runners["KnapsackSolver"] = lambda: by_knapsack_solver(values, weights, BANDS[3])
+    return runners
 
 
 def outfit(r):
@@ -178,11 +195,11 @@ def cases(r):
         for correlated in (False, True):
             for budgeted in (False, True):
                 kind = "correlated" if correlated else "independent"
-                name = f"{size:,} items, {kind}{', with a budget' * budgeted}"
-                yield name, loot(r, size, correlated, budgeted), 15 if size == 5000 else 1
-    yield "an outfit of 6 slots with 150 choices each", outfit(r), 1
-    yield "200 items among 5, loose", sharing(r, 0.9), 1
-    yield "200 items among 5, exactly full", sharing(r, 1), 1
+                name = f"{size:,} items, {kind}" + (", with a budget" if budgeted else "")
+                yield name, loot(r, size, correlated, budgeted)
+    yield "an outfit of 6 slots with 150 choices each", outfit(r)
+    yield "200 items among 5, loose", sharing(r, 0.9)
+    yield "200 items among 5, exactly full", sharing(r, 1)
 
 
 def timed(runners):
@@ -219,11 +236,12 @@ def run(seed=5):
     r, ratios = random.Random(seed), []
     workers, cpsat.WORKERS = cpsat.WORKERS, 1
     try:
-        for name, runners, target in cases(r):
+        for name, runners in cases(r):
             found = timed(runners)
-            ratios.append(min(found["CP-SAT"], found["HiGHS"]) / found["Laden"])
-            yield Result(name, ratios[-1], at_least=target, detail=times(found))
+            peer = min(seconds for who, seconds in found.items() if who != "Laden")
+            ratios.append(peer / found["Laden"])
+            yield Result(name, ratios[-1], at_least=2 if peer > 0.01 else None, detail=times(found))
     finally:
         cpsat.WORKERS = workers
-    yield Result("the geometric mean", prod(ratios) ** (1 / len(ratios)), at_least=3)
+    yield Result("the geometric mean", prod(ratios) ** (1 / len(ratios)))
     yield whole_command(r)

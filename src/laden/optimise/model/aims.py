@@ -62,20 +62,22 @@ def goal_node(goal: Goal, term: Term, models: Sequence[Specialised]) -> Node:
         return models[0].pool.choices.sum({}, nodes) if goal.summed else g.least(*nodes)
 
 
-def penalties(question: Question, goals: list[Node], models: Sequence[Specialised]) -> list[Node]:
-    """The slowest character's pace, then the sum of all paces, then the lightest bands."""
-    book, found = question.party.rules.book, []
-    if book.slowest:
-        paces = [model(book.slowest.term.node) for model in models]
-        lowest = g.least(*paces)
+def steps(model: Specialised) -> list[Node]:
+    """A character's pace, and how light their band is, as far as the rulebook has these."""
+    book = model.character.rules.book
+    pace = [model(book.slowest.term.node)] if book.slowest else []
+    return pace + ([g.neg(model(band_of(book.bar)))] if book.bar else [])
+
+
+def penalties(steps: list[list[Node]], goals: list[Node]) -> list[Node]:
+    """The lowest pace, unless that is a goal, then the sum of the paces, then of the bands."""
+    kinds = list(zip(*steps, strict=True))
+    found = [g.add(*nodes) for nodes in kinds]
+    if kinds and len(steps) > 1:
+        lowest = g.least(*kinds[0])
         if not any(goal.op == lowest.op and goal.args == lowest.args for goal in goals):
-            found.append(lowest)
-        if len(paces) > 1:
-            found.append(g.add(*paces))
-    if book.bar:
-        band = band_of(book.bar)
-        found.append(g.add(*(g.neg(model(band)) for model in models)))
-    return found
+            found.insert(0, lowest)
+    return [node for node in found if node not in goals]
 
 
 def things_dropped(pool: Pool, worth_counts: bool) -> Node:

@@ -22,7 +22,7 @@ class Columns:
     def __init__(self, fields: Sequence[tuple[int | None, ...]]) -> None:
         self.fields = fields
         self.read: dict[int, tuple[Node, Node]] = {}
-        self.arrays: dict[Node, Array | None] = {}
+        self.arrays: dict[object, Array | None] = {}
 
     def field(self, index: int) -> tuple[Node, Node]:
         """Whether a field was given, and its value."""
@@ -44,11 +44,17 @@ class Columns:
 
     def array(self, root: Node) -> Array | None:
         """A node's value for each thing, or None if it depends on what is chosen."""
-        if root not in self.arrays:
+        # Each spot writes out the same formulas anew, so they are known by their structure.
+        steps = {node: n for n, node in enumerate(g.ordered([root]))}
+        key = tuple(
+            node.low if node.known else (node.op, *map(steps.get, node.args)) if node.args else node
+            for node in steps
+        )
+        if key not in self.arrays:
             found = over_arrays(root, len(self.fields))
             wide = _holding(root.low, root.high)
-            self.arrays[root] = None if found is None else found.astype(wide, copy=False)
-        return self.arrays[root]
+            self.arrays[key] = None if found is None else found.astype(wide, copy=False)
+        return self.arrays[key]
 
 
 def _holding(low: int, high: int) -> Any:

@@ -86,6 +86,7 @@ class Demands:
         self.goals = [aims.goal_node(goal, term, self.models) for goal, term in pairs]
         self.first_aims = [g.neg(self._cost())] if question.is_shopping_list else []
         self.first_aims += self.goals
+        self.steps = list(map(aims.steps, self.models))
         self.ties = [tie for tie in self._ties() if not tie.known]
         self.effort, self.tidy_ups = aims.tidy_ups(pool)
 
@@ -96,7 +97,7 @@ class Demands:
             yield g.neg(aims.outfit_changes(pool, taken_off=False, put_on=True))
         if question.drop:
             yield g.neg(aims.things_dropped(pool, any(goal.is_loot for goal in question.goals)))
-        yield from aims.penalties(question, self.goals, self.models)
+        yield from aims.penalties(self.steps, self.goals)
         if not question.is_shopping_list:
             yield g.neg(self._cost())
 
@@ -111,7 +112,9 @@ class Demands:
             conditions=[*self.links, *(demand.node for demand in demands)],
             aims=[*self.first_aims, *self.ties] if goals is None else goals,
             goal_count=len(self.first_aims if goals is None else goals),
+            steps=self.steps if goals is None else [],
             tidy_ups=self.tidy_ups if goals is None else [],
+            before=pool.start,
             effort=self.effort,
             blocks=pool.blocks,
             bags={n: (s.above, s.bag) for n, s in enumerate(pool.spots) if s.bag != NOWHERE},

@@ -17,7 +17,7 @@ from laden.optimise.solve.totals import TooLarge
 from laden.optimise.solve.translation import Translation
 
 WORKERS = 8  # each has its own strategy, which helps even on fewer cores
-FIRST_TRY = 0.05  # CP-SAT's "deterministic seconds" for one worker, whose answers never vary
+FIRST_TRY = 0.15  # CP-SAT's "deterministic seconds" for one worker, whose answers never vary
 GRACE = 5  # seconds to wait for a solver that was told to stop
 HOPELESS = 500_000  # variables. With more, it would only spend gigabytes on an answer in hand
 _POLL = 0.05
@@ -62,7 +62,9 @@ def cp_sat(
         options.num_workers, options.max_time_in_seconds = workers, 2 * deadline.left + GRACE
         options.absolute_gap_limit, options.catch_sigint_signal = 0, False
         if workers == 1:
-            options.max_deterministic_time, options.linearization_level = FIRST_TRY, 2
+            # Most models are solved sooner than they would be presolved.
+            options.max_deterministic_time, options.cp_model_presolve = FIRST_TRY, False
+            options.cp_model_probing_level = options.symmetry_level = 0
         status = _watched(solver, model, Reporting(), deadline)
         if status == cp_model.MODEL_INVALID:
             raise TooLarge

@@ -76,6 +76,10 @@ def solve_linear(
         # The last tidy-up prefers one bin to another, which hides that they are alike.
         # It is only for looks, so it can go unsettled.
         tries.insert(1, (fill_bins, len(aims) - 1))
+    if len(aims) > 1:  # the later aims can fill the bins too tightly to be packed
+        tries.insert(-1, (fill_bins, 1))
+    if len(problem.conditions) < 2:
+        tries = tries[-1:]
     programs: dict[int, tuple[Weighted, LinearProgram | None]] = {}
     answers: list[Array] = []
     bounds: list[int] = []
@@ -90,7 +94,8 @@ def solve_linear(
         if found := solver(program, deadline):
             if found.proved:
                 found.bound = None if found.bound is None else merged.first_aim(found.bound)
-                return found, len(aims) if merged.count == count else merged.count
+                only_looks = problem.tidy_ups and merged.count == len(aims) - 1
+                return found, len(aims) if only_looks else merged.count
             if found.answer is not None:
                 answers.append(found.answer)
             if found.bound is not None:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable
-from itertools import groupby, islice, product
+from collections.abc import Iterable, Sequence
+from itertools import groupby, islice, product, takewhile
 
 from laden.formula import graph as g
 from laden.formula.graph import Node
@@ -19,27 +19,32 @@ _PIECES = 8
 def simplified(conditions: Iterable[Node]) -> list[Node]:
     """The same conditions, in as many parts as possible. A limit is `le(linear, const)`."""
     rewriting = _Rewriting()
-    parts = g.ordered((rewriting.at_most(each, -1, -1, 0) for each in conditions), _conjuncts)
+    return _parts([rewriting.at_most(each, -1, -1, 0) for each in conditions])
+
+
+def reaching(node: Node, values: Iterable[int]) -> list[list[Node]]:
+    """For each value, the simplified conditions for a node to be at least that."""
+    rewriting = _Rewriting()
+    return [_parts([rewriting.at_most(node, -1, -value, 0)]) for value in values]
+
+
+def _parts(conditions: list[Node]) -> list[Node]:
+    parts = g.ordered(conditions, _conjuncts)
     found: dict[object, Node] = {}
     for part in (_by_bisection(part) for part in parts if part.op != "and"):
         # Of two limits on the same amount, only the lower matters.
-        key = _amount(part)
+        key = amount_of(part)
         if found.setdefault(key, part) is not part and part.args[1].low < found[key].args[1].low:
             found[key] = part
     return [part for part in found.values() if not part.low]
 
 
-def identity(conditions: list[Node]) -> object:
-    """Something that is equal for two lists of the same limits, though their nodes differ."""
-    return frozenset(
-        (_amount(each), each.args[1].low if is_limit(each) else 0) for each in conditions
-    )
-
-
-def _amount(condition: Node) -> object:
-    """What a limit is a limit on. Any other condition stands for itself."""
-    form = linear(condition.args[0]) if is_limit(condition) else None
-    return (frozenset(form.factors.items()), form.constant) if form else condition
+def amount_of(condition: Node) -> object:
+    """Something equal for two limits on the same amount. Any other condition stands for itself."""
+    if condition.op != "le" or not condition.args[1].known:
+        return condition
+    form = linear(amount := condition.args[0])
+    return (frozenset(form.factors.items()), form.constant) if form else amount
 
 
 def _conjuncts(node: Node) -> list[Node]:
@@ -69,7 +74,8 @@ class _Rewriting:
             return at_most(part, -1, -1) if wanted else at_most(part, 1, 0)
 
         def ordering(a: Node, b: Node, wanted: bool) -> Node:
-            return at_most(g.sub(a, b), 1, 0) if wanted else at_most(g.sub(a, b), -1, -1)
+            apart, most = (a, b.low) if b.known else (g.sub(a, b), 0)
+            return at_most(apart, 1, most) if wanted else at_most(apart, -1, -most - 1)
 
         wanted = sign < 0  # for a truth, which is all that the limit can say
         match node.op, node.args:
@@ -117,29 +123,35 @@ class _Rewriting:
                 runs = []
                 for _, some in groupby(rows, lambda n: tests[n].low if tests[n].known else -1 - n):
                     run = list(some)
-                    within = at_most(index, -1, -run[0]), at_most(index, 1, run[-1])
-                    runs.append(g.every(tests[run[0]], *within))
+                    if tests[run[0]].high:
+                        within = at_most(index, -1, -run[0]), at_most(index, 1, run[-1])
+                        runs.append(g.every(tests[run[0]], *within))
                 return g.some(*runs)
         return None
 
 
 def _pieces(node: Node, sign: int, depth: int = 8) -> list[Node]:
     """A few linear nodes, of which sign × node is always the highest; or none."""
-    if linear(node):
-        return [node]
     pieces: list[Node] = []
     match node.op, node.args:
+        case _, []:
+            return [node]
+        case "div", _:
+            return [node] if linear(node) else []
         case _ if not depth or len(node.args) > _PIECES:
-            pass
+            return [node] if linear(node) else []
         case "mul", [a, b] if b.known:
             pieces = [g.mul(n, b) for n in _pieces(a, sign if b.low > 0 else -sign, depth - 1)]
-        case "add", args:
-            parts = [_pieces(arg, sign, depth - 1) for arg in args]
+        case "add", args if parts := _each_in_pieces(args, sign, depth - 1):
             pieces = [g.add(*each) for each in islice(product(*parts), _PIECES + 1)]
         case "max" | "min", args if (node.op == "max") == (sign > 0):
-            parts = [_pieces(arg, sign, depth - 1) for arg in args]
-            pieces = [piece for part in parts for piece in part] if all(parts) else []
+            pieces = [piece for part in _each_in_pieces(args, sign, depth - 1) for piece in part]
     return pieces if len(pieces) <= _PIECES else []
+
+
+def _each_in_pieces(nodes: Sequence[Node], sign: int, depth: int) -> list[list[Node]]:
+    parts = list(takewhile(bool, (_pieces(node, sign, depth) for node in nodes)))
+    return parts if len(parts) == len(nodes) else []
 
 
 def is_limit(condition: Node) -> bool:

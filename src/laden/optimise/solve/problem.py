@@ -29,7 +29,9 @@ class SearchProblem(Struct, frozen=True, kw_only=True):
     conditions: list[Node]
     aims: list[Node]
     goal_count: int
+    steps: list[list[Node]]  # for each character, step functions that the aims want high
     tidy_ups: list[Node]
+    before: Array  # where things lie now
     effort: Array  # ranks each lot's spots just as the tidy-ups do, lowest first
     blocks: list[list[int]]  # the spots of each character, after spot 0, which is nobody's
     bags: dict[int, tuple[int, int]]  # for a spot inside a bag, that bag's spot and lot

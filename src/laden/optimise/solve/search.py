@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from importlib.util import find_spec
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -14,8 +16,9 @@ from laden.formula.graph import Node
 from laden.formula.linear import linear
 from laden.optimise.deadline import Deadline
 from laden.optimise.solve.greedy_start import greedy_start
+from laden.optimise.solve.levels import with_levels
 from laden.optimise.solve.linear_solvers import solve_linear, weighted
-from laden.optimise.solve.linearise import identity, simplified
+from laden.optimise.solve.local_search import tidier
 from laden.optimise.solve.problem import SearchProblem, SolverResult, narrowed
 from laden.optimise.solve.totals import splits, values
 
@@ -34,7 +37,11 @@ class SearchResult(Struct):
 
 def solve(problem: SearchProblem, start: Array, deadline: Deadline) -> SearchResult:
     """`start` is an answer to begin from, if it meets the conditions."""
-    return _Search(problem, start, deadline).run()
+    (spots, lots), problem = start.shape, with_levels(problem)
+    widened = problem.before.copy()
+    widened[:spots, :lots] = start
+    found = _Search(problem, widened, deadline).run()
+    return found if found.answer is None else replace(found, answer=found.answer[:spots, :lots])
 
 
 class _Search:
@@ -56,7 +63,6 @@ class _Search:
         # proof often serves later aims too: `proof` has its answer's scores, as far as it goes.
         self.ranked_from = 0
         self.proof: list[int] = []
-        self.refuted: set[object] = set()  # limits that can't hold with the aims so far
         if all(values(problem.conditions, start)):
             self.offer(start)
 
@@ -120,19 +126,14 @@ class _Search:
         """Settle an aim such as a speed, each of whose levels is a set of linear limits."""
         at, aim = self.at, self.aims[self.at]
         low, high = self.scores[at] + 1 if self.scores else aim.low, aim.high
-        # A tie can seldom be bettered at all. A sum is linear only with every part at its best.
-        level = low if at >= self.problem.goal_count else (low + high) // 2
-        level = high if aim.op == "add" and len(self.problem.blocks) > 1 else level
+        level = (low + high) // 2 if at < self.problem.goal_count else low  # a tie seldom rises
         while low <= high and not self.deadline.poll():
-            reached = simplified([g.le(g.const(level), aim)])
-            known = identity(reached) in self.refuted
-            proved = known or self.trial(reached).proved
+            proved = self.trial([g.le(g.const(level), aim)]).proved
             if self.scores and self.scores[at] >= level:
                 # Aims move in steps, so an answer is often on the last one that can be reached.
                 crept, low = level == low, self.scores[at] + 1
                 level = (low + high) // 2 if crept else low
             elif proved:
-                self.refuted.add(identity(reached))
                 high = level - 1
                 level = (low + high) // 2
             else:
@@ -166,34 +167,40 @@ class _Search:
     def by_cp_sat(self) -> bool:
         at, aim = self.at, self.aims[self.at]
         floor = self.scores[at] if self.scores else aim.low
-        # To beat a tie such as a speed is a matter of linear limits, which are easier to refute.
-        beating = at >= max(1, self.problem.goal_count) and not self.is_linear[at]
-        beating = beating and aim.op != "add"
-        wanted = simplified([g.le(g.const(floor + 1 if beating else floor), aim)])
-        if beating and identity(wanted) in self.refuted:
-            return True
-        conditions = [*self.problem.conditions, *self.held(list(range(at))), *wanted]
+        conditions = [*self.problem.conditions, *self.held(range(at)), g.le(g.const(floor), aim)]
         if at == 0:
             conditions.append(g.le(aim, g.const(self.bound)))
-        hint = None if beating else self.best
-        problem = replace(self.problem, conditions=conditions, aims=[aim], tidy_ups=[], hint=hint)
+        problem = replace(
+            self.problem, conditions=conditions, aims=[aim], tidy_ups=[], hint=self.best
+        )
         part = narrowed(problem)
         found = self.cp_sat(part, part.aims[0]) if part else SolverResult(None, proved=True)
         if found.bound is not None:
             self.report(None, found.bound)
-        if beating and found.proved and found.answer is None:
-            self.refuted.add(identity(wanted))
         return found.proved
 
     def tidy(self) -> None:
         """Settle the tidy-ups. They are only for looks, so the general solver has one short try."""
         if all(map(self.is_tidy, range(self.tidying, len(self.aims)))):
             return
-        conditions = [*self.problem.conditions, *self.held(list(range(self.tidying)))]
+        conditions = [*self.problem.conditions, *self.held(range(self.tidying))]
         problem = replace(self.problem, conditions=conditions, aims=[], hint=self.best)
         if not self.deadline.poll() and (part := narrowed(problem)):
             aims = [g.neg(splits(part.choices)), *part.tidy_ups]
-            self.cp_sat(part, weighted(aims).node, briefly=True)
+            if not self.cp_sat(part, weighted(aims).node, briefly=True).proved:
+                self.climb()
+
+    def climb(self) -> None:
+        """Take each step of the local search that helps."""
+        assert self.best is not None
+        away = self.best != self.problem.before
+        for lot in np.flatnonzero(away.any(0)).tolist():
+            before = None
+            while before is not self.best and not self.deadline.poll():
+                before = self.best
+                for answer in tidier(before, lot, int(self.problem.before[:, lot].argmax())):
+                    if all(values(self.problem.conditions, answer)):
+                        self.offer(answer)
 
     def is_tidy(self, at: int) -> bool:
         self.at = at
@@ -210,7 +217,7 @@ class _Search:
         self.offer(found.answer)
         return found
 
-    def held(self, aims: list[int]) -> list[Node]:
+    def held(self, aims: Iterable[int]) -> list[Node]:
         """The conditions that keep some aims at their scores. Splits have no such form."""
         return [g.le(g.const(self.scores[n]), self.aims[n]) for n in aims if n != self.tidying]
 

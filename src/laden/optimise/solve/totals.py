@@ -64,11 +64,11 @@ class Choices:
         ways: Array = self.allowed.sum(0)
         return ways
 
-    def total(self, weights: Mapping[int, Array], lots: Array | slice = slice(None)) -> Node:
+    def total(self, weights: Mapping[int, Array], lots: Array | slice | None = None) -> Node:
         """The node for a sum, from the weights of `lots` in some spots."""
         if not weights:
             return g.ZERO
-        spots = list(weights)
+        spots, lots = list(weights), slice(len(self.counts)) if lots is None else lots
         table = np.array(list(weights.values())) * _part(self.allowed, spots, lots)
         if not (factor := abs(int(np.gcd.reduce(table, axis=None, initial=0)))):
             return g.ZERO
