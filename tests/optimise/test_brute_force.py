@@ -218,7 +218,8 @@ def arrangements(party, bags, *, drop, repack, everything):
         contents, changes = {}, Counter()
         for n, spots in enumerate(choice):
             item, owner, home, _ = lots[n]
-            had_on = owner is not None and item.place in OUTFIT
+            equipped = item.place in OUTFIT or (item.kind.active and item.place == "inside")
+            had_on = owner is not None and equipped
             for spot, count in Counter(spots).items():
                 top = choice[spot][0] if isinstance(spot, int) else spot
                 if spot is not None and (top is None or owner not in (None, top[0])):

@@ -50,6 +50,27 @@ def test_spare_things_go_before_the_outfit_does():
     assert allowed.notes[0].startswith("The outfit changes: move plate")
 
 
+def test_armour_that_a_gcs_sheet_groups_in_a_container_is_part_of_the_outfit(tmp_path):
+    def row(name, pounds, price, **more):
+        figures = {"weight": f"{pounds} lb", "value": price, "quantity": 1, "equipped": True}
+        return {"id": f"e{name}", "description": name, **figures, **more}
+
+    mail = row("mail", 15, 10, features=[{"type": "dr_bonus", "amount": 4}])
+    gear = [row("Armour", 0, 0, children=[mail]), row("anvil", 15, 500)]
+    sheet = {
+        "version": 5,
+        "id": "A1",
+        "profile": {"name": "A"},
+        "attributes": [],
+        "equipment": gear,
+    }
+    (path := tmp_path / "a.gcs").write_text(json.dumps(sheet), "utf-8")
+    table = laden.load(path)
+    table = table.update(table["A"].set(strength=10))
+    assert moves(pack(table, lose_penalty=True)) == ["drop anvil"]
+    assert pack(table, lose_penalty=True, change_outfit=True).outfit_changed
+
+
 def test_nothing_is_stowed_or_put_on_to_make_room_for_loot():
     loot = ["half plate", {"name": "ingot", "bulk": 1, "price": 5, "count": 20}]
     table = party("pf2e", loot, held=["greatsword"], carried=["backpack"])

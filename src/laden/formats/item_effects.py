@@ -19,12 +19,12 @@ def with_effects(book: Rulebook, entry: Data, effects: list[Data], *, active: bo
     """
     own: Data = {"effects": effects, "active": active}
     if "item" not in entry:
-        return entry | own if effects else entry
+        return entry | own if effects or active else entry
     given = _unnamed(read_effects(effects, book.stats, Mistakes(), "effects"))
     for each in (book, built_in_game(book)):
         listed = each.catalogue.get(entry["item"])
         same = listed and _unnamed(listed.effects) == given and given.total() == len(effects)
-        if listed and same and (listed.spec.active == active or not effects):
+        if listed and same and (listed.spec.active == active or not (effects or active)):
             return entry
     return entry | own
 

@@ -18,7 +18,7 @@ from laden.optimise.clash import find_clash, nearest
 from laden.optimise.deadline import Deadline, OutOfTime
 from laden.optimise.model.demands import Demand, Demands
 from laden.optimise.model.layout import Placement
-from laden.optimise.questions import OUTFIT, Question
+from laden.optimise.questions import Question
 from laden.optimise.solve.search import SearchResult, solve
 from laden.optimise.solve.totals import TooLarge, values
 from laden.optimise.verify import Verifier
@@ -140,7 +140,7 @@ def _found(attempt: _Attempt) -> Answer:
     verifier = Verifier(demands, lenient=bool(attempt.excused))
     verifier.confirm(after, values(demands.goals, found.answer))
     score, purchases = attempt.scores[0], placement.bought()
-    dressed = any(item.place in OUTFIT for item in question.characters[0].items)
+    dressed = demands.pool.in_outfit.any()
     could_swap = dressed and question.may_put_on and not question.change_outfit
     result = Answer(
         status="optimal" if found.proved else "feasible",

@@ -51,11 +51,16 @@ class Gear:
         entry |= {field: to_toml_value(figure) for field, figure in self.figures.of(row).items()}
         if effects := self.effects.get(id(row)):
             entry["effects"] = effects
-            if acting and depth > 1 and id(row) in self.equipped:
-                entry["active"] = True
+        in_use = id(row) in self.equipped and (effects or (is_armour(row) and row.count == 1))
+        if acting and depth > 1 and in_use:  # sheets often group what is worn in a container
+            entry["active"] = True
         if contents := self.entries(row.children, depth + 1, acting=acting):
             entry["contents"] = contents
         return entry
+
+
+def is_armour(row: GcsRow) -> bool:
+    return any(feature.type == "dr_bonus" for feature in row.features or ())
 
 
 def matched(book: Rulebook, entry: Data) -> Data:

@@ -10,7 +10,7 @@ from laden.base.numbers import Number
 from laden.formats.gcs import bonuses
 from laden.formats.gcs.bonuses import Bonuses
 from laden.formats.gcs.document import Document, Feature, GcsRow, name_from, walk
-from laden.formats.gcs.gear import Gear, matched
+from laden.formats.gcs.gear import Gear, is_armour, matched
 from laden.formats.gcs.scores import Scores
 from laden.formats.sources import Parsed
 from laden.party.writer import to_toml_value
@@ -125,7 +125,7 @@ class Sheet:
 
     def _place(self, row: GcsRow) -> str:
         """GCS calls nearly everything equipped, so only armour and what acts leave `carried`."""
-        armour = any(feature.type == "dr_bonus" for feature in row.features or ())
+        armour = is_armour(row)
         if id(row) not in self.equipped or not (armour or self.gear.effects.get(id(row))):
             return "carried"
         return "held" if row.weapons and not armour else "worn"

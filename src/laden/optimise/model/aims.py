@@ -16,7 +16,7 @@ from laden.formula.terms import Term
 from laden.optimise.model.conditions import about, band_of, now, without_units
 from laden.optimise.model.pool import AWAY, NOWHERE, Pool
 from laden.optimise.model.specialised import Specialised
-from laden.optimise.questions import OUTFIT, Goal, Question
+from laden.optimise.questions import Goal, Question
 from laden.optimise.summary import money_unit
 
 
@@ -91,9 +91,8 @@ def things_dropped(pool: Pool, worth_counts: bool) -> Node:
 
 def outfit_changes(pool: Pool, *, taken_off: bool, put_on: bool) -> Node:
     """How many things leave the place where they were worn or held, or come to such a place."""
-    outfit = np.array([spot.place in OUTFIT for spot in pool.spots])
-    had_on = outfit[pool.home]
-    changes = (pool.start == 0) & np.where(had_on, taken_off, outfit[:, None] & put_on)
+    putting_on = pool.outfit_spots[:, None] & put_on
+    changes = (pool.start == 0) & np.where(pool.in_outfit, taken_off, putting_on)
     return pool.choices.total(dict(enumerate(changes.astype(np.int64))))
 
 

@@ -13,7 +13,6 @@ from laden.base.numbers import show
 from laden.formula.arrays import Array
 from laden.optimise.answer import ProposedMove
 from laden.optimise.model.pool import AWAY, NOWHERE, SHOP, STASH, Pool
-from laden.optimise.questions import OUTFIT
 from laden.party.holder import Holder
 from laden.party.item import INSIDE, Item
 
@@ -113,7 +112,7 @@ class Placement:
                 source = pool.stash.name if pool.stash and owner == STASH else "the shop"
             target = to.place if to.bag == NOWHERE else labels[to.bag]
             who = owner if spot == AWAY else to.who
-            outfit = to.place in OUTFIT or pool.spots[pool.home[lot]].place in OUTFIT
+            outfit = bool(pool.outfit_spots[spot] or pool.in_outfit[lot])
             counts[who, verb, labels[lot], source, target, outfit] += int(self.answer[spot, lot])
         return [
             ProposedMove(pool.characters[who].name, _VERBS[verb], item, n, source, target, outfit)

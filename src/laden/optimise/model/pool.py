@@ -15,7 +15,7 @@ from laden.optimise.questions import OUTFIT
 from laden.optimise.solve.totals import Choices
 from laden.party.character import Character
 from laden.party.holder import Stash
-from laden.party.item import INSIDE, Item, walk
+from laden.party.item import INSIDE, Item, Located, walk
 
 CELLS = 5_000_000  # lots times spots
 STACK = 10  # a larger stack of containers moves as it is, and is not repacked
@@ -95,6 +95,9 @@ class Pool:
         self.blocks = [self._lay_spots(who, range(*e)) for who, e in enumerate(pairwise(ends[:-1]))]
         self.start = np.zeros((len(self.spots), len(self.items)), np.int64)
         self.start[self.home, np.arange(len(self.items))] = self.counts
+        self.outfit_spots = np.array([spot.place in OUTFIT for spot in self.spots])
+        self.in_outfit = self.outfit_spots[self.home]
+        self.in_outfit[[lot for lot in range(ends[-2]) if self._is_equipped(lot)]] = True
         self.choices = self._choices()
 
     def _add(self, items: Sequence[Item], parent: int, shut: bool = False) -> None:
@@ -113,6 +116,12 @@ class Pool:
                 self._parents.append(parent)
                 self._add(item.contents, lot)
                 self._check_size(len(self.bags))
+
+    def _is_equipped(self, lot: int) -> bool:
+        """Other tools let a thing be equipped inside a container, which is `active` here."""
+        item = self.items[lot]
+        things = [Located(item)] if lot in self.bags else walk([item])
+        return any(each.item.kind.active and each.item.place == INSIDE for each in things)
 
     def _check_size(self, spots: int) -> None:
         if spots * len(self.items) > CELLS:
@@ -151,12 +160,11 @@ class Pool:
     def _choices(self) -> Choices:
         freedom, own = self.freedom, self.owner >= 0
         theirs = np.array([spot.who for spot in self.spots])[:, None] == self.owner
-        outfit = np.array([spot.place in OUTFIT for spot in self.spots])
-        pinned = outfit[self.home] & (not freedom.take_off)
+        pinned = self.in_outfit & (not freedom.take_off)
         # Whether a thing of unknown weight fits in a bag is not known.
         allowed = ~own | (theirs & freedom.repack & ~pinned & ~self.unweighed)
         allowed[AWAY] |= freedom.drop & ~pinned
-        allowed[outfit] &= freedom.put_on
+        allowed[self.outfit_spots] &= freedom.put_on
         allowed |= self.start > 0
         allowed[1:, list(self.bags)] = False
         for spot in self.spots:
