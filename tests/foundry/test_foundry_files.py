@@ -102,7 +102,7 @@ def chain(length):
         ([dnd5e(), dnd5e()], "several Foundry actors"),
         (dnd5e() | {"_stats": {"systemId": "swade"}}, 'system "swade"'),
         ({"name": "Other", "system": {"sanity": 50}, "items": []}, "another game"),
-        (dnd5e(*chain(25)), "nested"),
+        (dnd5e(*chain(26)), "nested"),
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(document, words):
@@ -112,7 +112,7 @@ def test_a_file_that_cannot_be_read_says_why(document, words):
 
 
 def test_nesting_up_to_the_limit_is_read():
-    assert hero(dnd5e(*chain(24)))["load"] == 24
+    assert hero(dnd5e(*chain(25)))["load"] == 25
 
 
 @pytest.mark.parametrize("document", [[], 3, {"rules": "dnd5e", "characters": {}}, {"name": "x"}])

@@ -79,9 +79,9 @@ class ActorItem(Struct, eq=False):
         return self.place in ("worn", "held") and not self.container
 
     def around(self) -> list[ActorItem]:
-        """Its containers, innermost first, as far as the limit on nesting."""
+        """Its containers, innermost first, as far as one past the limit on nesting."""
         found, container = list[ActorItem](), self.container
-        while container and len(found) < limits.NESTING:
+        while container and len(found) <= limits.NESTING:
             found.append(container)
             container = container.container
         return found
@@ -157,7 +157,7 @@ class FoundryActor:
             if thing in thing.around():
                 thing.container = None
                 self.note(f"{quote(thing.known_as)} was inside itself, and is now loose.")
-        if any(len(thing.around()) == limits.NESTING for thing in self.things):
+        if any(len(thing.around()) > limits.NESTING for thing in self.things):
             raise LadenError(
                 f"containers are nested over {limits.NESTING} deep. Unpack some.", code="limit"
             )

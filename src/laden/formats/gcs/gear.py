@@ -44,7 +44,7 @@ class Gear:
 
     def entry(self, row: GcsRow, depth: int, *, acting: bool) -> Data:
         """One of a row."""
-        if depth > limits.NESTING:
+        if depth - 1 > limits.NESTING:  # the containers around it
             problem = f"containers are nested over {limits.NESTING} deep. Unpack some."
             raise LadenError(problem, code="limit")
         entry: Data = {"name": name_from(row.title), "builtin_source_id": row.lasting_id}
