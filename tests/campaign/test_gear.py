@@ -145,7 +145,7 @@ def test_what_could_not_be_read_back_is_not_stored(game):
     ],
 )
 def test_reach(game, operation, changes, gives_to, table):
-    assert operation.reach(game.party) == ops.Reach(frozenset(changes), frozenset(gives_to), table)
+    assert operation.reach(game.party) == ops.Scope(frozenset(changes), frozenset(gives_to), table)
 
 
 def test_two_items_with_one_id_are_refused_rather_than_merged(game):
@@ -153,14 +153,14 @@ def test_two_items_with_one_id_are_refused_rather_than_merged(game):
     arrange = ops.Arrange({"Bo": {"carried": [twin]}})
     with pytest.raises(Refused, match="same id"):
         arrange.run(game.party)
-    with pytest.raises(LadenError, match="same id"):
+    with pytest.raises(Refused, match="same id"):
         game.apply(ops.Batch((arrange, ops.Give("Bo", "rock", "Ann"))))
 
 
 def test_operations_come_from_json(game):
     torches = game.party.holder("Hoard").find("torch").id
     body = {"op": "give", "who": "Hoard", "taker": "Bo", "item": {"id": torches, "count": 2}}
-    operation = msgspec.convert({"op": "batch", "steps": [body]}, ops.Operation)
+    operation = msgspec.convert({"op": "batch", "steps": [body]}, ops.AnyOperation)
     assert game.apply(operation).summary == "Bo takes 2 × torch from Hoard."
     with pytest.raises(msgspec.ValidationError, match="unknown field"):
-        msgspec.convert({**body, "cuont": 3}, ops.Operation)
+        msgspec.convert({**body, "cuont": 3}, ops.AnyOperation)

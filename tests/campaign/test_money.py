@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import laden
 from laden import LadenError, Refused
+from laden.party.coinage import Mint
 from laden.party.writer import character_data
-from laden.play.money import Mint
 from laden.play.operations import Buy, Pay, Sell, Split
 
 

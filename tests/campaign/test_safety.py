@@ -58,7 +58,9 @@ except Refused as error:
 """
     children = start(game, *(script % who for who in ("Ann", "Bo", "Cy")))
     answers = sorted(child.communicate()[0].strip() for child in children)
-    assert answers == ["1", 'Hoard has no "knife".', 'Hoard has no "knife".']
+    (winner,) = game.log(1)[0].reach.gives_to
+    told = f'Hoard has no "knife". The last change there, by GM: {winner} takes knife from Hoard.'
+    assert answers == ["1", told, told]
 
 
 def test_racing_processes_and_threads_lose_nothing_and_repeat_no_request(game):
@@ -150,7 +152,7 @@ def edit(change):
 
 
 HARM = {
-    "newer": (sql("PRAGMA user_version = 2"), "newer Laden"),
+    "newer": (sql("PRAGMA user_version = 3"), "newer Laden"),
     "another program's": (sql("PRAGMA application_id = 7"), "not a campaign"),
     "empty": (edit(lambda data: b""), "not a campaign"),
     "no header": (edit(lambda data: bytes(100) + data[100:]), "damaged"),
@@ -158,8 +160,8 @@ HARM = {
     "cut by a byte": (edit(lambda data: data[:-1]), "damaged"),
     "last page wiped": (edit(lambda data: data[:-4096] + bytes(4096)), "damaged"),
     "one digit": (edit(lambda data: data.replace(b'"count":10', b'"count":90')), "damaged"),
-    "a holder missing": (sql("DELETE FROM records WHERE name = 'Bo'"), "damaged"),
-    "no rules": (sql("DELETE FROM records WHERE name = ''"), "damaged"),
+    "no snapshot": (sql("DELETE FROM snapshot"), "damaged"),
+    "a change missing": (sql("DELETE FROM events WHERE revision = 1"), "damaged"),
     "a trigger": (sql("CREATE TRIGGER t AFTER INSERT ON journal BEGIN SELECT 1; END"), "damaged"),
     "no journal": (sql("DROP TABLE journal"), "damaged"),
 }
@@ -168,6 +170,7 @@ HARM = {
 @pytest.mark.parametrize("name", HARM)
 def test_a_newer_or_damaged_file_is_refused_untouched(game, cli, name):
     harm, message = HARM[name]
+    game.apply(Add("Bo", "knife"))
     harm(game.path)
     content = game.path.read_bytes()
     for words in (["sheet"], ["undo"], ["log"], ["add", "Bo", "torch"]):

@@ -39,9 +39,10 @@ def test_a_sum_of_many_effects():
 def test_many_stacks_are_taken_and_changed_together():
     bags = {"item": "sack", "count": 2, "contents": ["3 torches", "rope"]}
     hero = laden.character("dnd5e", carried=["torch", bags, "2 torches"])
-    rest, taken = hero.take("all torches")
-    assert [item.count for item in taken] == [1, 6, 2]
-    assert rest == laden.character("dnd5e", carried=[{**bags, "contents": ["rope"]}])
+    assert [count for _, count in hero.pick("all torches")] == [1, 6, 2]
+    assert hero.remove("all torches") == laden.character(
+        "dnd5e", carried=[{**bags, "contents": ["rope"]}]
+    )
     assert hero.change("all torches", weight=2)["load"] == hero["load"] + 9
 
 

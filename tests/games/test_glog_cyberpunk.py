@@ -4,7 +4,7 @@ import pytest
 
 import laden
 from laden import Refused
-from laden.party.arrival import all_arrivals, arrivals, overflow
+from laden.party.arrival import arrivals, overflow
 from laden.party.entries import read_item
 from laden.party.picking import Pick
 from laden.play.actions import attempt, perform
@@ -114,11 +114,13 @@ def test_what_comes_goes_to_the_belt_while_there_is_room(belt, new, places):
 
 def test_things_that_come_together_share_the_room():
     her = someone(dexterity=6)
-    new = [read_item(her.rules.book, name) for name in ("minigun", "chainsaw", "2 daggers")]
-    assert all_arrivals(her, new) == [
-        [("belt", 1)],
-        [("carried", 1)],
-        [("belt", 1), ("carried", 1)],
+    for name in ("minigun", "chainsaw", "2 daggers"):
+        her = her.add(name)
+    assert [(item.name, item.place) for item in her.items] == [
+        ("minigun", "belt"),
+        ("chainsaw", "carried"),
+        ("dagger", "belt"),
+        ("dagger", "carried"),
     ]
 
 

@@ -13,9 +13,9 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from laden import optimise
 from laden.campaign import Campaign
-from laden.play.operations import Add, Operation
+from laden.play.operations import Add, AnyOperation
 from laden.web.app import create_app
-from laden.web.table import Table
+from laden.web.served import ServedCampaign
 from tests.web.conftest import crew
 
 
@@ -111,7 +111,7 @@ def test_a_long_search_holds_nobody_up_and_can_be_stopped(tmp_path, monkeypatch)
         return pack(party, **question)
 
     monkeypatch.setattr(optimise, "pack", endless)
-    table = Table(crew(tmp_path), "http://testserver.local")
+    table = ServedCampaign(crew(tmp_path), "http://testserver.local")
     with TestClient(create_app(table)) as client, ThreadPoolExecutor() as pool:
         client.headers["authorization"] = f"Bearer {table.links.of(None).secret}"
         search = pool.submit(client.post, "/api/pack", json={"who": "Ada", "stash": "Van"})
@@ -158,5 +158,5 @@ def test_the_docs_name_every_route_and_operation(table):
     docs = (Path(__file__).parents[2] / "docs" / "api.md").read_text("utf-8")
     paths = table.gm.get("/api/openapi.json").json()["paths"]
     names = [f"{method.upper()} {path}" for path in paths for method in paths[path]]
-    names += [operation.__struct_config__.tag for operation in get_args(Operation)]
+    names += [operation.__struct_config__.tag for operation in get_args(AnyOperation)]
     assert [name for name in names if f"`{name}`" not in docs] == []

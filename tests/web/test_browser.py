@@ -84,7 +84,7 @@ def test_two_browsers_see_each_others_changes(table, visit, cli):
     cli("give", table.path, "Van", "Ada", "sniper rifle")
     for page in (ada, gm):
         expect(value(page, "slots used")).to_have_text("10")
-    expect(ada.locator("#notice")).to_contain_text("Ada takes sniper rifle from Van.")
+    expect(ada.locator("#notice")).to_contain_text("Ada takes sniper rifle (belt) from Van.")
     expect(adder(gm)).to_have_value("half a wo")
     gm.keyboard.type("2\n")  # the field has kept its focus, its text and its caret
     expect(ada.get_by_label("Strength")).to_have_value("12")
@@ -152,7 +152,7 @@ def test_dragging_shows_what_it_would_do_first(table, visit):
     row(page, "revolver").hover()
     page.mouse.down()
     for x in (40, 50):
-        page.locator("#seat-Bo").hover(position={"x": x, "y": 20})
+        page.locator("#rail a", has_text="Bo").hover(position={"x": x, "y": 20})
     expect(page.locator("#hint")).to_contain_text("Bo: slots used 7 → 8")
     assert "revolver" in table.items("Ada")
     page.mouse.up()
@@ -226,7 +226,7 @@ def test_buying_paying_and_splitting_coins(table, visit):
     expect(page.locator(".lead .tag")).to_contain_text("800")
     press(page, "Pay")
     page.get_by_label("Amount").fill("50")
-    page.locator("[name=taker]").select_option("Bo")
+    page.locator("[name=taker]").select_option(label="Bo")
     confirm(page, "Pay")
     expect(page.locator(".lead .tag")).to_contain_text("750")
     page.goto("/sheet?who=Van")
@@ -284,7 +284,7 @@ def test_a_player_is_refused_on_anothers_sheet(table, visit):
     page.locator("fieldset").first.evaluate("fieldset => fieldset.disabled = false")
     page.get_by_label("Strength").fill("1")
     page.keyboard.press("Enter")
-    expect(page.locator("#notice")).to_contain_text("Your link is for Ada, so it can't change Bo.")
+    expect(page.locator("#notice")).to_contain_text("You play Ada, so you can't change Bo.")
     expect(page.get_by_label("Strength")).to_have_value("6")
 
 

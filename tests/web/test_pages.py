@@ -11,7 +11,7 @@ from laden.formats.samples import sample
 from laden.party.reader import read_party
 from laden.rulebook.extends import built_in
 from laden.web.app import create_app
-from laden.web.table import Table
+from laden.web.served import ServedCampaign
 
 ODD = "<i>\"'&/%#?"
 BARE = {
@@ -26,9 +26,11 @@ EACH_KIND = 8  # addresses that differ only in their query
 @pytest.mark.parametrize("game", [*built_in(), *PARTIES])
 def test_all_that_can_be_reached_is_drawn(game, tmp_path):
     party = read_party(PARTIES[game]) if game in PARTIES else sample(game)
-    table = Table(Campaign.create(tmp_path / "game.laden", party).path, "http://testserver.local")
+    table = ServedCampaign(
+        Campaign.create(tmp_path / "game.laden", party).path, "http://testserver.local"
+    )
     with TestClient(create_app(table)) as client:
-        for who in [None, *list(party.characters)[:1]]:
+        for who in [None, *[each.id for each in party.characters.values()][:1]]:
             client.headers["authorization"] = f"Bearer {table.links.of(who).secret}"
             queue = ["/"]
             for address in queue:
@@ -44,7 +46,9 @@ def test_all_that_can_be_reached_is_drawn(game, tmp_path):
 
 def test_a_huge_party_is_listed_in_part_and_found_by_name(tmp_path):
     party = read_party({"rules": "dark-future", "characters": {f"c{n}": {} for n in range(300)}})
-    table = Table(Campaign.create(tmp_path / "game.laden", party).path, "http://testserver.local")
+    table = ServedCampaign(
+        Campaign.create(tmp_path / "game.laden", party).path, "http://testserver.local"
+    )
     with TestClient(create_app(table)) as client:
         page = client.get(table.url(table.links.of(None))).text
         assert page.count("<article") == 200 and 'action="/sheet"' in page

@@ -82,7 +82,7 @@ class LadenError(Exception):
 class Refused(LadenError):
     """The request made sense, but the rules or the state of play don't allow it."""
 
-    code = "refused"
+    code: Code = "refused"
 
 
 class AlreadyReported(LadenError):

@@ -61,6 +61,13 @@ def singulars(name: str) -> Iterator[str]:
     return _inflect(name, _PLURALS)
 
 
+@lru_cache(maxsize=4096)
+def inflections(name: str) -> tuple[str, ...]:
+    """The keys that `name` could stand for: its own, and then its singulars and plurals."""
+    others = _inflect(name, [*_PLURALS, *((new, old) for old, new in _PLURALS)])
+    return normalise(name), *others
+
+
 def _inflect(name: str, endings: Iterable[tuple[str, str]]) -> Iterator[str]:
     parts = words(name[: limits.NAME_LENGTH])
     for old, new in endings:
@@ -121,8 +128,7 @@ class Names(Generic[T]):
             self._stems = set(" ".join(self._loose).translate(_INFLECTED).split(" "))
         if normalise(name).translate(_INFLECTED) not in self._stems:  # most misses end here
             return None
-        others = _inflect(name, [*_PLURALS, *((new, old) for old, new in _PLURALS)])
-        return next((self._loose[other] for other in others if other in self._loose), None)
+        return next((self._loose[key] for key in inflections(name) if key in self._loose), None)
 
     def __getitem__(self, name: str) -> T:
         found = self.get(name)

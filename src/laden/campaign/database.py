@@ -1,31 +1,36 @@
-"""The SQLite file and its transactions. docs/campaigns.md describes the format."""
+"""The SQLite file and its transactions. docs/campaign-format.md describes the format."""
 
 from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from hashlib import blake2b
 from pathlib import Path
 
 from laden.base.errors import LadenError, Refused
+from laden.base.files import write_file
 
-VERSION = 1
+VERSION = 2
 APPLICATION = int.from_bytes(b"Ladn")
 WAIT_SECONDS = 60  # for another process's change
 WHOLLY_CHECKED_BYTES = 8 * 2**20  # a larger file is checked only where it is read
 
-_SCHEMA = f"""
+_JOURNAL = f"""
 PRAGMA application_id = {APPLICATION};
-PRAGMA user_version = {VERSION};
-CREATE TABLE records (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);
 CREATE TABLE journal (
     revision INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, undo INTEGER, redo INTEGER,
     request TEXT, fingerprint INTEGER, entry BLOB NOT NULL
 );
-CREATE UNIQUE INDEX requests ON journal (request) WHERE request IS NOT NULL;
-CREATE TABLE patches (
-    revision INTEGER, name TEXT, patch BLOB, PRIMARY KEY (revision, name)
-) WITHOUT ROWID
+CREATE UNIQUE INDEX requests ON journal (request) WHERE request IS NOT NULL
+"""
+_SINCE_FORMAT_1 = f"""
+PRAGMA user_version = {VERSION};
+CREATE TABLE events (revision INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE snapshot (
+    identity TEXT NOT NULL, revision INTEGER NOT NULL, last_in_format_1 INTEGER NOT NULL,
+    checksum INTEGER NOT NULL, data BLOB NOT NULL
+)
 """
 
 
@@ -33,38 +38,42 @@ class Damaged(Exception):
     """What was read is not what was written. A transaction turns this into a message."""
 
 
+def digest(data: bytes) -> int:
+    return int.from_bytes(blake2b(data, digest_size=7).digest())
+
+
+def version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def upgrade(db: sqlite3.Connection) -> None:
+    """Add what format 1 lacks. It is part of the transaction, so a killed program leaves none."""
+    for statement in _SINCE_FORMAT_1.split(";"):
+        db.execute(statement)
+
+
 @contextmanager
 def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
     """All of what is done inside, or none of it."""
     with _connected(path, write) as db:
         (application,) = db.execute("PRAGMA application_id").fetchone()
-        (version,) = db.execute("PRAGMA user_version").fetchone()
         if application != APPLICATION:
             raise _not_a_campaign(path)
-        if version > VERSION:
-            raise LadenError(f"{path}: is from a newer Laden (format {version}). Upgrade Laden.")
-        if version != VERSION:
+        if (found := version(db)) > VERSION:
+            raise LadenError(f"is from a newer Laden (format {found}). Upgrade Laden.").at(path)
+        if found < 1:
             raise Damaged
         yield db
 
 
 @contextmanager
 def creating(path: Path) -> Iterator[sqlite3.Connection]:
-    """The first transaction of a new file, which is removed again if that fails."""
-    try:
-        path.touch(exist_ok=False)
-    except FileExistsError:
-        raise LadenError(f"{path}: already exists. Choose another name.") from None
-    except (OSError, ValueError) as error:
-        raise LadenError(f"{path}: can't be made: {getattr(error, 'strerror', error)}.") from None
-    try:
-        with _connected(path, write=True) as db:
-            for statement in _SCHEMA.split(";"):
-                db.execute(statement)
-            yield db
-    except BaseException:
-        path.unlink()
-        raise
+    """A new campaign, which is made in memory so that its file appears whole or not at all."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+        db.executescript(_JOURNAL)
+        upgrade(db)
+        yield db
+        write_file(path, db.serialize())
 
 
 def check(db: sqlite3.Connection, path: Path) -> None:

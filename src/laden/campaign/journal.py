@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Iterator
 from datetime import datetime
-from fractions import Fraction
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict, astuple
 
-from laden.campaign.database import Damaged
-from laden.campaign.records import Edits
+from laden.campaign.codec import exactly, restored
+from laden.campaign.database import Damaged, digest
 from laden.explain.changes import Difference, Shift
-from laden.play.operations import Reach, Roll
+from laden.play.operations import Roll, Scope
 
 
 class Entry(Struct, frozen=True):
@@ -22,20 +23,33 @@ class Entry(Struct, frozen=True):
     revision: int
     time: datetime
     by: str
-    op: str  # an operation's tag, or "new", "adopt", "undo" or "redo"
+    op: str  # an operation's tag, or "new", "undo" or "redo"
     summary: str
-    reach: Reach
+    reach: Scope  # by the names that the holders had then
     differences: list[Difference] = []
     dice: list[Roll] = []
     details: dict[str, Any] = {}
     original: int | None = None  # the change that an undo or a redo is about
+    player: str | None = None  # the id of the character whose player made it
+    holders: tuple[str, ...] = ()  # the ids of those whom it touched
+
+    def told_differences(self) -> list[str]:
+        """Its differences in words, a line each."""
+        changed = (each for each in self.differences if each.shifts or each.new_problems)
+        return [line for each in changed for line in each.lines()]
 
     def __str__(self) -> str:
-        changed = (d for d in self.differences if d.shifts or d.new_problems)
-        return "\n".join([self.summary, *map(str, changed)])
+        return "\n".join([self.summary, *self.told_differences()])
 
 
-class Mark(Struct, frozen=True):
+class Tellings(Struct, frozen=True):
+    """An entry as the GM and as players read it. They differ where it touched a secret."""
+
+    gm: Entry
+    players: Entry
+
+
+class Head(Struct, frozen=True):
     """Where a campaign stands at a revision.
 
     An undo reverses a change or a redo, and a redo reverses an undo. `undo` and `redo` are the
@@ -49,103 +63,121 @@ class Mark(Struct, frozen=True):
 
 
 Direction = Literal["undo", "redo"]
-_MARKS = "SELECT revision, checksum, undo, redo FROM journal"
+_HEADS = "SELECT revision, checksum, undo, redo FROM journal"
 
 
-def latest(db: sqlite3.Connection) -> Mark:
-    return _mark(db.execute(f"{_MARKS} ORDER BY revision DESC LIMIT 1").fetchone())
+def latest(db: sqlite3.Connection) -> Head:
+    return _head(db.execute(f"{_HEADS} ORDER BY revision DESC LIMIT 1").fetchone())
 
 
-def mark(db: sqlite3.Connection, revision: int) -> Mark:
-    return _mark(db.execute(f"{_MARKS} WHERE revision = ?", [revision]).fetchone())
+def head(db: sqlite3.Connection, revision: int) -> Head:
+    return _head(db.execute(f"{_HEADS} WHERE revision = ?", [revision]).fetchone())
 
 
-def _mark(row: object) -> Mark:
+def _head(row: object) -> Head:
     try:
-        return Mark(*msgspec.convert(row, tuple[int, int, int | None, int | None]))
+        return Head(*msgspec.convert(row, tuple[int, int, int | None, int | None]))
     except msgspec.ValidationError:
         raise Damaged from None
 
 
-def entries(db: sqlite3.Connection, first: int, last: int) -> list[Entry]:
+def tellings(db: sqlite3.Connection, first: int, last: int) -> list[Tellings]:
     rows = db.execute("SELECT entry FROM journal WHERE revision BETWEEN ? AND ?", [first, last])
     found = [_decode(data) for (data,) in rows]
-    if [entry.revision for entry in found] != list(range(first, last + 1)):
+    if [each.gm.revision for each in found] != list(range(first, last + 1)):
         raise Damaged
     return found
 
 
-def entry(db: sqlite3.Connection, revision: int) -> Entry:
-    return entries(db, revision, revision)[0]
-
-
-def answered(db: sqlite3.Connection, request: str) -> tuple[int, Entry] | None:
+def answered(db: sqlite3.Connection, request: str) -> tuple[int, Tellings] | None:
     """The fingerprint of an earlier request with this id, and its answer."""
     query = "SELECT fingerprint, entry FROM journal WHERE request = ?"
     row = db.execute(query, [request]).fetchone()
     return (row[0], _decode(row[1])) if row else None
 
 
-def patches(db: sqlite3.Connection, revision: int) -> Edits:
-    return dict(db.execute("SELECT name, patch FROM patches WHERE revision = ?", [revision]))
+def events(db: sqlite3.Connection, first: int, last: int) -> Iterator[bytes]:
+    """The stored events of each of some revisions, checked against the chain of checksums."""
+    previous = head(db, first - 1)
+    query = """SELECT revision, checksum, undo, redo, entry, data FROM journal
+        JOIN events USING (revision) WHERE revision BETWEEN ? AND ? ORDER BY revision"""
+    for *row, entry, data in db.execute(query, [first, last]):
+        stored = _head(row)
+        if not (isinstance(entry, bytes) and isinstance(data, bytes)):
+            raise Damaged
+        if stored != _following(previous, stored.undo, stored.redo, entry, data):
+            raise Damaged
+        previous = stored
+        yield data
+    if previous.revision != last:
+        raise Damaged
 
 
 def append(
     db: sqlite3.Connection,
-    at: Mark,
-    new: Entry,
-    back: Edits,
-    request: str | None = None,
-    fingerprint: int | None = None,
-) -> Entry:
-    """Store an entry with the patches that go `back` from it, and return it as it was stored."""
-    data = _encode(new)
-    row = (*msgspec.structs.astuple(at), request, fingerprint, data)
+    previous: Head,
+    next_to_reverse: tuple[int | None, int | None],
+    told: Tellings,
+    events: bytes,
+    request: tuple[str, int] | None,
+) -> tuple[Head, Tellings]:
+    """Store a revision. Gives where the campaign then stands, and the entry as it was stored."""
+    entry = _encode(told)
+    new = _following(previous, *next_to_reverse, entry, events)
+    row = (*astuple(new), *(request or (None, None)), entry)
     db.execute("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-    db.executemany(
-        "INSERT INTO patches VALUES (?, ?, ?)", ((at.revision, *p) for p in back.items())
-    )
-    return _decode(data)
+    db.execute("INSERT INTO events VALUES (?, ?)", [new.revision, events])
+    return new, _decode(entry)
+
+
+def _following(previous: Head, undo: int | None, redo: int | None, *data: bytes) -> Head:
+    checksum = digest(b"\0".join([f"{previous.checksum} {undo} {redo}".encode(), *data]))
+    return Head(previous.revision + 1, checksum, undo, redo)
 
 
 # The stored form is spelled out, so that it stays put when Difference changes.
 
-_SHIFT = ("name", "label", "before", "after", "unit", "headline")
+_SHIFT = (
+    "name", "label", "before", "after", "unit", "headline", "before_at_least", "after_at_least"
+)  # fmt: skip
 _TYPES: dict[str, Any] = {
-    "revision": int, "time": datetime, "by": str, "op": str, "summary": str, "reach": Reach,
-    "dice": list[Roll], "original": int | None,
+    "revision": int, "time": datetime, "by": str, "op": str, "summary": str, "reach": Scope,
+    "dice": list[Roll], "original": int | None, "player": str | None, "holders": tuple[str, ...],
 }  # fmt: skip
 
 
-def _encode(new: Entry) -> bytes:
+def _encode(told: Tellings) -> bytes:
     def row(each: Difference) -> list[object]:
         shifts = [[getattr(shift, name) for name in _SHIFT] for shift in each.shifts]
-        return [each.who, shifts, each.new_problems, each.solved_problems]
+        return [each.who, shifts, each.new_problems, each.solved_problems, each.unweighed]
 
-    stored = msgspec.structs.asdict(new) | {"differences": [*map(row, new.differences)]}
-    return msgspec.json.encode(
-        stored, enc_hook=lambda number: {"/": number.as_integer_ratio()}, order="deterministic"
+    gm, players = (
+        asdict(entry) | {"differences": [*map(row, entry.differences)]}
+        for entry in (told.gm, told.players)
     )
+    if differing := {name: value for name, value in players.items() if value != gm[name]}:
+        gm["players"] = differing
+    return msgspec.json.encode(gm, enc_hook=exactly, order="deterministic")
 
 
-def _decode(data: bytes) -> Entry:
-    def shift(row: list[Any]) -> Shift:
-        return Shift(**dict(zip(_SHIFT, map(_plain, row), strict=True)))
-
+def _decode(data: bytes) -> Tellings:
     try:
         stored = msgspec.json.decode(data, type=dict[str, Any])
-        differences = [
-            Difference(who, [*map(shift, shifts)], new_problems=new, solved_problems=solved)
-            for who, shifts, new, solved in stored["differences"]
-        ]
-        typed = {name: msgspec.convert(stored[name], wanted) for name, wanted in _TYPES.items()}
-        return Entry(**typed, differences=differences, details=_plain(stored["details"]))
+        gm = _entry(stored)
+        return Tellings(gm, _entry(stored | stored["players"]) if "players" in stored else gm)
     except (ValueError, TypeError, KeyError, ZeroDivisionError):
         raise Damaged from None
 
 
-def _plain(value: Any) -> Any:
-    """A stored value, with its fractions exact."""
-    if isinstance(value, dict):
-        return Fraction(*value["/"]) if "/" in value else {k: _plain(v) for k, v in value.items()}
-    return tuple(value) if isinstance(value, list) else value
+def _entry(stored: dict[str, Any]) -> Entry:
+    """Format 1 lacks the last fields of an entry, a difference and a shift."""
+
+    def shift(row: list[Any]) -> Shift:
+        return Shift(**dict(zip(_SHIFT, map(restored, row), strict=False)))
+
+    differences = [
+        Difference(who, [*map(shift, shifts)], *rest)
+        for who, shifts, *rest in stored["differences"]
+    ]
+    typed = {n: msgspec.convert(stored[n], wanted) for n, wanted in _TYPES.items() if n in stored}
+    return Entry(**typed, differences=differences, details=restored(stored["details"]))

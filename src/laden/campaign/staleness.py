@@ -1,49 +1,108 @@
-"""Whether a change that was made on an old view of the party still means the same."""
+"""Whether a change that was made on an old view of the party still means the same.
+
+The operation is planned on the party as it was then and as it is now, and the two plans are
+compared by what they rest on.
+"""
 
 from __future__ import annotations
 
-import sqlite3
+from collections.abc import Callable, Iterable, Iterator
 
-from laden.base.errors import LadenError, Refused
-from laden.campaign import journal, records
-from laden.campaign.journal import Mark
-from laden.campaign.records import Edits, State
-from laden.play.operations import Adopt, Operation
+from msgspec.structs import replace
+
+from laden.base.errors import Code, LadenError, Refused
+from laden.party import deeds as d
+from laden.party import events as e
+from laden.party.party import Party
+from laden.play.operations import Outcome
 
 OLDEST_VIEW = 1_000  # revisions back
+RECENT = 20  # revisions that are searched for whoever took a thing that is gone
+
+Plan = Callable[[Party], Outcome]
+History = Callable[[int], Iterator[Party]]
+"""Given a count, the party before each of so many of the latest revisions, the latest first."""
+Blame = Callable[[int], str]
+"""Given how many revisions ago a change was made, a sentence about it."""
 
 
-def check_view(
-    db: sqlite3.Connection, operation: Operation | Adopt, seen: int, mark: Mark, now: State
-) -> None:
-    """Refuse `operation` if what it relies on is not as it was at revision `seen`."""
-    if not max(0, mark.revision - OLDEST_VIEW) <= seen <= mark.revision:
-        raise Refused("your view of the campaign is out of date. Load it again.")
+def plan_if_fresh(plan: Plan, now: Party, age: int, history: History, blame: Blame) -> Outcome:
+    """Plan a change whose author was looking at the party of `age` revisions ago."""
+    if not 0 <= age <= OLDEST_VIEW:
+        raise Refused("your view of the campaign is out of date. Load it again.", code="stale")
+    outcome, error = _try(plan, now)
+    if error and not age and error.code != "gone":
+        raise error
+    if age:
+        *_, then = history(age)
+        assumed, _ = _try(plan, then)
+        # What could not be done then is about something newer, and so rests on no view.
+        if assumed and not (outcome and _premises(outcome) == _premises(assumed)):
+            reason = error or Refused("that has changed since you looked.", code="stale")
+            raise _blamed(reason, plan, _premises(assumed), history(age), blame, "stale")
+    if outcome is None:
+        assert error
+        if error.code == "gone":
+            raise _blamed(error, plan, None, history(RECENT), blame, "gone")
+        raise error
+    return outcome
+
+
+def _try(plan: Plan, party: Party) -> tuple[Outcome | None, LadenError | None]:
     try:
-        reach = operation.reach(now.party)
-        names = {records.RULES, *reach.changes, *reach.gives_to}
+        return plan(party), None
     except LadenError as error:
-        raise Refused(f"things have changed since you looked: {error}") from None
+        return None, error
 
-    since = {n: journal.patches(db, n) for n in range(mark.revision, seen, -1)}
-    latest = next((n for n, patches in since.items() if names & patches.keys()), None)
-    if latest is None:
-        return
-    # Only the records that it touches are taken back, unless the others need their own rules.
-    every = any(records.RULES in patches for patches in since.values())
-    edits: Edits = {}
-    for patches in since.values():
-        for name in patches if every else names & patches.keys():
-            edits[name] = records.apply_patch(edits.get(name, now.data(name)), patches[name])
-    try:
-        assumed = operation.assumes(records.read(edits, now).party)
-    except LadenError:  # it is about something that was not there yet, so it relies on no view
-        return
-    try:
-        if operation.assumes(now.party) == assumed:
-            return
-        reason = "that has changed since you looked."
-    except LadenError as error:
-        reason = str(error)
-    last = journal.entry(db, latest)
-    raise Refused(f"{reason} The last change there, by {last.by}: {last.summary}")
+
+def _blamed(
+    error: LadenError,
+    plan: Plan,
+    premises: object,
+    history: Iterable[Party],
+    blame: Blame,
+    code: Code,
+) -> Refused:
+    """The refusal, with the latest change before which all would have been well."""
+    first, *rest = error.details
+    for age, party in enumerate(history):
+        outcome, _ = _try(plan, party)
+        if outcome and premises in (None, _premises(outcome)):
+            first = replace(first, message=f"{first.message} {blame(age)}")
+            break
+    return Refused(replace(first, code=code), *rest)
+
+
+def _premises(outcome: Outcome) -> list[object]:
+    return [premise for each in outcome.happenings for premise in _rests_on(each, outcome.before)]
+
+
+def _rests_on(happening: d.Happening, party: Party) -> Iterator[object]:
+    """What its author saw and relied on. Which coins pay, and how dice fall, are no part of it."""
+    match happening:
+        case d.Bought():
+            yield happening.price
+        case d.Sold():
+            yield happening.price
+            for event in happening.goods:
+                yield from _rests_on(event, party)
+        case d.Shared():
+            yield happening.share, happening.takers, happening.left
+        case d.Arranged():  # it was worked out from all of their figures
+            yield [party.by_id.get(who) for who in (happening.who, *happening.others)]
+        case d.Acted(item=e.Stack() as stack):
+            yield _seen(stack, party)
+        case e.Removed(stack) | e.Moved(stack) | e.Altered(stack):
+            yield _seen(stack, party)
+        case e.Setting() | e.RulingSet():
+            yield happening.name, happening.before
+        case e.Left(holders):
+            yield [holder.items for holder in holders]
+
+
+def _seen(stack: e.Stack, party: Party) -> object:
+    """What some things were and where they lay. The rest of their stack may come and go."""
+    item, holder = stack.item, party.by_id.get(stack.who)
+    found = holder._gear.locate(item.id) if holder and item.id in holder._gear else None
+    where = found and (found.place, [bag.id for bag in found.containers])
+    return item.kind, item.contents, stack.total, where

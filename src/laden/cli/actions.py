@@ -10,10 +10,10 @@ from laden.cli import options
 from laden.cli.campaign import campaign_file, change, open_campaign
 from laden.cli.layout import PlainTable
 from laden.cli.output import display, print_json, say
+from laden.explain.tell.words import brief
 from laden.party.character import Character
 from laden.play.actions import Action, actions, will_do
 from laden.play.operations import Do
-from laden.play.operations.base import brief
 
 
 @click.command()

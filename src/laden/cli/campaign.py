@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING
 import click
 from msgspec.structs import replace
 
-from laden.base.errors import LadenError, join_words
-from laden.base.names import checked_name
+from laden.base.errors import LadenError, join_words, quote
+from laden.base.names import checked_name, normalise
+from laden.base.numbers import show
 from laden.cli import options
 from laden.cli.output import print_json, say, warn
-from laden.formats.load import load, with_catalogues
+from laden.explain.tell.words import brief
+from laden.formats.load import load, read_additions, with_catalogues
 from laden.party.holder import Holder, Stash
 from laden.party.party import Party
-from laden.play.operations import Join, Leave, Operation, joining
-from laden.play.operations.base import brief
+from laden.party.phrases import read_phrase
+from laden.play.operations import Join, Leave, Operation, Rename, joining
 from laden.rulebook.extends import built_in
 from laden.rulebook.rules import Rules, open_rulebook
 
@@ -142,8 +144,16 @@ def join(
 
 def read_holders(path: Path, sources: tuple[Path, ...], name: str | None) -> list[Holder]:
     """Those in some files, under a campaign's rules. `name` picks one, or renames the only one."""
-    party = load(*sources, rules=open_campaign(path).party.rules.book.source)
-    _tell(party.notes)
+    found = read_additions(open_campaign(path).party.rules, sources, keep_rules=True)
+    _tell(found.notes)
+    for file in (*found.house_rules, *found.equipment_lists):
+        warn(
+            f"Note: {file} has rules that the campaign doesn't. To take them up, see `laden adopt`."
+        )
+    for ruling, value in found.rulings.items():
+        flip = f"laden set {path} --option {ruling}={show(value)}"
+        warn(f"Note: the campaign keeps its own ruling on {ruling}. To follow the file: {flip}")
+    party = Party(found.rules).update(*found.holders)
     if not name:
         return party.holders
     if len(party.holders) == 1:
@@ -162,6 +172,35 @@ def leave(path: Path, who: str, as_json: bool) -> None:
 
 @click.command()
 @campaign_file
+@click.argument("old")
+@click.argument("new")
+@click.option("--who", metavar="NAME", help="OLD is an item of theirs.")
+@options.as_json
+def rename(path: Path, old: str, new: str, who: str | None, as_json: bool) -> None:
+    """Rename a character, a stash or an item.
+
+    \b
+    laden rename game.laden Ravn Raven
+    laden rename game.laden longsword "Old Biter" --who Mira
+    """
+    who = who or _owner(open_campaign(path).party, old)
+    change(path, Rename(who, new, old) if who else Rename(old, new), as_json)
+
+
+def _owner(party: Party, item: str) -> str | None:
+    """Whose item it is, unless it is the name of a character or a stash."""
+    if any(normalise(holder.name) == normalise(item) for holder in party.holders):
+        return None
+    phrase = read_phrase(item, party.rules.book.catalogue.get)
+    owners = [holder for holder in party.holders if holder.has(item) or holder.has(phrase.name)]
+    if owners[1:]:
+        names = join_words((holder.name for holder in owners[:8]), "and")
+        raise LadenError(f"{names} each have {quote(item)}.", code="ambiguous", argument="who")
+    return owners[0].id if owners else None
+
+
+@click.command()
+@campaign_file
 @click.argument("rulebook")
 @options.catalogues
 @click.option("--apply", is_flag=True, help="Take the rules up. Without this, only show it.")
@@ -171,7 +210,9 @@ def adopt(
 ) -> None:
     """Preview or take up changed house rules."""
     campaign = open_campaign(path)
-    book, notes = with_catalogues(open_rulebook(rulebook, Path()), catalogues)
+    book, notes = with_catalogues(
+        open_rulebook(rulebook, Path()), catalogues, after=campaign.party.rules.book
+    )
     entry = campaign.adopt(book, by=author(), preview=not apply)
     _tell([*notes, *entry.details["notes"]])
     if as_json or apply:

@@ -8,14 +8,12 @@ from pathlib import Path
 import click
 
 from laden.base.errors import LadenError, quote, suggest
-from laden.base.names import name_index, normalise
+from laden.base.names import normalise
 from laden.cli import options
 from laden.cli.campaign import campaign_file, change, from_files, open_campaign, read_holders
-from laden.party.item import walk
-from laden.party.phrases import split_destination
 from laden.party.writer import character_data, entries
 from laden.play import operations as ops
-from laden.play.operations.base import Setting
+from laden.play.operations.base import Typed
 
 
 def _counted(context: object, parameter: object, words: tuple[str, ...]) -> tuple[str, ...]:
@@ -28,29 +26,17 @@ def _counted(context: object, parameter: object, words: tuple[str, ...]) -> tupl
     return tuple(phrases)
 
 
-def bound_for(items: tuple[str, ...], to: str) -> list[tuple[str, str]]:
+def bound_for(items: tuple[str, ...], to: str | None) -> list[tuple[str, str | None]]:
     """Each item with its destination, which the last words may give: `helmet to worn`."""
     if len(items) > 2 and items[-2] == "to":
         items, to = items[:-2], items[-1]
     return [(item, to) for item in items]
 
 
-def _routes(path: Path, who: str, items: tuple[str, ...], to: str) -> list[tuple[str, str]]:
-    """As `bound_for`, for things that someone has. Each may also say where: "helmet to worn"."""
-    routes = bound_for(items, to)
-    if not any(" to " in item for item, _ in routes):
-        return routes
-    holder = open_campaign(path).party.holder(who)
-    names = name_index("item", (each.item.name for each in walk(holder.items)))
-    return [split_destination(item, names.get, to) for item, to in routes]
-
-
 who = click.argument("who")
 items = click.argument("items", metavar="ITEM...", nargs=-1, required=True, callback=_counted)
 some_items = click.argument("items", metavar="[ITEM]...", nargs=-1, callback=_counted)
-destination = click.option(
-    "--to", metavar="WHERE", default="carried", help="A place or a container (carried)."
-)
+destination = click.option("--to", metavar="WHERE", help="A place or a container.")
 
 
 def together(steps: list[ops.Step]) -> ops.Operation:
@@ -65,7 +51,12 @@ def together(steps: list[ops.Step]) -> ops.Operation:
 @from_files
 @options.as_json
 def add(
-    path: Path, who: str, items: tuple[str, ...], to: str, sources: tuple[Path, ...], as_json: bool
+    path: Path,
+    who: str,
+    items: tuple[str, ...],
+    to: str | None,
+    sources: tuple[Path, ...],
+    as_json: bool,
 ) -> None:
     """Give a character or a stash something new.
 
@@ -74,7 +65,9 @@ def add(
     """
     steps: list[ops.Step] = [ops.Add(who, *each) for each in bound_for(items, to)]
     for holder in read_holders(path, sources, who) if sources else ():
-        steps += [ops.Add(who, entry, to) for entry in entries(holder.rules.book, holder.items)]
+        steps += [
+            ops.Add(who, entry, to) for entry in entries(holder.rules.book, holder.items, ids=True)
+        ]
     if not steps:
         raise LadenError("name an ITEM to add, or give --from a FILE that has some.")
     change(path, together(steps), as_json)
@@ -100,10 +93,7 @@ def move(path: Path, who: str, words: tuple[str, ...], to: str | None, as_json: 
     """Move something to a place, such as worn, or a container."""
     if not to and words[1:] and "to" not in words and " to " not in words[-1]:
         words, to = words[:-1], words[-1]
-    routes = _routes(path, who, words, to or "")
-    if not all(to for _, to in routes):
-        raise LadenError('say where it goes, as in "helmet to worn".')
-    change(path, together([ops.Move(who, *route) for route in routes]), as_json)
+    change(path, together([ops.Move(who, *route) for route in bound_for(words, to)]), as_json)
 
 
 @click.command()
@@ -114,14 +104,14 @@ def move(path: Path, who: str, words: tuple[str, ...], to: str | None, as_json: 
 @destination
 @options.as_json
 def give(
-    path: Path, giver: str, taker: str, items: tuple[str, ...], to: str, as_json: bool
+    path: Path, giver: str, taker: str, items: tuple[str, ...], to: str | None, as_json: bool
 ) -> None:
     """Hand something from one character or stash to another.
 
     An ITEM is such as "torch" (one), "3 torches", "all torches", "revolver[wear=2]",
     "club to held" or "everything".
     """
-    routes = _routes(path, giver, items, to)
+    routes = bound_for(items, to)
     change(path, together([ops.Give(giver, item, taker, to) for item, to in routes]), as_json)
 
 
@@ -145,11 +135,50 @@ def pickup(path: Path, who: str, items: tuple[str, ...], as_json: bool) -> None:
     change(path, together([ops.PickUp(who, item) for item in items or [None]]), as_json)
 
 
+@click.command()
+@campaign_file
+@who
+@click.argument("text")
+@click.option("--item", metavar="ITEM", help="Write it on this item of theirs.")
+@options.as_json
+def note(path: Path, who: str, text: str, item: str | None, as_json: bool) -> None:
+    """Write a note on a character or an item.
+
+    Everyone at the table can read it. Empty TEXT takes the note away.
+    """
+    change(path, ops.Note(who, text, item), as_json)
+
+
+@click.command()
+@campaign_file
+@who
+@items
+@options.as_json
+def identify(path: Path, who: str, items: tuple[str, ...], as_json: bool) -> None:
+    """Let players know what an unidentified thing is."""
+    change(path, together([ops.Identify(who, item) for item in items]), as_json)
+
+
+@click.command()
+@campaign_file
+@who
+@click.argument("item")
+@click.argument("cover")
+@options.as_json
+def disguise(path: Path, who: str, item: str, cover: str, as_json: bool) -> None:
+    """Make a thing unidentified, so that players know it only as COVER.
+
+    To keep its name out of their history too, add it as "longsword[cover=Rusty sword]".
+    """
+    change(path, ops.Disguise(who, item, cover), as_json)
+
+
 @click.command("set")
 @campaign_file
 @click.argument("who", required=False)
 @click.argument("pairs", metavar="[NAME=VALUE]...", nargs=-1)
 @click.option("--item", metavar="ITEM", help="Set fields of this item of theirs.")
+@click.option("--match", "entry", metavar="ENTRY", help="The catalogue's entry that --item is.")
 @click.option(
     "--effect", "effects", metavar="EFFECT", multiple=True,
     help='Start an effect, such as "on=move, add=1, name=haste".',
@@ -162,6 +191,7 @@ def set_(
     who: str | None,
     pairs: tuple[str, ...],
     item: str | None,
+    entry: str | None,
     effects: tuple[str, ...],
     ends: tuple[str, ...],
     rulings: tuple[str, ...],
@@ -179,10 +209,15 @@ def set_(
     seen = None
     if who and "=" in who:
         raise LadenError(f"say whose {quote(who)} it is, or for a ruling put --option before it.")
-    if (item and not pairs) or bool(who) != bool(pairs or effects or ends) or not (who or steps):
+    if entry and not item:
+        raise LadenError("--match goes with --item. Give both.")
+    given_any = pairs or effects or ends or entry
+    if (item and not (pairs or entry)) or bool(who) != bool(given_any) or not (who or steps):
         raise LadenError("say what to set: WHO NAME=VALUE, or --option NAME=VALUE.")
+    if who and item and entry:
+        steps.append(ops.Match(who, item, entry))
     if who and pairs:
-        given: dict[str, Setting] = {**options.settings(pairs)}
+        given: dict[str, Typed] = {**options.settings(pairs)}
         steps.append(ops.Change(who, item, given) if item else ops.Set(who, given))
     if who and (effects or ends):
         seen, party = open_campaign(path).snapshot()

@@ -27,10 +27,12 @@ COMMANDS = {
     "Play a campaign": {
         "serve": "serve:serve",
         **{name: f"gear:{name}" for name in ("add", "remove", "move", "give", "drop", "pickup")},
+        **{name: f"gear:{name}" for name in ("note", "identify", "disguise")},
         "set": "gear:set_",
         **{name: f"money:{name}" for name in ("buy", "sell", "pay", "split")},
         "do": "actions:do",
-        **{name: f"campaign:{name}" for name in ("join", "leave", "adopt", "log", "undo", "redo")},
+        **{name: f"campaign:{name}" for name in ("join", "leave", "rename", "adopt")},
+        **{name: f"campaign:{name}" for name in ("log", "undo", "redo")},
     },
     "Find the best load": {
         "pack": "optimise:pack",

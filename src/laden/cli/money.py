@@ -22,7 +22,7 @@ from laden.play.operations import Buy, Pay, Sell, Split
 @click.option("--price", metavar="SUM", help='For all of it, such as "4 gp 3 sp".')
 @options.as_json
 def buy(
-    path: Path, who: str, items: tuple[str, ...], to: str, price: str | None, as_json: bool
+    path: Path, who: str, items: tuple[str, ...], to: str | None, price: str | None, as_json: bool
 ) -> None:
     """Buy at the catalogue's price, with exact change."""
     routes = bound_for(items, to)

@@ -20,7 +20,7 @@ from laden.cli import options
 from laden.cli.output import say, warn
 
 if TYPE_CHECKING:
-    from laden.web.table import Table
+    from laden.web.served import ServedCampaign
 
 PRINTED_PLAYERS = 12
 
@@ -43,11 +43,11 @@ def serve(campaign: Path, port: int, lan: bool, address: IPv4Address | None, bro
     if not campaign.exists() and campaign.suffix.lower() != ".laden":
         raise LadenError(f"{campaign}: there is no such file. A new campaign ends in .laden.")
     server = Server(campaign, port, str(address or EVERYWHERE) if lan else LOOPBACK)
-    link = server.table.url(server.table.links.of(None), server.own)
+    link = server.served.url(server.served.links.of(None), server.own)
     warn(f"Serving {campaign}. Stop with Ctrl+C. The GM's link, to keep to yourself:")
     say(link)
     if lan:
-        _show_players(server.table)
+        _show_players(server.served)
     else:
         warn("To let phones on this network join, add --lan.")
     if browser and _has_screen():
@@ -56,17 +56,17 @@ def serve(campaign: Path, port: int, lan: bool, address: IPv4Address | None, bro
         server.run()
 
 
-def _show_players(table: Table) -> None:
+def _show_players(served: ServedCampaign) -> None:
     import segno
 
-    party = table.now.party
-    for name in list(party.characters if party else [])[:PRINTED_PLAYERS]:
-        link = table.url(table.links.of(name))
-        say(f"\n{name}: {link}")
+    party = served.gm_view.party
+    for character in list(party.characters.values() if party else [])[:PRINTED_PLAYERS]:
+        link = served.url(served.links.of(character.id))
+        say(f"\n{character.name}: {link}")
         if (sys.stdout.encoding or "").lower().startswith("utf"):
             segno.make(link).terminal(code := io.StringIO(), border=2, compact=True)
             say(code.getvalue().rstrip("\n"))
-    warn(f"\nListening on {table.address}. The page's Table tab has every link and QR code.")
+    warn(f"\nListening on {served.address}. The page's Table tab has every link and QR code.")
 
 
 def _has_screen() -> bool:

@@ -5,17 +5,12 @@ from __future__ import annotations
 import click
 from msgspec.structs import asdict, replace
 
-from laden.base.errors import LadenError, located
-from laden.base.names import name_index
+from laden.base.errors import located
 from laden.cli import options
 from laden.cli.output import display, print_json
 from laden.explain.changes import difference
 from laden.explain.sheet import party_sheet
-from laden.party.character import Character
-from laden.party.item import walk
 from laden.party.party import Party
-from laden.party.phrases import split_destination
-from laden.party.settings import apply_settings
 
 
 @click.command()
@@ -55,8 +50,8 @@ def sheet(
     change = None
     if add or drop or move or sets:
         before = party.character(who)
-        after = _what_if(before, add, drop, move, sets)
-        party, who, change = party.update(after), after.name, difference(before, after)
+        party = _what_if(party, before.id, add, drop, move, sets)
+        who, change = before.id, difference(before, party[before.id])
     if who:
         party = replace(party, characters={}, stashes={}).update(party.holder(who))
     view = party_sheet(party)
@@ -69,25 +64,23 @@ def sheet(
 
 
 def _what_if(
-    character: Character,
+    party: Party,
+    who: str,
     add: tuple[str, ...],
     drop: tuple[str, ...],
     move: tuple[str, ...],
     sets: tuple[str, ...],
-) -> Character:
-    with located("--set"):
-        character = apply_settings(character, options.settings(sets))
-    with located("--drop"):
-        for text in drop:
-            character = character.drop(text)
-    with located("--add"):
-        for text in add:
-            character = character.add(*split_destination(text, character.rules.book.catalogue.get))
-    with located("--move"):
-        for text in move:
-            names = name_index("item", (path.item.name for path in walk(character.items)))
-            thing, to = split_destination(text, names.get, "")
-            if not to:
-                raise LadenError('say where it goes, as in "helmet to worn".')
-            character = character.move(thing, to)
-    return character
+) -> Party:
+    """The party after the very operations that a campaign would take."""
+    from laden.play import operations as ops  # late, since a plain sheet must start quickly
+
+    steps: dict[str, list[ops.Step]] = {
+        "--set": [ops.Set(who, {**options.settings(sets)})] if sets else [],
+        "--drop": [ops.Drop(who, item) for item in drop],
+        "--add": [ops.Add(who, item) for item in add],
+        "--move": [ops.Move(who, item) for item in move],
+    }
+    for flag, operations in steps.items():
+        with located(flag):
+            party = ops.Batch(tuple(operations)).run(party).party if operations else party
+    return party

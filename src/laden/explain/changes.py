@@ -40,12 +40,15 @@ class Difference(Struct):
         return not_weighed(self.unweighed) if self.unweighed else ""
 
     def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    def lines(self) -> list[str]:
         """One line, such as "Raven: load 26 → 41, move 7 → 6 cm", and any new problems."""
         main = [shift for shift in self.shifts if shift.headline] or self.shifts
         line = f"{self.who}: {', '.join(map(str, main)) or 'no value changes'}"
         if self.caveat:
             line += f"; {self.caveat}"
-        return "\n".join([line, *(f"  Problem: {problem}" for problem in self.new_problems)])
+        return [line, *(f"  Problem: {problem}" for problem in self.new_problems)]
 
 
 def difference(before: Character, after: Character) -> Difference:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from laden.base.errors import Refused
 from laden.base.numbers import Number
 from laden.party.character import Character
+from laden.party.coinage import Mint
 from laden.party.item import Item
 from laden.party.party import Party
 from laden.party.writer import entries
-from laden.play.money import Mint
 from laden.play.operations import Add, Arrange, Batch, Pay
 
 MIND = "Lower the budget, or pay first and ask again."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,10 +11,12 @@ from msgspec.structs import replace
 from laden.base.numbers import Number
 from laden.formula.terms import Term
 from laden.party import evaluation
-from laden.party.character import Character
-from laden.party.holder import Holder
 from laden.party.item import INSIDE, Item
 from laden.rulebook.room import Room
+
+if TYPE_CHECKING:
+    from laden.party.character import Character
+    from laden.party.holder import Holder
 
 Arrivals = list[tuple[str, int]]
 """Places, each with how many of a stack go there."""
@@ -36,26 +38,14 @@ class Filling(Struct):
 
 def arrivals(holder: Holder, item: Item) -> Arrivals:
     """Where a stack goes when nobody says where."""
-    return all_arrivals(holder, [item])[0]
-
-
-def all_arrivals(holder: Holder, items: Sequence[Item]) -> list[Arrivals]:
-    """The same for stacks that come one after another, with one look at the holder."""
-    found: list[Arrivals] = [[] for _ in items]
-    left = [item.count for item in items]
-    if isinstance(holder, Character):
-        for room in holder.rules.book.rooms:
-            filling, newcomers = _fill(holder, room, items)
-            for n, values in enumerate(newcomers):
-                if values[room.fills_first] and (
-                    fitting := filling.take(left[n], values[room.takes])
-                ):
-                    found[n].append((room.place, fitting))
-                    left[n] -= fitting
-    for places, count in zip(found, left, strict=True):
-        if count:
-            places.append(("carried", count))
-    return found
+    found: Arrivals = []
+    left = item.count
+    for room in (room for room in holder.rules.book.rooms if room.place in holder.places):
+        filling, (values,) = _fill(holder, room, [item])
+        if values[room.fills_first] and (fitting := filling.take(left, values[room.takes])):
+            found.append((room.place, fitting))
+            left -= fitting
+    return [*found, ("carried", left)] if left else found
 
 
 def fillings(character: Character) -> Iterator[tuple[Room, Filling]]:
@@ -69,7 +59,7 @@ def overflow(character: Character) -> list[tuple[Item, int]]:
 
 
 def _fill(
-    character: Character, room: Room, newcomers: Sequence[Item] = ()
+    character: Holder, room: Room, newcomers: Sequence[Item] = ()
 ) -> tuple[Filling, list[Mapping[Term, Any]]]:
     """A place as it is filled now, and the room's values for each newcomer if it were there."""
     own = len(character.items)

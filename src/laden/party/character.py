@@ -7,15 +7,13 @@ from functools import cached_property
 from typing import Any, Self
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from laden.base.errors import LadenError, Mistakes, quote, suggest
 from laden.base.numbers import StatValue
-from laden.party import evaluation
+from laden.party import evaluation, settings
+from laden.party.edit import HolderDraft
+from laden.party.events import Event
 from laden.party.holder import Holder
-from laden.rulebook.effects import Effect, read_effects
-from laden.rulebook.rules import Rulebook
-from laden.rulebook.values import Stat
+from laden.rulebook.effects import Effect
 
 Pairs = tuple[tuple[str, StatValue], ...]
 
@@ -75,26 +73,27 @@ class Character(Holder, frozen=True):
 
     def set(self, /, **inputs: object) -> Self:
         """Set inputs. None goes back to the default."""
-        return replace(self, given=_updated(self.given, inputs, self.rules.book, pin=False))
+        return self._after(settings.inputs_set(self, inputs))
 
     def pin(self, /, **values: object) -> Self:
         """Override what the rules would work out. None lifts a pin."""
-        return replace(self, pins=_updated(self.pins, values, self.rules.book, pin=True))
+        return self._after(settings.pins_set(self, values))
 
     def gain(self, *traits: str) -> Self:
-        names = (self.rules.book.traits[trait].name for trait in traits)
-        return replace(self, traits=tuple(sorted({*self.traits, *names})))
+        return self._after(settings.trait_set(self, trait, has=True) for trait in traits)
 
     def lose(self, *traits: str) -> Self:
-        names = {self.rules.book.traits[trait].name for trait in traits}
-        return replace(self, traits=tuple(trait for trait in self.traits if trait not in names))
+        return self._after(settings.trait_set(self, trait, has=False) for trait in traits)
 
     def with_effects(self, effects: Sequence[Mapping[str, object]]) -> Self:
         """Replace the character's own effects with these, written as in a party file."""
-        mistakes = Mistakes()
-        checked = read_effects(effects, self.rules.book.stats, mistakes, "effects")
-        mistakes.check()
-        return replace(self, effects=checked)
+        return self._after([settings.effects_set(self, effects)])
+
+    def _after(self, events: Iterable[Event]) -> Self:
+        draft = HolderDraft(self, [])
+        for event in events:
+            draft.apply(event)
+        return draft.holder
 
     @cached_property
     def _slots(self) -> tuple[tuple[int | None, ...], tuple[int, ...] | None]:
@@ -102,29 +101,3 @@ class Character(Holder, frozen=True):
 
     def __repr__(self) -> str:
         return f"<Character {self.name}, {self.rules.name}>"
-
-
-def input_named(book: Rulebook, name: str, others: Iterable[str] = ()) -> Stat:
-    """The input that `name` means. `others` are further keys that the user may have meant."""
-    value = book.stats.get(name)
-    if value is None:
-        known = [*(n for n, v in book.character.items() if v.is_input), *others]
-        hint = suggest(name, known, book.stats.hidden)
-        raise LadenError(f"no input {quote(name)} in {book.name}. {hint}")
-    if not value.is_input:
-        hint = f"To override it, pin it: pin = {{ {value.name} = ... }}."
-        raise LadenError(f"{value.name} is worked out by the rules. {hint}")
-    return value
-
-
-def _updated(old: Pairs, new: Mapping[str, object], book: Rulebook, *, pin: bool) -> Pairs:
-    pairs, mistakes = dict(old), Mistakes()
-    for name, given in new.items():
-        with mistakes.at(name):
-            value = book.stats[name] if pin else input_named(book, name)
-            if given is None:
-                pairs.pop(value.name, None)
-            else:
-                pairs[value.name] = (value.pinnable if pin else value.input_domain).read(given)
-    mistakes.check()
-    return tuple(sorted(pairs.items()))

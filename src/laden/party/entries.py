@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 from msgspec.structs import replace
 
@@ -52,6 +52,11 @@ class EntryReader:
         self._rows = 0
         self._pack: tuple[str, int] | None = None  # the outermost being unfolded, and its row
 
+    def afresh(self) -> Self:
+        """The reader for items that have no bearing on those before, and so may share their ids."""
+        self._ids, self._rows = set(), 0
+        return self
+
     def items(
         self, entries: object, place: str, where: str, depth: int = 1, around: int = 1
     ) -> list[Item]:
@@ -97,6 +102,7 @@ class EntryReader:
             kind = self._kind(data, where, isinstance(entry, str))
             if (
                 inside is None
+                and wanted is None  # what has an id was stored, with all that it held
                 and kind.entry_name
                 and (packed := book.catalogue[kind.entry_name].spec.contents)
             ):

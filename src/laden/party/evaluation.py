@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from laden.base.numbers import StatValue
@@ -14,19 +15,21 @@ from laden.party.item import Item, Located, walk
 from laden.rulebook.compiled import Compiled
 from laden.rulebook.effects import gather
 from laden.rulebook.kinds import Kind
+from laden.rulebook.rules import Rulebook
 
 if TYPE_CHECKING:
     from laden.party.character import Character
+    from laden.party.holder import Holder
 
 
-def run(character: Character, compiled: Compiled, args: Sequence[int] = ()) -> Any:
-    """What a compiled function makes of a character."""
-    rules, (inputs, own) = character.rules, character._slots
+def run(holder: Holder, compiled: Compiled, args: Sequence[int] = ()) -> Any:
+    """What a compiled function makes of a holder. A stash counts as an ordinary character."""
+    rules, (inputs, own) = holder.rules, holder._slots
     if own is None:
         return compiled.without_own_effects(
-            character.items, inputs, rules.slots, rules.book.no_own_effects, args
+            holder.items, inputs, rules.slots, rules.book.no_own_effects, args
         )
-    return compiled.with_own_effects(character.items, inputs, rules.slots, own, args)
+    return compiled.with_own_effects(holder.items, inputs, rules.slots, own, args)
 
 
 def work_out(character: Character, term: Term) -> StatValue:
@@ -48,9 +51,20 @@ def sources(character: Character) -> dict[str, Sequence[Slot]]:
 
 
 def inputs(character: Character) -> tuple[int | None, ...]:
-    book, given = character.rules.book, dict(character.given)
+    return _inputs(character.rules.book, character.given, character.traits)
+
+
+def default_inputs(book: Rulebook) -> tuple[int | None, ...]:
+    return _inputs(book, (), ())
+
+
+@lru_cache(maxsize=1024)
+def _inputs(
+    book: Rulebook, pairs: tuple[tuple[str, StatValue], ...], traits: tuple[str, ...]
+) -> tuple[int | None, ...]:
+    given = dict(pairs)
     slots = [v.encode(given.get(n)) for n, v in book.character.items() if v.slot is not None]
-    return (*slots, *(int(trait.name in character.traits) for trait in book.traits.things()))
+    return (*slots, *(int(trait.name in traits) for trait in book.traits.things()))
 
 
 def own_effects(character: Character) -> tuple[int, ...] | None:

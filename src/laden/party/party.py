@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.base.errors import LadenError, join_words, quote, suggest
+from laden.base.errors import LadenError, Refused, join_words, quote, suggest
 from laden.base.names import normalise
 from laden.party.character import Character
-from laden.party.holder import Holder, Stash
+from laden.party.draft import Draft
+from laden.party.holder import HOLDER_ID, Holder, Stash, as_ref, new_holder_id
+from laden.party.item import Item
 from laden.party.picking import ItemRef
 from laden.rulebook.rules import Rules
 
 
-class Party(Struct, frozen=True):
+class Party(Struct, frozen=True, dict=True):
     """`notes` say what reading its files had to round or leave out."""
 
     rules: Rules
@@ -27,20 +30,27 @@ class Party(Struct, frozen=True):
     def holders(self) -> list[Holder]:
         return [*self.characters.values(), *self.stashes.values()]
 
-    def holder(self, name: str) -> Holder:
-        """A character or stash, by its name in any case, or by a word of it that no other has."""
-        if found := self.characters.get(name) or self.stashes.get(name):
+    @cached_property
+    def by_id(self) -> Mapping[str, Holder]:
+        return {holder.id: holder for holder in self.holders}
+
+    def holder(self, who: str) -> Holder:
+        """A character or stash: by id, by name in any case, or by a word that no other name has."""
+        if found := self.by_id.get(who) or self.characters.get(who) or self.stashes.get(who):
             return found
-        wanted = normalise(name)
+        if HOLDER_ID.fullmatch(who):
+            raise Refused("that character or stash is gone.", code="gone", thing=who)
+        wanted = normalise(who)
         matches = [holder for holder in self.holders if normalise(holder.name) == wanted]
         matches = matches or [h for h in self.holders if wanted in map(normalise, h.name.split())]
         if len(matches) > 1:
-            raise LadenError(
-                f"{quote(name)} could be {join_words(quote(h.name) for h in matches[:8])}."
-            )
+            names = join_words(quote(holder.name) for holder in matches[:8])
+            raise LadenError(f"{quote(who)} could be {names}.", code="ambiguous", thing=who)
         if not matches:
-            hint = suggest(name, [*self.characters, *self.stashes])
-            raise LadenError(f"no character or stash {quote(name)}. {hint}")
+            hint = suggest(who, [*self.characters, *self.stashes])
+            raise LadenError(
+                f"no character or stash {quote(who)}. {hint}", code="unknown", thing=who
+            )
         return matches[0]
 
     def character(self, name: str | None = None) -> Character:
@@ -65,19 +75,30 @@ class Party(Struct, frozen=True):
 
     def update(self, *holders: Holder) -> Party:
         """The party with these holders added, or in place of those with their names."""
-        characters = {h.name: h for h in holders if isinstance(h, Character)}
-        stashes = {h.name: h for h in holders if isinstance(h, Stash)}
-        return replace(
-            self, characters={**self.characters, **characters}, stashes={**self.stashes, **stashes}
-        )
+        characters, stashes, by_id = {**self.characters}, {**self.stashes}, {**self.by_id}
+        for holder in holders:
+            if old := characters.get(holder.name) or stashes.get(holder.name):
+                del by_id[old.id]
+            if holder.id in by_id:  # it is a copy of someone who is here
+                holder = replace(holder, id=new_holder_id())
+            by_id[holder.id] = holder
+            if isinstance(holder, Character):
+                characters[holder.name] = holder
+                stashes.pop(holder.name, None)
+            elif isinstance(holder, Stash):
+                stashes[holder.name] = holder
+                characters.pop(holder.name, None)
+        new = replace(self, characters=characters, stashes=stashes)
+        new.__dict__["by_id"] = by_id
+        return new
 
-    def give(self, giver: str, taker: str, choice: ItemRef, to: ItemRef = "carried") -> Party:
+    def give(
+        self, giver: str, taker: str, item: ItemRef | Item, to: ItemRef | Item | None = None
+    ) -> Party:
         """Hand something over, with its contents and its state."""
-        source, target = self.holder(giver), self.holder(taker)
-        if source is target:
-            return self.update(source.move(choice, to))
-        rest, taken = source.part_with(choice)
-        return self.update(rest, target.put(taken, to))
+        draft = Draft(self)
+        draft.give(giver, taker, as_ref(item), None if to is None else as_ref(to))
+        return draft.party
 
     def with_options(self, options: Mapping[str, object]) -> Party:
         """The same party under other rulings."""

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from msgspec import Struct
 
 from laden.base.errors import LadenError, Refused, quote, suggest
-from laden.base.names import name_index, normalise, singulars
+from laden.base.names import inflections, name_index, normalise, singulars
 from laden.base.numbers import show
 from laden.party.entries import read_fields
-from laden.party.item import INSIDE, Item, Located, walk
-from laden.party.phrases import read_phrase
+from laden.party.gear import Gear
+from laden.party.item import INSIDE, Located
+from laden.party.phrases import Phrase, read_phrase
+from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook
+
+LISTED = 8  # choices in one message
 
 
 class Pick(Struct, frozen=True):
@@ -22,114 +26,158 @@ class Pick(Struct, frozen=True):
     count: int | None = None
 
 
-ItemRef = str | Item | Pick
+ItemRef = str | Pick
+"""An item, by a phrase such as "2 torches" or by its id. As a destination, also a place."""
+
+Picked = list[tuple[Located, int]]
+"""Stacks, and how many of each."""
 
 
-def pick(
-    book: Rulebook,
-    owner: str,
-    items: Sequence[Item],
-    choice: ItemRef,
-    prefer: Callable[[Located], bool] | None = None,
-) -> list[tuple[Located, int]]:
-    """The stacks that `choice` means, and how many of each.
+class Picker(Struct):
+    """Reads phrases about the gear of `owner`."""
 
-    A bare name means one, and its plural or "all" means every one. Where things differ or lie
-    apart, those that `prefer` accepts come first; a choice that is still open is an error.
-    """
-    everything = list(walk(items))
-    if not isinstance(choice, str):
-        found = [path for path in everything if path.item.id == choice.id]
-        if not found:
-            raise Refused(f"{owner} no longer has that item.")
-        return _share(owner, found, found[0].item.count if choice.count is None else choice.count)
+    book: Rulebook
+    owner: str
+    gear: Gear
 
-    names = name_index("item", (path.item.name for path in everything))
-    whole = choice.strip().lower().startswith("all ") and not names.get(choice)
-    phrase = read_phrase(
-        choice.strip()[4:] if whole else choice, lambda n: names.get(n) or book.catalogue.get(n)
-    )
-    name, entry = names.get(phrase.name), book.catalogue.get(phrase.name)
-    found = [path for path in everything if name and normalise(path.item.name) == normalise(name)]
-    found = found or [
-        path for path in everything if entry and path.item.kind.entry_name == entry.name
-    ]
-    if not found:
-        hint = suggest(phrase.name, names) if everything and not entry else ""
-        raise (Refused if entry else LadenError)(
-            f"{owner} has no {quote(phrase.name)}. {hint}".strip()
+    def pick(
+        self, ref: ItemRef, prefer: Callable[[Located], bool] | None = None, *, whole: bool = False
+    ) -> Picked:
+        """The stacks that `ref` means.
+
+        A bare name means one, or with `whole` all that are alike, and its plural or "all" means
+        every one. Where things differ or lie apart, those that `prefer` accepts come first; a
+        choice that is still open is an error.
+        """
+        if not isinstance(ref, str):
+            if ref.id not in self.gear:
+                raise Refused(f"{self.owner} no longer has that item.", code="gone")
+            found = self.gear.locate(ref.id)
+            return self._share([found], found.item.count if ref.count is None else ref.count)
+        phrase, every, stacks = self.candidates(ref)
+        if prefer:
+            stacks = [found for found in stacks if prefer(found)] or stacks
+        if every or (phrase.count or 1) > 1:  # a bag inside a like bag goes along with it
+            stacks = outermost(stacks)
+        there = sum(found.total for found in stacks)
+        count = phrase.count if phrase.count is not None else there if every else 1
+        if count < there and not all(found.is_like(stacks[0]) for found in stacks[1:]):
+            raise self.ambiguous(phrase.name, stacks)
+        return self._share(stacks, there if whole and phrase.count is None else count)
+
+    def candidates(self, text: str) -> tuple[Phrase, bool, list[Located]]:
+        """A phrase as it is read, whether it asks for every one, and the stacks it could mean."""
+        every = text.strip().lower().startswith("all ") and not self.kinds(text)
+        phrase = read_phrase(text.strip()[4:] if every else text, self.is_name)
+        named = self.gear.stacks(self.kinds(phrase.name))
+        if not named:
+            raise self._missing(phrase.name)
+        stacks = self._narrow(named, phrase.fields)
+        if not stacks:
+            only = self._choices(named)
+            raise Refused(f"{self.owner} has no {quote(text)}, only {only}.", code="gone")
+        kind = stacks[0].item.kind
+        is_plural = not {normalise(kind.name), normalise(kind.entry_name or "")}.isdisjoint(
+            singulars(phrase.name)
         )
-    narrowed = _narrow(book, found, phrase.fields)
-    if not narrowed:
-        raise Refused(f"{owner} has no {quote(choice)}, only {_choices(book, found)}.")
-    found = [path for path in narrowed if prefer and prefer(path)] or narrowed
+        return phrase, every or is_plural, stacks
 
-    plural = normalise(found[0].item.name) in singulars(phrase.name)
-    if whole or plural or (phrase.count or 1) > 1:  # a bag inside a like bag goes along with it
-        ids = {path.item.id for path in found}
-        found = [path for path in found if not any(bag.id in ids for bag in path.containers)]
-    there = sum(path.total for path in found)
-    count = phrase.count if phrase.count is not None else there if whole or plural else 1
-    if count < there and not all(path.is_like(found[0]) for path in found[1:]):
-        raise LadenError(
-            f"{owner} has more than one {quote(phrase.name)}. Say which: {_choices(book, found)}."
+    def matching(self, phrase: Phrase) -> list[Located]:
+        """Every stack that has a phrase's name and fields. The name must be one that is known."""
+        if not self.is_name(phrase.name):
+            raise self._missing(phrase.name)
+        return self._narrow(self.gear.stacks(self.kinds(phrase.name)), phrase.fields)
+
+    def kinds(self, name: str) -> list[Kind]:
+        """The kinds here that have this name, or else that come from its catalogue entry."""
+        for key in inflections(name):
+            if named := [k for k in self.gear.kinds_named(key) if normalise(k.name) == key]:
+                return named
+        entry = self.book.catalogue.get(name)
+        listed = self.gear.kinds_named(normalise(entry.name)) if entry else ()
+        return [kind for kind in listed if entry and entry.name in (kind.entry_name, kind.variant)]
+
+    def is_name(self, name: str) -> object:
+        return self.kinds(name) or self.book.catalogue.get(name)
+
+    def is_word(self, ref: ItemRef, *words: str) -> bool:
+        """Whether it is one of these words, and no item's name."""
+        key = normalise(ref) if isinstance(ref, str) else None
+        return key in words and all(normalise(k.name) != key for k in self.gear.kinds_named(key))
+
+    def ambiguous(self, name: str, stacks: list[Located]) -> LadenError:
+        return LadenError(
+            f"{self.owner} has more than one {quote(name)}. Say which: {self._choices(stacks)}.",
+            code="ambiguous",
+            thing=name,
         )
-    return _share(owner, found, count)
+
+    def _missing(self, name: str) -> LadenError:
+        missing = f"{self.owner} has no {quote(name)}."
+        if self.book.catalogue.get(name):
+            return Refused(missing, code="gone", thing=name)
+        names = dict.fromkeys(kind.name for kind in self.gear.kinds())
+        hint = f" {suggest(name, names)}" if names else ""
+        return LadenError(missing + hint, code="unknown", thing=name)
+
+    def _share(self, stacks: list[Located], count: int) -> Picked:
+        there, name = sum(found.total for found in stacks), stacks[0].item.name
+        if count < 1:
+            raise LadenError("the count must be 1 or more.")
+        if count > there:
+            raise Refused(f"{self.owner} has only {there} {quote(name)}, not {count}.", thing=name)
+        shares = []
+        for found in stacks:
+            if taken := min(count, found.total):
+                shares.append((found, taken))
+                count -= taken
+        return shares
+
+    def _narrow(self, stacks: list[Located], wanted: dict[str, str]) -> list[Located]:
+        if not wanted:
+            return stacks
+        book, wanted = self.book, {name.lower(): value for name, value in wanted.items()}
+        if place := wanted.pop("place", None):
+            place = name_index("place", [*book.places, INSIDE])[place]
+            stacks = [found for found in stacks if found.item.place == place]
+        if bag := wanted.pop("in", None):
+            bags = self.kinds(bag)
+            stacks = [each for each in stacks if each.container and each.container.kind in bags]
+        number = wanted.pop("n", None)
+        for name, value in read_fields(book, wanted, known=self.gear.kinds()).items():
+            default = book.item[name].default
+            stacks = [
+                s for s in stacks if s.item.kind.field_values(book).get(name, default) == value
+            ]
+        return [found for n, found in enumerate(stacks, 1) if number in (None, str(n))]
+
+    def _choices(self, stacks: list[Located]) -> str:
+        """A phrase for each stack that tells it from the others."""
+        book, shown = self.book, stacks[:LISTED]
+        names = sorted({name for found in shown for name, _ in found.item.kind.given})
+        tags = []
+        for found in shown:
+            figures = found.item.kind.field_values(book)
+            values = ((name, figures.get(name, book.item[name].default)) for name in names)
+            where = f"in={found.container.name}" if found.container else f"place={found.place}"
+            tags.append(
+                [where, *(f"{n}={show(value)}" for n, value in values if value is not None)]
+            )
+        phrases = []
+        for found, own in zip(shown, tags, strict=True):
+            rivals = [each for each in stacks if each.item.name == found.item.name]
+            others = [t for each, t in zip(shown, tags, strict=True) if each in rivals]
+            telling = [tag for tag in own if not all(tag in other for other in others)]
+            if len(stacks) == 1:
+                telling = own
+            elif len(stacks) > LISTED or sum(set(telling) <= set(other) for other in others) > 1:
+                telling = [f"n={next(n for n, each in enumerate(rivals, 1) if each is found)}"]
+            fields = f"[{', '.join(telling)}]" if telling else ""
+            phrases.append(f'"{found.item.name}{fields}"')
+        return ", ".join(phrases) + (", ..." if len(stacks) > LISTED else "")
 
 
-def _share(owner: str, found: list[Located], count: int) -> list[tuple[Located, int]]:
-    there = sum(path.total for path in found)
-    if count < 1:
-        raise LadenError("the count must be 1 or more.")
-    if count > there:
-        raise Refused(f"{owner} has only {there} {quote(found[0].item.name)}, not {count}.")
-    shares = []
-    for path in found:
-        if taken := min(count, path.total):
-            shares.append((path, taken))
-            count -= taken
-    return shares
-
-
-def _narrow(book: Rulebook, found: list[Located], wanted: dict[str, str]) -> list[Located]:
-    wanted = {name.lower(): value for name, value in wanted.items()}
-    if place := wanted.pop("place", None):
-        place = name_index("place", [*book.places, INSIDE])[place]
-        found = [path for path in found if path.item.place == place]
-    if bag := wanted.pop("in", None):
-        found = [
-            path
-            for path in found
-            if path.containers and name_index("", [path.containers[-1].name]).get(bag)
-        ]
-    number = wanted.pop("n", None)
-    for name, value in read_fields(book, wanted).items():
-        field = book.item[name]
-        found = [
-            path
-            for path in found
-            if path.item.kind.field_values(book).get(name, field.default) == value
-        ]
-    return [path for n, path in enumerate(found, 1) if number in (None, str(n))]
-
-
-def _choices(book: Rulebook, found: list[Located]) -> str:
-    """A phrase for each stack that tells it from the others."""
-    names = sorted({name for path in found[:8] for name, _ in path.item.kind.given})
-    tags = []
-    for path in found[:8]:
-        figures = path.item.kind.field_values(book)
-        values = ((name, figures.get(name, book.item[name].default)) for name in names)
-        where = f"in={path.containers[-1].name}" if path.containers else f"place={path.place}"
-        tags.append(
-            [where, *(f"{name}={show(value)}" for name, value in values if value is not None)]
-        )
-    phrases = []
-    for n, own in enumerate(tags):
-        telling = (
-            [tag for tag in own if not all(tag in other for other in tags)] if tags[1:] else own
-        )
-        if len(found) > 8 or sum(set(telling) <= set(other) for other in tags) > 1:
-            telling = [f"n={n + 1}"]
-        phrases.append(f'"{found[n].item.name}[{", ".join(telling)}]"')
-    return ", ".join(phrases) + (", ..." if len(found) > 8 else "")
+def outermost(stacks: list[Located]) -> list[Located]:
+    """Without those that are inside another of them."""
+    ids = {found.item.id for found in stacks}
+    return [found for found in stacks if not any(bag.id in ids for bag in found.containers)]

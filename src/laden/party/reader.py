@@ -13,12 +13,13 @@ from laden.base.errors import LadenError, Mistake, Mistakes, join_words, located
 from laden.base.names import checked_name, checked_note, name_index
 from laden.base.numbers import StatValue
 from laden.base.shapes import as_dict, convert, join
-from laden.party.character import Character, Import, input_named
+from laden.party.character import Character, Import
 from laden.party.entries import EntryReader
 from laden.party.holder import Stash
 from laden.party.item import Item, walk
 from laden.party.known import Known
 from laden.party.party import Party
+from laden.party.settings import input_named
 from laden.party.writer import VERSION
 from laden.rulebook.effects import Effect, read_effects
 from laden.rulebook.extends import built_in

@@ -1,52 +1,111 @@
-"""Changing a character by NAME=VALUE, as the command line and the web page take it."""
+"""Planning changes to a character's inputs, pins, traits and effects."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from laden.base.errors import LadenError, located, quote, suggest
+from laden.base.errors import LadenError, Mistakes, located, quote, suggest
 from laden.base.numbers import StatValue, show
 from laden.formula.terms import BOOLEAN
-from laden.party.character import Character
+from laden.party.events import EffectsSet, InputSet, PinSet, Setting, TraitSet
+from laden.rulebook.effects import read_effects
 from laden.rulebook.inputs import Domain
+from laden.rulebook.rules import Rulebook
+from laden.rulebook.values import Stat
+
+if TYPE_CHECKING:
+    from laden.party.character import Character
 
 
-def apply_settings(
-    character: Character, settings: Mapping[str, object], notes: list[str] | None = None
-) -> Character:
-    """Set an input (`running`), a trait (`quick`, true or false) or a pin (`pin.move`).
+def inputs_set(
+    character: Character, inputs: Mapping[str, object], notes: list[str] | None = None
+) -> list[Setting]:
+    """None puts an input back to its default. `notes` is told of any rounding."""
+    events, mistakes, had = list[Setting](), Mistakes(), dict(character.given)
+    for name, given in inputs.items():
+        with mistakes.at(name):
+            stat = input_named(character.rules.book, name)
+            new = None if given is None else stat.input_domain.read(given, notes)
+            events.append(InputSet(had.get(stat.name), new, character.id, stat.name))
+    mistakes.check()
+    return events
+
+
+def pins_set(
+    character: Character, pins: Mapping[str, object], notes: list[str] | None = None
+) -> list[Setting]:
+    """None lifts a pin."""
+    events, mistakes, had = list[Setting](), Mistakes(), dict(character.pins)
+    for name, given in pins.items():
+        with mistakes.at(name):
+            stat = character.rules.book.stats[name]
+            new = None if given is None else stat.pinnable.read(given, notes)
+            events.append(PinSet(had.get(stat.name), new, character.id, stat.name))
+    mistakes.check()
+    return events
+
+
+def trait_set(character: Character, trait: str, *, has: bool) -> TraitSet:
+    name = character.rules.book.traits[trait].name
+    return TraitSet(name in character.traits, has, character.id, name)
+
+
+def effects_set(character: Character, effects: Sequence[Mapping[str, object]]) -> EffectsSet:
+    mistakes = Mistakes()
+    checked = read_effects(effects, character.rules.book.stats, mistakes, "effects")
+    mistakes.check()
+    return EffectsSet(character.effects, checked, character.id)
+
+
+def setting(
+    character: Character, typed: str, written: object, notes: list[str] | None = None
+) -> Setting:
+    """Read NAME=VALUE for an input (`running`), a trait (`quick`) or a pin (`pin.move`).
 
     An empty value lifts a pin, or puts an input back to its default. A number may be a step from
-    the present one: see `absolute`. `notes` is told of any rounding.
+    the present one: see `absolute`.
     """
-    book = character.rules.book
+    book, name = character.rules.book, unsigned(typed)
+    is_pin, given = name.startswith("pin."), None if written == "" else written
+    stat = book.stats[name.removeprefix("pin.")] if is_pin else book.stats.get(name)
+    if stat and (is_pin or stat.is_input):
+        if is_step(typed, written):
+            # An input steps from what was given, so that effects on it are not counted twice.
+            own = None if is_pin else dict(character.given).get(stat.name, stat.default)
+            now = character[stat.name] if own is None else own
+            given = absolute(typed, written, stat.pinnable if is_pin else stat.input_domain, now)
+        return (pins_set if is_pin else inputs_set)(character, {stat.name: given}, notes)[0]
+    if book.traits.get(name):
+        with located(name):
+            return trait_set(character, name, has=bool(Domain(BOOLEAN).read(written)))
+    if stat:
+        hint = f"To override it, set pin.{stat.name}."
+        raise LadenError(f"{stat.name} is worked out by the rules. {hint}", thing=stat.name)
+    inputs = [name for name, each in book.character.items() if each.is_input]
+    hint = suggest(name, [*inputs, *book.traits], book.stats.hidden)
+    raise LadenError(f"no input or trait {quote(name)}. {hint}", code="unknown", thing=name)
+
+
+def apply_settings(character: Character, settings: Mapping[str, object]) -> Character:
     for typed, written in settings.items():
-        name, given = unsigned(typed), written
-        if is_step(typed, written) and (stat := book.stats.get(name.removeprefix("pin."))):
-            accepts = stat.input_domain if stat.is_input else stat.pinnable
-            given = absolute(typed, written, accepts, character[stat.name])
-        value = None if given == "" else given
-        stat, domain = book.stats.get(name), None
-        if name.startswith("pin."):
-            character = character.pin(**{name.removeprefix("pin."): value})
-            domain = book.stats[name.removeprefix("pin.")].pinnable
-        elif stat and stat.is_input:
-            character, domain = character.set(**{name: value}), stat.input_domain
-        elif book.traits.get(name):
-            with located(name):
-                has = Domain(BOOLEAN).read(given)
-            character = character.gain(name) if has else character.lose(name)
-        elif stat:
-            raise LadenError(
-                f"{stat.name} is worked out by the rules. To override it, set pin.{stat.name}."
-            )
-        else:
-            inputs = [name for name, each in book.character.items() if each.is_input]
-            hint = suggest(name, [*inputs, *book.traits], book.stats.hidden)
-            raise LadenError(f"no input or trait {quote(name)}. {hint}")
-        if domain and value is not None and notes is not None:
-            domain.read(value, notes)
+        character = character._after([setting(character, typed, written)])
     return character
+
+
+def input_named(book: Rulebook, name: str, others: Iterable[str] = ()) -> Stat:
+    """The input that `name` means. `others` are further keys that the user may have meant."""
+    value = book.stats.get(name)
+    if value is None:
+        known = [*(n for n, v in book.character.items() if v.is_input), *others]
+        hint = suggest(name, known, book.stats.hidden)
+        raise LadenError(
+            f"no input {quote(name)} in {book.name}. {hint}", code="unknown", thing=name
+        )
+    if not value.is_input:
+        hint = f"To override it, pin it: pin = {{ {value.name} = ... }}."
+        raise LadenError(f"{value.name} is worked out by the rules. {hint}", thing=value.name)
+    return value
 
 
 def unsigned(name: str) -> str:
@@ -58,17 +117,17 @@ def is_step(name: str, given: object) -> bool:
     return name.endswith(("+", "-")) or (isinstance(given, str) and given.startswith("+"))
 
 
-def absolute(name: str, given: object, accepts: Domain, now: StatValue | None) -> object:
+def absolute(name: str, given: object, domain: Domain, now: StatValue | None) -> object:
     """What `pain+=5`, `pain-=5` or `pain=+5` comes to, from the value `now`."""
     signed = name != unsigned(name)
     with located(unsigned(name)):
-        if accepts.type.sort != "number" and not signed:
+        if domain.type.sort != "number" and not signed:
             return given
         if now is None or isinstance(now, bool | str | tuple):
             raise LadenError("there is no number to add to. Give the new value.")
-        step = accepts.number(given.removeprefix("+") if isinstance(given, str) else given)
+        step = domain.number(given.removeprefix("+") if isinstance(given, str) else given)
         # People write a modifier such as +4 with its sign, and mean just that.
-        if not signed and now and (accepts.low is None or accepts.low < 0):
+        if not signed and now and (domain.low is None or domain.low < 0):
             raise LadenError(
                 f"{quote(given)} could be the new value or a step up, as this can be below 0."
                 f" Write {show(step)} or {show(now + step)}."

@@ -47,10 +47,6 @@ class Kind(Struct, frozen=True, cache_hash=True):
         """Every field that has been given a value, by the user or the catalogue."""
         return self.defaults(book).field_values | dict(self.given)
 
-    def is_fixed(self, book: Rulebook) -> bool:
-        """Whether it stays where it is until it is removed."""
-        return bool(self.field_values(book).get("fixed"))
-
     def missing(self, book: Rulebook) -> list[str]:
         """The fields to ask for, if it is unweighed."""
         return [choices[0] for choices in self.defaults(book).unmet(dict(self.given))]

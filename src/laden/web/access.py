@@ -11,23 +11,34 @@ from litestar.datastructures import Cookie
 from litestar.exceptions import NotAuthorizedException, PermissionDeniedException
 from litestar.handlers import BaseRouteHandler
 
-from laden.base.errors import join_words
-from laden.campaign import Entry
+from laden.campaign import Table
 from laden.party.party import Party
-from laden.play.operations import Operation, Reach
 from laden.web.links import Link
-from laden.web.table import Table
+from laden.web.served import ServedCampaign
+from laden.web.snapshot import Snapshot
 
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers keep one
 
 
-class Visit(Request[Any, Any, Any]):
-    """A request to the table."""
+class AuthedRequest(Request[Any, Any, Any]):
+    """A request with a link. Its `table`, `now` and `party` show only what that link may see."""
+
+    @property
+    def served(self) -> ServedCampaign:
+        served: ServedCampaign = self.app.state.served
+        return served
 
     @property
     def table(self) -> Table:
-        table: Table = self.app.state.table
-        return table
+        return self.served.table(self.link)
+
+    @property
+    def now(self) -> Snapshot:
+        return self.served.view(self.link)
+
+    @property
+    def party(self) -> Party:
+        return self.now.started
 
     @property
     def link(self) -> Link:
@@ -41,9 +52,9 @@ class Visit(Request[Any, Any, Any]):
 
     async def admit(self, secret: str) -> None:
         """Find the visitor's link, and bring the table up to date for them."""
-        if link := self.table.links.find(secret.strip()):
-            await self.table.refresh()
-        if link is None or not stands(link, self.table):
+        if link := self.served.links.find(secret.strip()):
+            await self.served.refresh()
+        if link is None or not self.served.is_valid(link):
             raise NotAuthorizedException("This table needs a link. Ask the GM for yours.")
         self.scope["user"] = link
 
@@ -57,48 +68,16 @@ class Visit(Request[Any, Any, Any]):
     @property
     def _cookie_name(self) -> str:
         # Browsers share cookies between ports, and one machine may serve two campaigns.
-        return f"laden-{urlsplit(self.table.address).port}"
-
-    def permit(self, operation: Operation) -> None:
-        if self.link.gm:
-            return
-        party = self.table.campaign.party
-        if reason := forbidden(self.link, operation.reach(party), party):
-            raise PermissionDeniedException(reason)
-
-
-def stands(link: Link, table: Table) -> bool:
-    """Whether a link is neither revoked, nor for a character who has left."""
-    party = table.now.party
-    present = link.gm or (party is not None and link.who in party.characters)
-    return present and table.links.holds(link)
-
-
-def may_change(link: Link, name: str, party: Party) -> bool:
-    return link.gm or name == link.who or name in party.stashes
-
-
-def forbidden(link: Link, reach: Reach, party: Party) -> str | None:
-    """Why a link doesn't allow a change, if it doesn't."""
-    if link.gm:
-        return None
-    if others := sorted(name for name in reach.changes if not may_change(link, name, party)):
-        return f"Your link is for {link.who}, so it can't change {join_words(others)}."
-    return "Only the GM can do that." if reach.table else None
-
-
-def may_reverse(link: Link, entry: Entry, party: Party) -> bool:
-    """A player can undo and redo only their own changes."""
-    return link.gm or (entry.by == link.name and not forbidden(link, entry.reach, party))
+        return f"laden-{urlsplit(self.served.address).port}"
 
 
 async def linked(visit: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
     """A guard: it runs before a request's body is read."""
-    assert isinstance(visit, Visit)
+    assert isinstance(visit, AuthedRequest)
     await visit.admit(visit.secret)
 
 
 async def gm_only(visit: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
-    assert isinstance(visit, Visit)
+    assert isinstance(visit, AuthedRequest)
     if not visit.link.gm:
         raise PermissionDeniedException("Only the GM can do that.")

@@ -14,22 +14,23 @@ from litestar.datastructures import State
 from litestar.exceptions import HTTPException
 from litestar.static_files import create_static_files_router
 
-from laden.base.errors import LadenError, Refused
-from laden.web.access import Visit, linked
+from laden.base.errors import SHOWN, LadenError, Refused
+from laden.campaign import Forbidden
+from laden.web.access import AuthedRequest, linked
 from laden.web.advice import ADVICE
 from laden.web.api import changing, description, planning, reading, setup
 from laden.web.api.answers import Exact, Failure
 from laden.web.pages import dialogs, parts, routes
 from laden.web.pages.templates import render
-from laden.web.table import Table
+from laden.web.served import ServedCampaign
 
 REQUEST_BYTES = 2**20
 
 
-def create_app(table: Table) -> Litestar:
+def create_app(served: ServedCampaign) -> Litestar:
     @asynccontextmanager
     async def watching(_: Litestar) -> AsyncIterator[None]:
-        watcher = asyncio.create_task(table.watch())
+        watcher = asyncio.create_task(served.watch())
         yield
         watcher.cancel()
 
@@ -42,9 +43,9 @@ def create_app(table: Table) -> Litestar:
             routes.join,
             create_static_files_router("/static", [Path(__file__).parent / "static"]),
         ],
-        state=State({"table": table}),
+        state=State({"served": served}),
         lifespan=[watching],
-        request_class=Visit,
+        request_class=AuthedRequest,
         request_max_body_size=REQUEST_BYTES,
         exception_handlers={Exception: _answer, 404: _answer, 405: _answer},
         openapi_config=description.CONFIG,
@@ -59,7 +60,8 @@ def _answer(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
     if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
         page = render("error.html", status=status, message=message)
         return Response(page, status_code=status, media_type="text/html", headers=headers)
-    return Exact(Failure(message), status_code=status, headers=headers)
+    mistakes = error.details[:SHOWN] if isinstance(error, LadenError) else ()
+    return Exact(Failure(message, mistakes), status_code=status, headers=headers)
 
 
 def _explain(error: Exception) -> tuple[int, str]:
@@ -68,6 +70,8 @@ def _explain(error: Exception) -> tuple[int, str]:
             # Messages are written to follow "file: ", and here they stand alone.
             text = error.advising(ADVICE)
             text = text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
+            if isinstance(error, Forbidden):
+                return 403, text
             return 409 if isinstance(error, Refused) else 400, text
         case HTTPException(status_code=413):
             return 413, "That request is too large."

@@ -13,7 +13,7 @@ import uvicorn
 from laden.base.errors import LadenError
 from laden.web.app import create_app
 from laden.web.gate import Gate
-from laden.web.table import Table
+from laden.web.served import ServedCampaign
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 
@@ -26,11 +26,13 @@ class Server(uvicorn.Server):
         self.socket = _listen(address, port)
         port = self.socket.getsockname()[1]
         self.own = f"http://{reachable[-1]}:{port}"
-        self.table = Table(campaign, f"http://{reachable[0]}:{port}", lan=address != LOOPBACK)
+        self.served = ServedCampaign(
+            campaign, f"http://{reachable[0]}:{port}", lan=address != LOOPBACK
+        )
         name = socket.gethostname().lower()
-        hosts = {"localhost", *reachable, *([name, f"{name}.local"] if self.table.lan else [])}
+        hosts = {"localhost", *reachable, *([name, f"{name}.local"] if self.served.lan else [])}
         config = uvicorn.Config(
-            Gate(create_app(self.table), hosts),
+            Gate(create_app(self.served), hosts),
             access_log=False,  # an address may hold a secret
             log_level="error",
             proxy_headers=False,
@@ -47,7 +49,7 @@ class Server(uvicorn.Server):
         super().run([self.socket])
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.table.close()  # open pages would keep it waiting
+        self.served.close()  # open pages would keep it waiting
         await super().shutdown(sockets)
 
 

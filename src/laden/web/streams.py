@@ -10,35 +10,35 @@ from litestar.response import Stream
 
 from laden.base.documents import to_json
 from laden.base.errors import LadenError
-from laden.web.access import Visit, stands
+from laden.web.access import AuthedRequest
 
 STREAMS = 200  # open at once with one link
 QUIET_SECONDS = 15  # after which a stream says that it is alive
 
 
-def follow(visit: Visit, news: Callable[[], tuple[str, object]]) -> Stream:
+def follow(visit: AuthedRequest, news: Callable[[], tuple[str, object]]) -> Stream:
     """Send `news()`, an event's name and data, now and after each change.
 
     Nothing is queued: a slow reader skips to the latest. `reload` ends a stream whose link or
     subject is gone.
     """
-    table, link = visit.table, visit.link
-    if table.listeners.count(link) >= STREAMS:
+    served, link = visit.served, visit.link
+    if served.listeners.count(link) >= STREAMS:
         raise TooManyRequestsException(f"This link has {STREAMS} pages open. Close some.")
 
     async def events() -> AsyncIterator[bytes]:
-        table.listeners.append(link)
+        served.listeners.append(link)
         try:
-            while stands(link, table) and not table.closed:
-                changed = table.changed
+            while served.is_valid(link) and not served.closed:
+                changed = served.changed
                 yield _event(*news())
                 while not await _within(changed, QUIET_SECONDS):
                     yield _event("alive", None)
         except LadenError:
             pass  # loading the page again will say why
         finally:
-            table.listeners.remove(link)
-        if not table.closed:
+            served.listeners.remove(link)
+        if not served.closed:
             yield _event("reload", None)
 
     return Stream(events(), media_type="text/event-stream")

@@ -32,7 +32,8 @@ class Shop:
         self.scaled_budget = int(self.budget * scale)
 
     def _stock(self, buyer: Character, budget: Number | str) -> None:
-        from laden.play.money import Mint, price
+        from laden.party.coinage import Mint
+        from laden.play.money import price
 
         book = buyer.rules.book
         if budget == PURSE:
@@ -47,7 +48,7 @@ class Shop:
         for entry in (entry for entry in book.catalogue if not entry.field_values.get("coin")):
             with suppress(LadenError):  # it has no price, or needs a field such as its weapon
                 item = read_item(book, {"item": entry.name})
-                each, priced = price(buyer, item), True
+                each, priced = price(buyer.rules, item), True
                 if count := min(self.budget // each, limits.COUNT):
                     self.wares.append(item.copy(count))
                     self.prices[entry.name] = each

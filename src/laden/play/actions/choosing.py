@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from laden.base.errors import LadenError, Refused, join_words, quote
 from laden.party.character import Character
+from laden.party.edit import HolderDraft
 from laden.party.item import Located, walk
 from laden.party.picking import ItemRef, Pick
 from laden.play.actions.evaluating import Evaluation
@@ -56,21 +57,15 @@ def choose(
         return min(found, key=lambda path: (len(path.containers), places.index(path.place)))
     names = list(dict.fromkeys(path.item.name for path in found))
     if len(names) > 1:
-        listed = [*map(quote, names[:LISTED]), *["another"] * (len(names) > LISTED)]
-        raise LadenError(f"{needs}. Say which: {join_words(listed)}.")
-    ids = {path.item.id for path in found}  # `pick` says how to tell them apart
-    return character.pick(names[0], lambda path: path.item.id in ids)[0][0]
+        listed = [*map(quote, names[:LISTED]), *(["another"] if names[LISTED:] else [])]
+        raise LadenError(f"{needs}. Say which: {join_words(listed)}.", code="ambiguous")
+    raise HolderDraft(character, []).picker.ambiguous(names[0], found)
 
 
 def _stacks(character: Character, phrase: str) -> list[Located]:
     """Every stack that a phrase could mean."""
-    found: list[Located] = []
-
-    def note(path: Located) -> bool:
-        found.append(path)
-        return len(found) == 1  # so that `pick` has no choice to make
-
-    if sum(count for _, count in character.pick(phrase, note)) > 1:
+    read, every, found = HolderDraft(character, []).picker.candidates(phrase)
+    if (sum(each.total for each in found) if every else read.count or 1) > 1:
         name = quote(found[0].item.name)
         raise LadenError(f"an action takes one thing at a time. Write {name}, with no count.")
     return found

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from laden.base.numbers import show
+from laden.base.numbers import readable
 from laden.formula.terms import Term
 from laden.party import evaluation
 from laden.party.character import Character
@@ -37,6 +37,6 @@ def speed_of(clock: Timing, character: Character) -> int:
 def fill(message: Message, found: TermValues, item: str) -> str:
     """A message with its blanks filled in. `{item}` is the item's name."""
     return BLANK.sub(
-        lambda blank: item if blank[1] == "item" else show(found[message.blanks[blank[1]]]),
+        lambda blank: item if blank[1] == "item" else readable(found[message.blanks[blank[1]]]),
         message.text,
     )

@@ -11,8 +11,14 @@ from msgspec.structs import replace
 
 from laden.base.errors import LadenError, Mistakes, Refused, join_words
 from laden.base.names import Names
-from laden.base.numbers import StatValue, show
+from laden.base.numbers import StatValue
+from laden.explain.tell.actions import tell_action
+from laden.party.arrival import overflow
 from laden.party.character import Character
+from laden.party.deeds import Acted, collecting, events_of
+from laden.party.edit import HolderDraft
+from laden.party.events import Event, reverse
+from laden.party.holder import as_ref
 from laden.party.item import Item, Located, walk
 from laden.party.picking import ItemRef
 from laden.play.actions.changing import ActionRun
@@ -21,7 +27,7 @@ from laden.play.actions.evaluating import evaluate, fill
 from laden.play.actions.finding import actions, find_action
 from laden.play.actions.orders import read_order
 from laden.rulebook.actions.dice import Dice
-from laden.rulebook.actions.model import Action, ActionResult, Args, TermValues
+from laden.rulebook.actions.model import Action, Args, TermValues
 from laden.rulebook.compiled import Formulas
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook
@@ -48,33 +54,51 @@ class Attempt(Struct, frozen=True):
     given: dict[str, StatValue]
     points: int | None
     dice: list[Dice]
+    spills: tuple[Event, ...] = ()  # that came first, and made `character` what it is
 
     def resolve(self, rolls: Sequence[int] = (), rng: Random | None = None) -> Performed:
         """Finish it. `rolls` are totals for `dice`, in order, and `rng` rolls any others."""
-        action, character, dice = self.action, self.character, self._roll(rolls, rng)
-        args = action.args(self.path is not None, self.points, self.given, dice)
-        found = _work_out(action.after, _standing_in(character, self.given), self.path, args)
-        changing = ActionRun(character, self.path)
-        for change in action.changes:
-            if found[change.when]:
-                changing.make(change, found)
-        results = {n: found[each.term] for n, each in action.results.items() if found[each.when]}
-        cost = found[action.cost] if action.cost else None
-        details = [
-            *(f"{action.inputs[name].label} {show(value)}" for name, value in self.given.items()),
-            *(f"rolled {dice[each.name]} on {each}" for each in self.dice),
-            *["no roll needed"] * (len(rolls) > len(self.dice)),
-            *(_tell(action.results[name], value) for name, value in results.items()),
-            *changing.told,
-            *([f"{cost} {'point' if cost == 1 else 'points'}"] if cost else []),
-        ]
-        name = _called(action, self.path)
-        does = fill(action.says, found, name) or f"does {action.label} {name}".strip()
-        text = ": ".join(
-            filter(None, [f"{character.name} {does}", ", ".join(filter(None, details))])
+        actor = HolderDraft(self.character._after(reverse(self.spills)), [])
+        deed, item = self.plan(actor, rolls, rng)
+        return Performed(
+            character=actor.holder,
+            action=deed.action,
+            text=tell_action(actor.rules.book, actor.name, deed),
+            cost=deed.cost,
+            dice=deed.dice,
+            results=deed.results,
+            item=item,
         )
-        item = changing.path.item.id if changing.path else None
-        return Performed(changing.character, action.name, f"{text}.", cost, dice, results, item)
+
+    def plan(
+        self, actor: HolderDraft[Character], rolls: Sequence[int], rng: Random | None
+    ) -> tuple[Acted, int | None]:
+        """Finish it on a draft of the character. Gives the deed, and its item's id now."""
+        action, dice = self.action, self._roll(rolls, rng)
+        args = action.args(self.path is not None, self.points, self.given, dice)
+        found = _work_out(action.after, _standing_in(self.character, self.given), self.path, args)
+        with collecting(actor.log) as events:
+            for event in self.spills:
+                actor.record(event)
+            item = actor.stack(self.path, 1) if self.path else None
+            run = ActionRun(actor, item.item.id if item else None)
+            for change in action.changes:
+                if found[change.when]:
+                    run.make(change, found)
+        deed = Acted(
+            who=actor.id,
+            events=tuple(events),
+            action=action.name,
+            item=item,
+            says=fill(action.says, found, "{item}"),
+            inputs=self.given,
+            dice=dice,
+            results={n: found[each.term] for n, each in action.results.items() if found[each.when]},
+            cost=found[action.cost] if action.cost else None,
+            needless_roll=len(rolls) > len(self.dice),
+        )
+        actor.log.append(deed)
+        return deed, run.item
 
     def _roll(self, rolls: Sequence[int], rng: Random | None) -> dict[str, int]:
         # A player may roll before learning that there was no need.
@@ -90,7 +114,7 @@ class Attempt(Struct, frozen=True):
 def attempt(
     character: Character,
     action: str | Action,
-    item: ItemRef | None = None,
+    item: ItemRef | Item | None = None,
     *,
     inputs: Mapping[str, object] | None = None,
     points: int | None = None,
@@ -104,10 +128,11 @@ def attempt(
         action, item, inputs = order.action, item or order.item, {**order.inputs, **(inputs or {})}
     action = _named(character, action)
     given = _read_inputs(action, inputs or {})
+    character, spills = _spilled(character) if action.item else (character, ())
     actor, path = _standing_in(character, given), None
     if action.item:
         answers = evaluate(action.before, actor, action.args(True, points, given, {}))
-        path = choose(character, action, item, answers)
+        path = choose(character, action, None if item is None else as_ref(item), answers)
     elif item is not None:
         raise LadenError(f"{action.name} takes no item.")
     if path:
@@ -119,13 +144,13 @@ def attempt(
             reason = fill(refusal.says, found, _called(action, path))
             raise Refused(f"{character.name} can't {action.label}: {reason}")
     dice = [each for each, when in zip(action.dice, action.rolls_when, strict=True) if found[when]]
-    return Attempt(character, action, path, given, points, dice)
+    return Attempt(character, action, path, given, points, dice, spills)
 
 
 def perform(
     character: Character,
     action: str | Action,
-    item: ItemRef | None = None,
+    item: ItemRef | Item | None = None,
     *,
     inputs: Mapping[str, object] | None = None,
     rolls: Sequence[int] = (),
@@ -148,6 +173,14 @@ def will_do(character: Character, action: str | Action) -> list[Item]:
     answers = evaluate(action.before, character, action.args(True, None, {}, {}))
     found = suitable(action, list(walk(character.items)), answers)
     return [path.item for path in allowed(action, found, answers)]
+
+
+def _spilled(character: Character) -> tuple[Character, tuple[Event, ...]]:
+    """Only what fits in a place of limited room is at hand there. The rest counts as carried."""
+    draft = HolderDraft(character, [])
+    if spilling := overflow(character):
+        draft.move([(Located(item), count) for item, count in spilling], "carried")
+    return draft.holder, tuple(events_of(draft.log))
 
 
 def _named(character: Character, action: str | Action) -> Action:
@@ -195,11 +228,3 @@ def _blank(book: Rulebook) -> Item:
 
 def _called(action: Action, path: Located | None) -> str:
     return path.item.name if path else action.item.spec.otherwise if action.item else ""
-
-
-def _tell(result: ActionResult, value: StatValue) -> str:
-    if result.spec.hidden:
-        return ""
-    if isinstance(value, bool):
-        return result.label if value else result.spec.otherwise
-    return f"{result.label} {show(value, result.spec.unit)}"

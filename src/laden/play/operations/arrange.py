@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Self
 
 from msgspec.structs import replace
 
-from laden.base.errors import Mistakes, Refused, join_words
+from laden.base.errors import LadenError, Mistakes, Refused, join_words
 from laden.base.names import name_index
+from laden.party.arranging import rearranging, transfers
+from laden.party.coinage import tally
+from laden.party.deeds import Arranged
+from laden.party.draft import Draft
 from laden.party.entries import EntryReader
 from laden.party.holder import Holder
 from laden.party.item import Item, walk
-from laden.party.party import Party
 from laden.party.writer import entries
-from laden.play.operations.base import Base, Outcome, Reach, listing
-from laden.rulebook.kinds import Kind
+from laden.play.operations.base import Operation
 
 
-class Arrange(Base, frozen=True, tag="arrange"):
+class Arrange(Operation, frozen=True, tag="arrange"):
     """Lay out all the gear of some holders anew. Between them they must keep the same things.
 
     `gear` has, for each holder, the entries of each place as a party file has them.
@@ -29,62 +30,77 @@ class Arrange(Base, frozen=True, tag="arrange"):
 
     @classmethod
     def like(cls, holders: Iterable[Holder]) -> Self:
-        """The operation that leaves the holders of these names with just this gear."""
-        return cls({holder.name: _by_place(holder) for holder in holders})
+        """The operation that leaves these holders with just the gear that they have here."""
+        return cls({holder.id: _by_place(holder) for holder in holders})
 
-    def run(self, party: Party) -> Outcome:
-        mistakes = Mistakes()
-        reader = EntryReader(party.rules.book, mistakes)
-        after = {}
-        for name, lists in self.gear.items():
-            holder = party.holder(name)
-            places = name_index("place", holder.places)
-            found = (reader.items(lists[p], places[p], f"{name}.{p}") for p in lists)
-            after[holder.name] = replace(holder, items=tuple(i for some in found for i in some))
-        mistakes.check()
-        before = [party.holder(name) for name in after]
-        if _things(before) != _things(after.values()):
-            raise Refused(f"the gear of {join_words(after, 'and')} has changed. Ask again.")
+    def plan(self, draft: Draft) -> None:
+        layouts = self._read(draft)
+        before = [draft.holder(who).holder for who in layouts]
+        new = list(walk(item for items in layouts.values() for item in items))
+        if tally(walk(item for holder in before for item in holder.items)) != tally(new):
+            names = join_words((holder.name for holder in before), "and")
+            raise Refused(f"the gear of {names} has changed. Ask again.", code="stale")
         # Items are found by id, so a second one with another's would be removed in its place.
-        if _ids(after.values()) & _ids(h for h in party.holders if h.name not in after):
+        others = [holder for holder in draft.party.holders if holder.id not in layouts]
+        if not {f.item.id for f in new}.isdisjoint(
+            f.item.id for h in others for f in walk(h.items)
+        ):
             raise Refused("someone else's item has the same id as one of these. Ask again.")
-        summary = " ".join(filter(None, map(_summary, before, after.values())))
-        return Outcome(party.update(*after.values()), summary or "Nothing moves.")
+        events = rearranging(zip(before, layouts.values(), strict=True))
+        for move in transfers(events):
+            if move.source:
+                source = draft.holder(move.source.who)
+                stacks = source.gear.stacks([move.kind])
+                source.check_loose([(stack, stack.total) for stack in stacks], contents_too=False)
+        with draft.collecting() as done:
+            for event in events:
+                draft.record(event)
+        first, *rest = layouts
+        draft.log.append(Arranged(first, tuple(done), tuple(rest)))
 
-    def reach(self, party: Party) -> Reach:
-        return Reach(frozenset(party.holder(name).name for name in self.gear))
-
-    def assumes(self, party: Party) -> object:
-        return [party.holder(name).items for name in self.gear]
+    def _read(self, draft: Draft) -> dict[str, list[Item]]:
+        """Each holder's new outermost items, by the holder's id."""
+        if not self.gear:
+            raise LadenError("there is nothing to arrange.", code="missing")
+        mistakes, layouts = Mistakes(), {}
+        reader = EntryReader(draft.rules.book, mistakes)
+        for who, lists in self.gear.items():
+            holder = draft.holder(who)
+            places = name_index("place", holder.places)
+            found = (reader.items(lists[p], places[p], f"{holder.name}.{p}") for p in lists)
+            layouts[holder.id] = [item for items in found for item in items]
+        mistakes.check()
+        return _restored(draft, layouts)
 
 
 def _by_place(holder: Holder) -> dict[str, list[Any]]:
-    book = holder.rules.book
+    def written(item: Item) -> Item:  # a source's id can give away what a thing is
+        return replace(item, source_id="", contents=tuple(map(written, item.contents)))
+
+    book, items = holder.rules.book, [*map(written, holder.items)]
     return {
-        place: entries(book, (item for item in holder.items if item.place == place), ids=True)
+        place: entries(book, (item for item in items if item.place == place), ids=True)
         for place in holder.places
     }
 
 
-def _ids(holders: Iterable[Holder]) -> set[int]:
-    return {path.item.id for holder in holders for path in walk(holder.items)}
+def _restored(draft: Draft, layouts: dict[str, list[Item]]) -> dict[str, list[Item]]:
+    """Put back what is not written: where each thing came from, and what a stand-in stands for."""
+    old = [found for who in layouts for found in walk(draft.holder(who).gear.rows)]
+    by_id = {found.item.id: found.item for found in old}
+    spare = tally(found for found in old if found.item.kind.truth)
+    for found in walk(item for items in layouts.values() for item in items):
+        if found.item.id in by_id:
+            spare[by_id[found.item.id].kind] -= found.total
 
+    def restored(item: Item, around: int) -> Item:
+        was, kind, total = by_id.get(item.id), item.kind, around * item.count
+        if was and was.kind.truth:
+            kind = was.kind
+        elif kind.cover:  # it may have been split from a stack of stand-ins
+            kind = next((k for k, n in spare.items() if k.name == kind.name and n >= total), kind)
+            spare[kind] -= total
+        inside = tuple(restored(each, total) for each in item.contents)
+        return replace(item, kind=kind, contents=inside, source_id=was.source_id if was else "")
 
-def _things(holders: Iterable[Holder], *, dropped: bool = True) -> Counter[Kind]:
-    things: Counter[Kind] = Counter()
-    for holder in holders:
-        for path in walk(item for item in holder.items if dropped or item.place != "dropped"):
-            things[path.item.kind] += path.total
-    return things
-
-
-def _summary(before: Holder, after: Holder) -> str:
-    if before.items == after.items or "dropped" not in after.places:
-        return ""
-    had, has = (_things([holder], dropped=False) for holder in (before, after))
-    parts = [
-        f"{verb} {listing(Item(kind, count) for kind, count in things.items())}"
-        for verb, things in (("takes", has - had), ("drops", had - has))
-        if things
-    ]
-    return f"{after.name} {'; and '.join(parts) or 'repacks'}."
+    return {who: [restored(item, 1) for item in items] for who, items in layouts.items()}

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 
-from laden.base.errors import join_words
-from laden.party.holder import Holder
-from laden.party.item import Item, Located
+from laden.explain.changes import Difference, difference
+from laden.explain.tell.summary import tell
+from laden.explain.tell.words import LISTED
+from laden.party import events as e
+from laden.party.deeds import Acted, Happening, Remark, events_of
+from laden.party.draft import Draft
 from laden.party.party import Party
-from laden.party.picking import Pick
+from laden.party.picking import ItemRef
+from laden.play.scope import Scope, scope
 
-LISTED = 6  # things named in a summary
-
-Thing = str | Pick
-"""An item, by a phrase such as "2 torches" or by its id. As a destination, also a place."""
-
-Setting = str | int | float | bool | list[str] | None
+Typed = str | int | float | bool | list[str] | None
+"""A value as a user gives it, before it is checked."""
 
 
 class Roll(Struct, frozen=True):
@@ -29,91 +28,77 @@ class Roll(Struct, frozen=True):
     total: int
 
 
-class Outcome(Struct, frozen=True):
-    """`details` are for programs: an action's cost and results."""
+class Outcome(Struct, frozen=True, dict=True):
+    """What an operation comes to. All that is told of it follows from its `happenings`."""
 
+    before: Party
     party: Party
-    summary: str
-    dice: tuple[Roll, ...] = ()
-    details: dict[str, Any] = {}
+    happenings: tuple[Happening, ...]
+
+    @property
+    def events(self) -> list[e.Event]:
+        return list(events_of(self.happenings))
+
+    @cached_property
+    def summary(self) -> str:
+        return tell(self.happenings, self.before, self.party)
+
+    @cached_property
+    def scope(self) -> Scope:
+        return scope(self.happenings)
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """What it does to the numbers of each character that it changes."""
+        before = {old.id: old for old in self.before.characters.values()}
+        kept = ((before[new.id], new) for new in self.party.characters.values() if new.id in before)
+        return [difference(old, new) for old, new in kept if old is not new]
+
+    @property
+    def dice(self) -> tuple[Roll, ...]:
+        return tuple(Roll(*roll) for deed in self._actions for roll in deed.dice.items())
+
+    @property
+    def details(self) -> dict[str, Any]:
+        """For programs: an action's cost and results, or the notes on taking up new rules."""
+        if done := self._actions:
+            return {"cost": done[-1].cost, "results": done[-1].results}
+        if any(isinstance(each, e.Adopted) for each in self.happenings):
+            return {"notes": [r.text for r in self.happenings if isinstance(r, Remark) and r.aside]}
+        return {}
+
+    @property
+    def _actions(self) -> list[Acted]:
+        return [each for each in self.happenings if isinstance(each, Acted)]
 
 
-class Reach(Struct, frozen=True):
-    """Whose leave an operation needs. Holders are given by their full names."""
+class Operation(Struct, frozen=True, tag_field="op", forbid_unknown_fields=True):
+    """A change as someone asks for it. `who` is always a holder's name or id."""
 
-    changes: frozenset[str] = frozenset()  # it takes from these, or alters them
-    gives_to: frozenset[str] = frozenset()  # these only receive
-    table: bool = False  # it is the GM's: it changes the rules, a pin, or who is in the party
-
-    def __or__(self, other: Reach) -> Reach:
-        changes = self.changes | other.changes
-        return Reach(changes, (self.gives_to | other.gives_to) - changes, self.table or other.table)
-
-
-class Base(Struct, frozen=True, tag_field="op", forbid_unknown_fields=True):
-    def run(self, party: Party) -> Outcome:
-        """What would come of it. Nothing is stored."""
+    def plan(self, draft: Draft) -> None:
+        """Settle what was asked for as events, on the draft."""
         raise NotImplementedError
 
-    def reach(self, party: Party) -> Reach:
-        return Reach(table=True)
+    def run(self, party: Party) -> Outcome:
+        """What would come of it. Nothing is stored, so this is also the one what-if."""
+        draft = Draft(party)
+        self.plan(draft)
+        return Outcome(party, draft.party, tuple(draft.log))
 
-    def assumes(self, party: Party) -> object:
-        """What its author relied on. It means the same in two parties where this is equal."""
-        return None
+    def reach(self, party: Party) -> Scope:
+        """Whom it would touch, by name."""
+        outcome = self.run(party)
+        return outcome.scope.named(party, outcome.party)
 
 
-class OnHolder(Base, frozen=True):
+class OnHolder(Operation, frozen=True):
     who: str
-
-    def reach(self, party: Party) -> Reach:
-        return Reach(frozenset([party.holder(self.who).name]))
 
 
 class OnItem(OnHolder, frozen=True):
-    item: Thing
-
-    def assumes(self, party: Party) -> object:
-        return facts(party.holder(self.who).pick(self.item))
+    item: ItemRef
 
 
-def facts(picked: Iterable[tuple[Located, int]]) -> object:
-    """What was picked and where it lay. The rest of its stack may come and go."""
-    return [
-        (
-            [bag.id for bag in (*path.containers, path.item)],
-            path.place,
-            path.item.kind,
-            path.item.contents,
-            count,
-        )
-        for path, count in picked
-    ]
-
-
-def listing(things: Iterable[Item | tuple[Located, int]]) -> str:
-    """Such as "3 × torch and rope"."""
-    counts: Counter[str] = Counter()
-    for thing in things:
-        item, count = (thing, thing.count) if isinstance(thing, Item) else (thing[0].item, thing[1])
-        counts[item.name] += count
-    return brief([name if n == 1 else f"{n} × {name}" for name, n in counts.items()])
-
-
-def noted(summary: str, notes: list[str]) -> str:
-    """A summary, followed by what had to be rounded."""
-    return " ".join([summary, *notes[:LISTED]])
-
-
-def brief(names: list[str]) -> str:
-    more = len(names) - LISTED
-    return join_words([*names[:LISTED], f"{more} more"] if more > 1 else names, "and")
-
-
-def bracket(holder: Holder, to: Thing) -> str:
-    """The end of a summary: nothing for "carried", and otherwise the place or the container."""
-    return "" if to == "carried" else f" ({label(holder, to)})"
-
-
-def label(holder: Holder, to: Thing) -> str:
-    return to if isinstance(to, str) else holder.find(to).name
+def remark(draft: Draft, notes: list[str]) -> None:
+    """Say what had to be rounded."""
+    draft.log += map(Remark, notes[:LISTED])

@@ -2,171 +2,193 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from laden.base.errors import LadenError, Refused
-from laden.base.numbers import StatValue, show
-from laden.party.character import Character
+from msgspec.structs import replace
+
+from laden.base.errors import LadenError, Refused, quote
+from laden.base.names import checked_name
+from laden.party.draft import Draft
+from laden.party.edit import Target
 from laden.party.entries import read_fields, read_item
-from laden.party.item import Item, Located
-from laden.party.party import Party
+from laden.party.item import Item
 from laden.party.phrases import split_destination
-from laden.party.picking import Pick
+from laden.party.picking import ItemRef
 from laden.party.settings import absolute, is_step, unsigned
-from laden.play.operations.base import (
-    OnHolder,
-    OnItem,
-    Outcome,
-    Reach,
-    Setting,
-    Thing,
-    bracket,
-    facts,
-    label,
-    listing,
-    noted,
-)
+from laden.play.operations.base import OnHolder, OnItem, Typed, remark
+from laden.rulebook.kinds import Kind
 
 
 class Add(OnHolder, frozen=True, tag="add"):
     """Bring something into the game. `item` is written as in a party file."""
 
     item: str | dict[str, Any]
-    to: Thing = "carried"
+    to: ItemRef | None = None
 
-    def run(self, party: Party) -> Outcome:
+    def plan(self, draft: Draft) -> None:
         notes: list[str] = []
-        holder, (item, to) = party.holder(self.who), new_item(party, self.item, self.to, notes)
-        after = holder.add(item, to)
-        summary = f"{holder.name} gets {described(item)}{bracket(holder, to)}."
-        return Outcome(party.update(after), noted(summary, notes))
+        draft.holder(self.who).add(*new_item(draft, self.who, self.item, self.to, notes))
+        remark(draft, notes)
 
 
 class Remove(OnItem, frozen=True, tag="remove"):
     """Take something out of the game, with its contents."""
 
-    def run(self, party: Party) -> Outcome:
-        after, taken = party.holder(self.who).take(self.item)
-        inside = listing(item for bag in taken for item in bag.contents)
-        contents = f", with {inside} inside" if any(bag.contents for bag in taken) else ""
-        return Outcome(party.update(after), f"{after.name} loses {listing(taken)}{contents}.")
+    def plan(self, draft: Draft) -> None:
+        holder = draft.holder(self.who)
+        holder.remove(holder.pick(self.item))
 
 
 class Move(OnItem, frozen=True, tag="move"):
     """Move something to another place or container of the same holder."""
 
-    to: Thing
+    to: ItemRef | None = None
 
-    def run(self, party: Party) -> Outcome:
-        holder = party.holder(self.who)
-        after = holder.move(self.item, self.to)
-        moved = listing(self._picked(party))
-        summary = f"{holder.name} moves {moved} to {label(holder, self.to)}."
-        return Outcome(party.update(after), summary)
-
-    def assumes(self, party: Party) -> object:
-        return facts(self._picked(party))
-
-    def _picked(self, party: Party) -> list[tuple[Located, int]]:
-        return party.holder(self.who).moving(self.item, self.to)
+    def plan(self, draft: Draft) -> None:
+        item, to = _route(draft, self.who, self.item, self.who, self.to)
+        if to is None:
+            raise LadenError('say where it goes, as in "helmet to worn".', code="missing")
+        draft.give(self.who, self.who, item, to)
 
 
 class Give(OnItem, frozen=True, tag="give"):
     """Hand something to another character or a stash, with its contents and its state."""
 
     taker: str
-    to: Thing = "carried"
+    to: ItemRef | None = None
 
-    def run(self, party: Party) -> Outcome:
-        giver, taker = party.holder(self.who), party.holder(self.taker)
-        if giver is taker:
-            return Move(self.who, self.item, self.to).run(party)
-        rest, taken = giver.part_with(self.item)
-        after = party.update(rest, taker.put(taken, self.to))
-        things = listing(taken) + bracket(taker, self.to)
-        if isinstance(giver, Character):
-            return Outcome(after, f"{giver.name} gives {things} to {taker.name}.")
-        return Outcome(after, f"{taker.name} takes {things} from {giver.name}.")
-
-    def reach(self, party: Party) -> Reach:
-        taker = frozenset([party.holder(self.taker).name])
-        # Putting something on someone, or in their hands, is more than a gift.
-        gift = self.to == "carried" or isinstance(self.to, Pick)
-        return super().reach(party) | (Reach(gives_to=taker) if gift else Reach(taker))
+    def plan(self, draft: Draft) -> None:
+        draft.give(self.who, self.taker, *_route(draft, self.who, self.item, self.taker, self.to))
 
 
 class SplitStack(OnItem, frozen=True, tag="split_stack"):
     """Set some of a stack apart, as a stack of their own in the same place."""
 
-    def run(self, party: Party) -> Outcome:
-        holder = party.holder(self.who)
+    def plan(self, draft: Draft) -> None:
+        holder = draft.holder(self.who)
         picked = holder.pick(self.item)
-        if all(count == path.total for path, count in picked):
+        if all(count == found.total for found, count in picked):
             raise Refused("that is the whole stack. Give a smaller count.")
-        summary = f"{holder.name} sets {listing(picked)} apart."
-        return Outcome(party.update(holder.change(self.item)), summary)
+        holder.set_apart(picked[-1:])
 
 
 class Change(OnItem, frozen=True, tag="change"):
-    """Set an item's fields."""
+    """Set an item's fields. A number may be a step from each thing's own: see `absolute`."""
 
-    fields: dict[str, Setting]
+    fields: dict[str, Typed]
 
-    def run(self, party: Party) -> Outcome:
-        holder = party.holder(self.who)
-        book, picked = party.rules.book, holder.pick(self.item)
-        fields: dict[str, object] = {}
-        shifts = {}
-        for name, given in self.fields.items():
-            fields[unsigned(name)] = given
-            if is_step(name, given) and (field := book.fields.get(unsigned(name))):
-                had = {
-                    path.item.kind.field_values(book).get(field.name, field.default)
-                    for path, _ in picked
-                }
-                now = had.pop() if len(had) == 1 else None
-                new = fields[unsigned(name)] = absolute(name, given, field.input_domain, now)
-                shifts[name] = shift(field.label, now or 0, field.input_domain.read(new))
-        after = holder.change(self.item, **fields)
-        notes: list[str] = []
-        read_fields(book, fields, notes)
-        summary = f"{holder.name}'s {listing(picked)}: {pairs(self.fields, shifts)}."
-        return Outcome(party.update(after), noted(summary, notes))
+    def plan(self, draft: Draft) -> None:
+        if not self.fields:
+            raise LadenError("name something to set.", code="missing")
+        holder, book, notes = draft.holder(self.who), draft.rules.book, list[str]()
+
+        def changed(kind: Kind) -> Kind:
+            fields: dict[str, object] = {}
+            for name, given in self.fields.items():
+                fields[unsigned(name)] = given
+                if is_step(name, given) and (field := book.fields.get(unsigned(name))):
+                    now = kind.field_values(book).get(field.name, field.default)
+                    fields[unsigned(name)] = absolute(name, given, field.input_domain, now)
+            return kind.with_fields(book, read_fields(book, fields, notes, _known(draft, self.who)))
+
+        holder.alter(holder.pick(self.item), changed)
+        remark(draft, list(dict.fromkeys(notes)))
+
+
+class Match(OnItem, frozen=True, tag="match"):
+    """Say which catalogue `entry` a thing is, so that it has that entry's figures."""
+
+    entry: str
+
+    def plan(self, draft: Draft) -> None:
+        book = draft.rules.book
+
+        def matched(kind: Kind) -> Kind:
+            if kind.truth:
+                raise Refused(f"{quote(kind.name)} is not identified yet.", thing=kind.name)
+            return kind.matched(book, self.entry)
+
+        alter_stack(draft, self.who, self.item, matched)
+
+
+class Identify(OnItem, frozen=True, tag="identify"):
+    """Let players know what an unidentified thing is."""
+
+    def plan(self, draft: Draft) -> None:
+        def identified(kind: Kind) -> Kind:
+            if not kind.cover:
+                raise Refused(f"{quote(kind.name)} is identified already.", thing=kind.name)
+            return replace(kind, cover="")
+
+        holder = draft.holder(self.who)
+        picked = holder.picker.pick(
+            self.item, lambda found: bool(found.item.kind.cover), whole=True
+        )
+        holder.alter(picked, identified)
+
+
+class Disguise(OnItem, frozen=True, tag="disguise"):
+    """Make a thing unidentified: players see only its `cover`, and no price."""
+
+    cover: str
+
+    def plan(self, draft: Draft) -> None:
+        cover = checked_name(self.cover)
+        alter_stack(draft, self.who, self.item, lambda kind: replace(kind, cover=cover))
+
+
+def alter_stack(draft: Draft, who: str, item: ItemRef, change: Callable[[Kind], Kind]) -> None:
+    """Change a thing, and unless a count is given, all of its stack."""
+    holder = draft.holder(who)
+    holder.alter(holder.picker.pick(item, whole=True), change)
 
 
 def new_item(
-    party: Party, entry: str | dict[str, Any], to: Thing, notes: list[str] | None = None
-) -> tuple[Item, Thing]:
+    draft: Draft, who: str, entry: str | dict[str, Any], to: ItemRef | None, notes: list[str]
+) -> tuple[Item, Target]:
     """An item and where it goes, which a phrase may say itself: "helmet to worn"."""
-    book = party.rules.book
-    if isinstance(entry, str) and to == "carried" and not entry.rstrip().endswith("]"):
-        entry, to = split_destination(entry, book.catalogue.get)
-    return read_item(book, entry, notes), to
+    holder, book = draft.holder(who), draft.rules.book
+    if isinstance(entry, str) and to in (None, "carried") and not entry.rstrip().endswith("]"):
+        entry, said = _destination(draft, entry, who, book.catalogue.get)
+        to = said or to
+    item = read_item(book, entry, notes, known=_known(draft, who))
+    return item.copy(item.count), holder.target(to)
 
 
-def described(item: Item) -> str:
-    """With the fields that set it apart from the catalogue's: "revolver[quality=cheap]"."""
-    fields = ", ".join(f"{name}={show(figure)}" for name, figure in item.kind.given)
-    return f"{item}[{fields}]" if fields and item.kind.entry_name else str(item)
+def _known(draft: Draft, who: str) -> Iterator[Kind]:
+    """What can be had again by its name. Players can't copy what they have not identified."""
+    return (kind for kind in draft.kinds(who) if not kind.truth)
 
 
-def shift(label: str, old: StatValue, new: StatValue) -> str:
-    return f"{label} stays {show(new)}" if old == new else f"{label} {show(old)} \u2192 {show(new)}"
+def _route(
+    draft: Draft, giver: str, item: ItemRef, taker: str, to: ItemRef | None
+) -> tuple[ItemRef, ItemRef | None]:
+    if not isinstance(item, str) or " to " not in item:
+        return item, to
+    item, said = _destination(draft, item, taker, draft.holder(giver).picker.kinds)
+    return item, said or to
 
 
-def pairs(settings: dict[str, Setting], shifts: Mapping[str, str] | None = None) -> str:
-    """Such as "running = 4, quick = true". `shifts` have other words for some of them."""
-    if not settings:
-        raise LadenError("name something to set.")
-
-    def text(value: Setting) -> str:
-        if isinstance(value, list):
-            return " + ".join(value)
-        return str(value).lower() if isinstance(value, bool) else str(value)
-
-    return ", ".join(
-        (shifts or {}).get(name)
-        or (f"{name} reset" if value in (None, "") else f"{name} = {text(value)}")
-        for name, value in settings.items()
-    )
+def _destination(
+    draft: Draft, text: str, who: str, is_name: Callable[[str], object]
+) -> tuple[str, str]:
+    """Split "feed to mule", where the mule is one of `who`'s things or a place of theirs."""
+    thing, to = split_destination(text, is_name, "")
+    holder, other = draft.holder(who), draft.named(to)
+    if to and other and other.id != holder.id:
+        if holder.picker.kinds(to):
+            stack = holder.gear.stacks(holder.picker.kinds(to))[0].item
+            raise LadenError(
+                f"{quote(to)} could be {other.name}, or the {stack.name} that {holder.name} has."
+                f' Give it to {other.name} afterwards, or write "to {stack.name}[n=1]".',
+                code="ambiguous",
+                thing=to,
+            )
+        if to not in holder.places:
+            raise LadenError(
+                f"{other.name} is not a place or a container of {holder.name}'s."
+                f" Get it first, and then give it to {other.name}.",
+                thing=to,
+            )
+    return thing, to

@@ -2,127 +2,98 @@
 
 from __future__ import annotations
 
-import re
-
-from msgspec.structs import replace
-
 from laden.base.errors import Refused, quote
-from laden.base.names import normalise
+from laden.explain.tell.words import listing
 from laden.party.character import Character
-from laden.party.item import Item, Located, walk
-from laden.party.party import Party
-from laden.party.picking import Pick
-from laden.play.operations.base import (
-    OnHolder,
-    Outcome,
-    Thing,
-    facts,
-    listing,
-)
-
-_BACKPACK = re.compile(r"\b(back ?pack|day ?pack|rucksack|knapsack|haversack)", re.IGNORECASE)
-_PACK = re.compile(r"\bpack\b", re.IGNORECASE)
+from laden.party.draft import Draft
+from laden.party.edit import HolderDraft
+from laden.party.item import Located, walk
+from laden.party.picking import ItemRef, Picked
+from laden.play.operations.base import OnHolder
 
 
-class _OnPack(OnHolder, frozen=True):
-    item: Thing | None = None
+class OnPack(OnHolder, frozen=True):
+    item: ItemRef | None = None
 
-    def assumes(self, party: Party) -> object:
-        character = party.character(self.who)
-        return self._named(character) and facts(self._picked(character))
-
-    def _named(self, character: Character) -> Thing | None:
+    def _named(self, owner: HolderDraft[Character]) -> ItemRef | None:
         """None for the pack, which players may also name as such."""
-        word = isinstance(self.item, str) and normalise(self.item) in ("pack", "thepack")
-        if word and not any(normalise(path.item.name) == "pack" for path in walk(character.items)):
-            return None
-        return self.item
-
-    def _picked(self, character: Character) -> list[tuple[Located, int]]:
-        raise NotImplementedError
+        is_pack = self.item is None or owner.picker.is_word(self.item, "pack", "thepack")
+        return None if is_pack else self.item
 
 
-class Drop(_OnPack, frozen=True, tag="drop"):
+class Drop(OnPack, frozen=True, tag="drop"):
     """Put something on the ground. With no item, drop the pack."""
 
-    def run(self, party: Party) -> Outcome:
-        after = party.character(self.who)
-        named, picked = self._named(after), self._picked(after)
+    def plan(self, draft: Draft) -> None:
+        owner = draft.character(self.who)
+        named = self._named(owner)
+        if named is not None:
+            picked = owner.pick_to_move(named, "dropped")
+        else:  # with none left to drop, the refusal names what went before
+            earlier = [found for found in _outermost(owner) if found.item.dropped_from]
+            picked = _whole(pack(owner) or earlier)
         if not picked:
-            raise Refused(f"{after.name} has no pack to drop.")
-        if all(_on_the_ground(path) for path, _ in picked):
-            raise Refused(f"{after.name} has already dropped {listing(picked)}.")
+            raise Refused(f"{owner.name} has no pack to drop.")
+        if all(_on_the_ground(found) for found, _ in picked):
+            raise Refused(f"{owner.name} has already dropped {_names(picked)}.")
         if named is None:
-            things = [
-                replace(item, dropped_from=item.place) for item in (path.item for path, _ in picked)
-            ]
-            after = _without(after, things).set_down(things)
+            owner.set_down(picked)
         else:
-            after = after.drop(named)
-        return Outcome(party.update(after), f"{after.name} drops {listing(picked)}.")
-
-    def _picked(self, character: Character) -> list[tuple[Located, int]]:
-        if (named := self._named(character)) is not None:
-            return character.moving(named, "dropped")
-        # With none left to drop, the refusal names what went before.
-        before = [i for i in character.items if i.place == "dropped" and i.dropped_from]
-        return [(Located(item), item.count) for item in pack(character) or before]
+            owner.move(picked, "dropped")
 
 
-class PickUp(_OnPack, frozen=True, tag="pickup"):
+class PickUp(OnPack, frozen=True, tag="pickup"):
     """Put something dropped back where it was. With no item, all that is on the ground."""
 
-    def run(self, party: Party) -> Outcome:
-        after = party.character(self.who)
-        picked = self._picked(after)
-        if not picked or not all(_on_the_ground(path) for path, _ in picked):
-            what = quote(listing(picked)) if picked else "anything"
-            raise Refused(f"{after.name} has not dropped {what}.")
-        if self._named(after) is None:
-            things = [path.item for path, _ in picked]
-            after = _without(after, things)
+    def plan(self, draft: Draft) -> None:
+        owner = draft.character(self.who)
+        if (named := self._named(owner)) is not None:
+            picked = owner.pick(named, _on_the_ground)
         else:
-            things = []
-            for path, count in picked:
-                after, taken = after.take(Pick(path.item.id, count))
-                things += taken
-        homes: dict[str | int, list[Item]] = {}
-        for item in things:
-            homes.setdefault(item.dropped_from, []).append(item)
-        while homes:  # a bag goes back before what came out of it
-            bags = {path.item.id for path in walk(after.items) if not _on_the_ground(path)}
-            there = bags | {*after.places} - {"dropped"}
-            waiting = {path.item.id for some in homes.values() for path in walk(some)}
-            home = next((home for home in homes if home not in waiting), next(iter(homes)))
-            to = Pick(home) if isinstance(home, int) else home
-            after = after.put(homes.pop(home), to if home in there else "carried")
-        return Outcome(party.update(after), f"{after.name} picks up {listing(picked)}.")
-
-    def _picked(self, character: Character) -> list[tuple[Located, int]]:
-        if (named := self._named(character)) is not None:
-            return character.pick(named, _on_the_ground)
-        return [(Located(item), item.count) for item in character.items if item.place == "dropped"]
+            picked = _whole([found for found in _outermost(owner) if _on_the_ground(found)])
+        if not picked or not all(_on_the_ground(found) for found, _ in picked):
+            what = quote(_names(picked)) if picked else "anything"
+            raise Refused(f"{owner.name} has not dropped {what}.")
+        while picked:  # a bag goes back before what came out of it
+            waiting = {each.item.id for each in walk(found.item for found, _ in picked)}
+            ready = [each for each in picked if each[0].item.dropped_from not in waiting]
+            for found, count in ready or picked:
+                owner.move([(owner.gear.locate(found.item.id), count)], _home(owner, found))
+            picked = [each for each in picked if ready and each[0].item.dropped_from in waiting]
 
 
-def pack(character: Character) -> list[Item]:
-    """The backpacks that hold something. With none, all that is `carried`, and any worn one.
+def pack(owner: HolderDraft[Character]) -> list[Located]:
+    """The packs that hold something. With none, all that is `carried`, and any empty pack.
 
-    It is nothing once the backpacks are on the ground, and never what is fixed.
+    It is nothing once the packs are on the ground, and never what is fixed.
     """
-
-    def called(item: Item, word: re.Pattern[str]) -> bool:
-        return bool(word.search(f"{item.name} {item.kind.entry_name}"))
-
-    gear = [item for item in character.items if not item.kind.is_fixed(character.rules.book)]
-    filled = [i for i in gear if i.contents and (called(i, _BACKPACK) or called(i, _PACK))]
-    found = filled or [i for i in gear if i.place == "carried" or called(i, _BACKPACK)]
-    return [item for item in found if item.place != "dropped"]
+    gear = [found for found in _outermost(owner) if not owner.is_a("fixed", found)]
+    packs = [found for found in gear if owner.is_a("is_pack", found)]
+    filled = [found for found in packs if found.item.contents]
+    chosen = filled or [found for found in gear if found.place == "carried" or found in packs]
+    return [found for found in chosen if not _on_the_ground(found)]
 
 
-def _on_the_ground(path: Located) -> bool:
-    return path.place == "dropped"
+def _home(owner: HolderDraft[Character], found: Located) -> str | int:
+    """Where something was dropped from, if that is still at hand."""
+    home = found.item.dropped_from
+    if isinstance(home, int):
+        at_hand = home in owner.gear and not _on_the_ground(owner.gear.locate(home))
+        return home if at_hand else "carried"
+    return home if home in owner.places and home != "dropped" else "carried"
 
 
-def _without(character: Character, outermost: list[Item]) -> Character:
-    ids = {item.id for item in outermost}
-    return replace(character, items=tuple(i for i in character.items if i.id not in ids))
+def _outermost(owner: HolderDraft[Character]) -> list[Located]:
+    return [Located(item) for item in owner.gear.rows]
+
+
+def _whole(stacks: list[Located]) -> Picked:
+    return [(found, found.total) for found in stacks]
+
+
+def _names(picked: Picked) -> str:
+    return listing((found.item.name, count) for found, count in picked)
+
+
+def _on_the_ground(found: Located) -> bool:
+    return found.place == "dropped"

@@ -6,45 +6,45 @@ from collections import Counter
 from fractions import Fraction
 from typing import Any
 
+from msgspec.structs import replace
+
 from laden.base.errors import LadenError, Refused, located, quote
-from laden.base.numbers import exact
+from laden.base.numbers import Number, exact
+from laden.explain.tell.words import contents
+from laden.party.coinage import face_value
+from laden.party.deeds import Bought, Paid, Shared, Sold
+from laden.party.draft import Draft
+from laden.party.edit import HolderDraft
 from laden.party.holder import Holder
-from laden.party.party import Party
-from laden.play.money import Mint, price, unpacked
-from laden.play.operations.base import (
-    OnHolder,
-    OnItem,
-    Outcome,
-    Reach,
-    Thing,
-    bracket,
-    brief,
-    listing,
-    noted,
-)
-from laden.play.operations.gear import described, new_item
+from laden.party.item import Item
+from laden.party.picking import ItemRef, Picked
+from laden.play.money import Purse, price, unpacked
+from laden.play.operations.base import OnHolder, OnItem, remark
+from laden.play.operations.gear import new_item
 
 
 class Buy(OnHolder, frozen=True, tag="buy"):
     """Buy something at its catalogue price, or for `price` in all, such as "4 gp 3 sp"."""
 
     item: str | dict[str, Any]
-    to: Thing = "carried"
+    to: ItemRef | None = None
     price: str | None = None
 
-    def run(self, party: Party) -> Outcome:
-        buyer, mint = party.holder(self.who), Mint(party.rules)
-        notes: list[str] = []
-        item, to = new_item(party, self.item, self.to, notes)
-        cost = mint.round_up(price(buyer, item)) if self.price is None else mint.read(self.price)
-        mint.check_funds(buyer, cost)  # before any coins that come with the item
+    def plan(self, draft: Draft) -> None:
+        buyer, notes = draft.holder(self.who), list[str]()
+        purse, (item, target) = Purse(buyer), new_item(draft, self.who, self.item, self.to, notes)
+        if self.price is None:
+            cost = purse.mint.round_up(price(draft.rules, item))
+        else:
+            cost = purse.mint.read(self.price)
+        purse.check_funds(cost)  # before any coins that come with the item
         # The item goes in first, since paying can part the stack of bags that `to` names.
-        after = mint.spend(buyer.add(item, to), cost)
-        summary = f"{buyer.name} buys {described(item)}{bracket(buyer, to)} for {mint.show(cost)}."
-        return Outcome(party.update(after), noted(summary, notes))
-
-    def assumes(self, party: Party) -> object:
-        return self.price or price(party.holder(self.who), new_item(party, self.item, self.to)[0])
+        with draft.collecting() as goods:
+            buyer.add(item, target)
+        with draft.collecting() as coins:
+            purse.spend(cost)
+        draft.log.append(Bought(buyer.id, (*goods, *coins), cost, tuple(goods)))
+        remark(draft, notes)
 
 
 class Sell(OnItem, frozen=True, tag="sell"):
@@ -52,43 +52,63 @@ class Sell(OnItem, frozen=True, tag="sell"):
 
     price: str | None = None
 
-    def run(self, party: Party) -> Outcome:
-        mint, asked = Mint(party.rules), "100%" if self.price is None else self.price.strip()
-        seller, sold = party.holder(self.who).part_with(self.item)
-        for item in sold:
-            if not unpacked(party.rules.book, item):
-                raise Refused(f"{quote(item.name)} holds {listing(item.contents)}. Empty it first.")
+    def plan(self, draft: Draft) -> None:
+        seller = draft.holder(self.who)
+        purse, picked = Purse(seller), self._wares(seller)
+        asked = "100%" if self.price is None else self.price.strip()
         if asked.endswith("%"):
             with located("price"):
                 if (share := Fraction(exact(asked[:-1]), 100)) < 0:
                     raise LadenError("it can't be below 0.")
-            gain = mint.round_down(share * sum(price(seller, item) for item in sold))
+            sold = (replace(found.item, count=count) for found, count in picked)
+            gain = purse.mint.round_down(sum(_fetches(seller, item, share) for item in sold))
         else:
-            gain = mint.read(asked)
-        summary = f"{seller.name} sells {listing(sold)} for {mint.show(gain)}."
-        return Outcome(party.update(mint.receive(seller, mint.coins(gain))), summary)
+            gain = purse.mint.read(asked)
+        with draft.collecting() as goods:
+            seller.remove(picked)
+        with draft.collecting() as coins:
+            purse.receive(purse.mint.coins(gain))
+        draft.log.append(Sold(seller.id, (*goods, *coins), gain, tuple(goods)))
+
+    def _wares(self, seller: HolderDraft[Holder]) -> Picked:
+        picked = seller.pick(self.item)
+        if seller.picker.is_word(self.item, "all", "everything"):
+            picked = [each for each in picked if not face_value(seller.rules, each[0].item.kind)]
+            if not picked:
+                raise Refused(f"{seller.name} has nothing to sell but money.")
+        seller.check_loose(picked, contents_too=True)
+        for item in (found.item for found, _ in picked):
+            if not unpacked(seller.rules.book, item):
+                raise Refused(
+                    f"{quote(item.name)} holds {contents(item.contents)}. Empty it first."
+                )
+        return picked
+
+
+def _fetches(seller: HolderDraft[Holder], item: Item, share: Fraction) -> Number:
+    """Money keeps its value, whatever share of their price other things fetch."""
+    return face_value(seller.rules, item.kind) * item.count or share * price(seller.rules, item)
 
 
 class Pay(OnHolder, frozen=True, tag="pay"):
-    """Pay a sum such as "4 gp 3 sp", to `taker` or else out of the game."""
+    """Pay a sum such as "4 gp 3 sp", to `taker` or else out of the game.
+
+    From Python, `amount` may also be an exact number, in the unit of prices.
+    """
 
     amount: str
     taker: str | None = None
 
-    def run(self, party: Party) -> Outcome:
-        payer, mint = party.holder(self.who), Mint(party.rules)
-        amount, named = mint.read(self.amount), mint.named(self.amount)
-        after = party.update(mint.spend(payer, amount, named))
-        if self.taker is None:
-            return Outcome(after, f"{payer.name} pays {mint.show(amount)}.")
-        coins = named if named and Counter(named) <= mint.purse(payer) else mint.coins(amount)
-        taker = mint.receive(after.holder(self.taker), coins)
-        summary = f"{payer.name} pays {mint.show(amount)} to {taker.name}."
-        return Outcome(after.update(taker), summary)
-
-    def reach(self, party: Party) -> Reach:
-        takers = [] if self.taker is None else [party.holder(self.taker).name]
-        return super().reach(party) | Reach(gives_to=frozenset(takers))
+    def plan(self, draft: Draft) -> None:
+        purse = Purse(draft.holder(self.who))
+        taker = None if self.taker is None else draft.holder(self.taker)
+        amount, named = purse.mint.read(self.amount), purse.mint.named(self.amount)
+        has_them = named and Counter(named) <= purse.coins
+        with draft.collecting() as events:
+            purse.spend(amount, named)
+            if taker:
+                Purse(taker).receive(named if has_them else purse.mint.coins(amount))
+        draft.log.append(Paid(purse.owner.id, tuple(events), amount, taker.id if taker else None))
 
 
 class Split(OnHolder, frozen=True, tag="split"):
@@ -96,26 +116,21 @@ class Split(OnHolder, frozen=True, tag="split"):
 
     among: tuple[str, ...] = ()
 
-    def run(self, party: Party) -> Outcome:
-        mint, takers = Mint(party.rules), self._takers(party)
+    def plan(self, draft: Draft) -> None:
+        purse, takers = Purse(draft.holder(self.who)), self._takers(draft)
         if not takers:
             raise Refused("there is nobody to share among.")
-        source, share = mint.share(party.holder(self.who), len(takers))
-        rest, party = mint.funds(source), party.update(source)
-        party = party.update(*(mint.receive(party.holder(h.name), share) for h in takers))
-        names, verb = brief([h.name for h in takers]), "each get" if takers[1:] else "gets"
-        summary = f"{names} {verb} {mint.show(mint.total(share))}"
-        stays = f"; {mint.show(rest)} stays" if rest else ""
-        return Outcome(party, f"{summary} from {source.name}{stays}.")
+        with draft.collecting() as events:
+            share = purse.share(len(takers))
+            left = purse.funds
+            for taker in takers:
+                Purse(draft.holder(taker)).receive(share)
+        draft.log.append(
+            Shared(purse.owner.id, tuple(events), purse.mint.total(share), takers, left)
+        )
 
-    def reach(self, party: Party) -> Reach:
-        return super().reach(party) | Reach(gives_to=frozenset(h.name for h in self._takers(party)))
-
-    def assumes(self, party: Party) -> object:
-        funds = Mint(party.rules).funds(party.holder(self.who))
-        return funds, [holder.name for holder in self._takers(party)]
-
-    def _takers(self, party: Party) -> list[Holder]:
-        sharers = (c for c in party.characters.values() if c["takes_share"])
-        found = map(party.holder, self.among) if self.among else sharers
-        return list({holder.name: holder for holder in found}.values())
+    def _takers(self, draft: Draft) -> tuple[str, ...]:
+        if self.among:
+            return tuple(dict.fromkeys(draft.holder(who).id for who in self.among))
+        takes_share = draft.rules.book.builtin("takes_share", "character").name
+        return tuple(each.id for each in draft.party.characters.values() if each[takes_share])

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from laden.base.documents import to_json
+from laden.base.errors import Mistake
 from laden.campaign import Entry
 
 T = TypeVar("T")
@@ -22,8 +23,11 @@ class Exact(Response[T]):
         return content if isinstance(content, bytes) else to_json(content)
 
 
-class Failure(Struct):
+class Failure(Struct, omit_defaults=True):
+    """`error` is in words, and `mistakes` has the same as data."""
+
     error: str
+    mistakes: tuple[Mistake, ...] = ()
 
 
 class Signed(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -33,12 +37,12 @@ class Signed(Struct, kw_only=True, forbid_unknown_fields=True):
     revision: int | None = None
 
 
-class Answer(Entry, frozen=True):
+class ChangeReport(Entry, frozen=True):
     """A line of the journal. `lines` tell its differences in words."""
 
     lines: tuple[str, ...] = ()
 
 
-def answer(entry: Entry, notes: Iterable[str] = ()) -> Answer:
-    lines = [line.strip() for line in str(entry).splitlines()[1:]]
-    return Answer(**asdict(entry), lines=(*lines, *notes))
+def report(entry: Entry, notes: Iterable[str] = ()) -> ChangeReport:
+    lines = [line.strip() for line in entry.told_differences()]
+    return ChangeReport(**asdict(entry), lines=(*lines, *notes))

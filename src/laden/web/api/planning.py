@@ -21,7 +21,7 @@ from laden.explain.changes import Difference
 from laden.party.party import Party
 from laden.play.operations import Batch
 from laden.play.timeline import TimedAction, timeline
-from laden.web.access import Visit
+from laden.web.access import AuthedRequest
 
 SEARCH_SECONDS = 60
 SEARCHES = 4  # at once. Others wait their turn
@@ -92,13 +92,14 @@ class Played(Struct):
     seconds: Number | None
 
 
-async def search(visit: Visit, question: Packing | Sharing) -> Found:
+async def search(visit: AuthedRequest, question: Packing | Sharing) -> Found:
     """A link has one search at a time: a new one makes the last settle for its best so far."""
-    table, link, stop = visit.table, visit.link, threading.Event()
-    if earlier := table.searches.get(link):
+    served, link, stop = visit.served, visit.link, threading.Event()
+    now = visit.now
+    if earlier := served.searches.get(link):
         earlier.set()
-    table.searches[link] = stop
-    return await _aside(partial(_find, table.party, table.now.revision, question, stop))
+    served.searches[link] = stop
+    return await _aside(partial(_find, now.started, now.revision, question, stop))
 
 
 def _find(party: Party, revision: int, question: _Question, stop: threading.Event) -> Found:
@@ -125,8 +126,8 @@ def _find(party: Party, revision: int, question: _Question, stop: threading.Even
     )
 
 
-async def play(visit: Visit, data: Plans) -> Played:
-    played = await _aside(partial(timeline, visit.table.party, data.plans, data.turns, data.seed))
+async def play(visit: AuthedRequest, data: Plans) -> Played:
+    played = await _aside(partial(timeline, visit.party, data.plans, data.turns, data.seed))
     return Played(played.events, played.turns, played.seconds)
 
 
@@ -135,26 +136,26 @@ async def _aside(work: Callable[[], T]) -> T:
 
 
 @post("/pack", status_code=200)
-async def pack(request: Visit, data: JSONBody[Packing]) -> Found:
+async def pack(request: AuthedRequest, data: JSONBody[Packing]) -> Found:
     """What one character should take or drop, as `laden pack` finds it."""
     return await search(request, data)
 
 
 @post("/share", status_code=200)
-async def share(request: Visit, data: JSONBody[Sharing]) -> Found:
+async def share(request: AuthedRequest, data: JSONBody[Sharing]) -> Found:
     """How to hand out a stash, as `laden share` finds it."""
     return await search(request, data)
 
 
 @post("/stop", status_code=204)
-async def stop(request: Visit) -> None:
+async def stop(request: AuthedRequest) -> None:
     """Make this link's search answer now, with its best so far."""
-    if running := request.table.searches.get(request.link):
+    if running := request.served.searches.get(request.link):
         running.set()
 
 
 @post("/timeline", status_code=200)
-async def turns(request: Visit, data: JSONBody[Plans]) -> Played:
+async def turns(request: AuthedRequest, data: JSONBody[Plans]) -> Played:
     """Play repeating plans on the rulebook's clock, as `laden timeline` does."""
     return await play(request, data)
 

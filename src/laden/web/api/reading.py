@@ -23,7 +23,7 @@ from laden.play.actions import actions, timing
 from laden.rulebook.rules import Rules
 from laden.rulebook.search import search
 from laden.rulebook.values import Stat
-from laden.web.access import Visit
+from laden.web.access import AuthedRequest
 from laden.web.streams import follow
 
 LOG_ENTRIES = 1_000
@@ -76,18 +76,19 @@ class Listed(Struct):
 
 
 @get("/party", sync_to_thread=True)
-def party(request: Visit) -> Standing:
+def party(request: AuthedRequest) -> Standing:
     """Every sheet and stash, as `laden sheet --json` gives them."""
-    revision, party = request.table.campaign.snapshot()
+    revision, party = request.table.snapshot()
     view = party_sheet(party)
     fields = {name: getattr(view, name) for name in view.__struct_fields__}
-    return Standing(**fields, revision=revision, you=request.link.who)
+    you = request.link.who and party.holder(request.link.who).name
+    return Standing(**fields, revision=revision, you=you)
 
 
 @get("/rules", sync_to_thread=True)
-def rules(request: Visit) -> RulesInfo:
+def rules(request: AuthedRequest) -> RulesInfo:
     """What the rulebook names: its places, values, rulings, traits and actions."""
-    rules = request.table.campaign.party.rules
+    rules = request.party.rules
     book = rules.book
     listed = [
         ActionInfo(
@@ -114,18 +115,21 @@ def _infos(rules: Rules, values: dict[str, Stat]) -> list[ValueInfo]:
 
 
 @get("/catalogue", sync_to_thread=True)
-def catalogue(request: Visit, text: FromQuery[str] = "") -> list[Listed]:
+def catalogue(request: AuthedRequest, text: FromQuery[str] = "") -> list[Listed]:
     """The catalogue's entries that match `text`, best first."""
-    found = search(request.table.campaign.party.rules.book, text)
+    found = search(request.party.rules.book, text)
     return [Listed(entry.name, entry.spec.about, entry.field_values) for entry in found]
 
 
 @get("/why", sync_to_thread=True)
 def explanation(
-    request: Visit, who: FromQuery[str], value: FromQuery[str], item: FromQuery[int | None] = None
+    request: AuthedRequest,
+    who: FromQuery[str],
+    value: FromQuery[str],
+    item: FromQuery[int | None] = None,
 ) -> Why:
     """Why a value is what it is. With `item`, an id, the value is that item's."""
-    return explain(request.table.campaign.party, who, value, item)
+    return explain(request.party, who, value, item)
 
 
 def explain(party: Party, who: str, value: str, item: int | None) -> Why:
@@ -139,32 +143,32 @@ def explain(party: Party, who: str, value: str, item: int | None) -> Why:
 
 @get("/log", sync_to_thread=True)
 def log(
-    request: Visit,
+    request: AuthedRequest,
     limit: Annotated[int, QueryParameter(ge=1, le=LOG_ENTRIES)] = 50,
     before: FromQuery[int | None] = None,
 ) -> list[Entry]:
     """The latest entries of the journal, or the latest `before` a revision, oldest first."""
-    return request.table.campaign.log(limit, before=before)
+    return request.table.log(limit, before=before)
 
 
 @get("/export", sync_to_thread=True, media_type="application/octet-stream")
 def download(
-    request: Visit, ending: FromQuery[Literal["toml", "json", "csv", "xlsx", "md"]] = "toml"
+    request: AuthedRequest, ending: FromQuery[Literal["toml", "json", "csv", "xlsx", "md"]] = "toml"
 ) -> Response[bytes]:
     """The party as a file, as `laden export` writes it."""
-    name = quote(f"{request.table.path.stem}.{ending}", errors="replace")
+    name = quote(f"{request.served.path.stem}.{ending}", errors="replace")
     return Response(
-        export(request.table.campaign.party, ending),
+        export(request.party, ending),
         headers={"content-disposition": f"attachment; filename*=UTF-8''{name}"},
     )
 
 
 @get("/events", media_type="text/event-stream")
-async def events(request: Visit) -> Stream:
+async def events(request: AuthedRequest) -> Stream:
     """Server-sent events: `revision` on connecting, and whenever the campaign has changed."""
 
     def news() -> tuple[str, Any]:
-        now = request.table.now
+        now = request.now
         return "revision", {
             "revision": now.revision,
             "last": now.recent[-1] if now.recent else None,

@@ -8,13 +8,14 @@ from litestar.params import FromQuery, JSONBody, MultipartBody
 from msgspec import Struct
 
 from laden.base import limits
-from laden.formats.load import load_uploads
+from laden.formats.load import load_uploads, read_additions
 from laden.formats.samples import sample
 from laden.party.party import Party
 from laden.play.operations import joining
 from laden.rulebook.rules import Rules, open_rulebook
-from laden.web.access import Visit, gm_only
-from laden.web.api.answers import Answer, Exact, Signed, answer
+from laden.web.access import AuthedRequest, gm_only
+from laden.web.api.answers import ChangeReport, Exact, Signed, report
+from laden.web.links import Link
 
 NOTES = 12  # of an import's, in the answer
 
@@ -33,65 +34,71 @@ class Revocation(Signed):
 
 
 class LinkInfo(Struct):
-    """`who` is null for the GM."""
+    """A character's name and id, which are null for the GM."""
 
     who: str | None
+    id: str | None
     url: str
 
 
 @post("/start", status_code=200, guards=[gm_only])
-async def start(request: Visit, data: JSONBody[Start]) -> Answer:
+async def start(request: AuthedRequest, data: JSONBody[Start]) -> ChangeReport:
     """Start the campaign under a built-in game, empty or with its sample party."""
 
-    def make() -> Answer:
+    def make() -> ChangeReport:
         party = sample(data.game) if data.sample else Party(Rules(open_rulebook(data.game, None)))
-        return answer(request.table.start(party))
+        return report(request.served.start(party))
 
-    return await request.table.change(make)
+    return await request.served.change(make)
 
 
 @post("/import", status_code=200, guards=[gm_only], request_max_body_size=limits.FILE_BYTES)
 async def upload(
-    request: Visit,
+    request: AuthedRequest,
     data: MultipartBody[Upload],
     rules: FromQuery[str | None] = None,
-) -> Answer:
+) -> ChangeReport:
     """Start the campaign from files, or add their characters and stashes to it.
 
     `rules` is the built-in game for a first file that names none, such as a spreadsheet.
     """
-    table = request.table
+    served = request.served
     files = [(file.filename, await file.read()) for file in data.files]
 
-    def make() -> Answer:
-        if table.now.party is None:
+    def make() -> ChangeReport:
+        if request.now.party is None:
             party = load_uploads(files, rules)
-            entry = table.start(party)
+            entry, notes = served.start(party), list(party.notes)
         else:
-            party = load_uploads(files, table.party.rules.book.source)
-            entry = table.campaign.apply(joining(party.holders))
-        more = len(party.notes) - NOTES
-        return answer(entry, [*party.notes[:NOTES], *[f"And {more} more notes."] * (more > 0)])
+            found = read_additions(request.party.rules, files, keep_rules=True)
+            entry, notes = request.table.apply(joining(found.holders)), found.notes
+        if notes[NOTES:]:
+            notes[NOTES:] = [f"And {len(notes) - NOTES} more notes."]
+        return report(entry, notes)
 
-    return await table.change(make)
+    return await served.change(make)
 
 
 @get("/links", guards=[gm_only])
-async def links(request: Visit) -> list[LinkInfo]:
+async def links(request: AuthedRequest) -> list[LinkInfo]:
     """The GM's link, and one for each character."""
-    table, party = request.table, request.table.now.party
-    found = table.links.of_all([None, *(party.characters if party else ())])
-    return [LinkInfo(link.who, table.url(link)) for link in found]
+    party = request.now.party
+    ids = [character.id for character in party.characters.values()] if party else []
+    return [_info(request, link) for link in request.served.links.of_all([None, *ids])]
 
 
 @post("/links/revoke", status_code=200, guards=[gm_only])
-async def revoke(request: Visit, data: JSONBody[Revocation]) -> Response[LinkInfo]:
+async def revoke(request: AuthedRequest, data: JSONBody[Revocation]) -> Response[LinkInfo]:
     """Revoke a character's link, or with no `who` the GM's own, and get a new one."""
-    table = request.table
-    link = table.links.renew(None if data.who is None else table.party.character(data.who).name)
-    table.wake()
-    cookies = [request.cookie(link)] if link.gm else []
-    return Exact(LinkInfo(link.who, table.url(link)), cookies=cookies)
+    served = request.served
+    link = served.links.renew(None if data.who is None else request.party.character(data.who).id)
+    served.wake()
+    return Exact(_info(request, link), cookies=[request.cookie(link)] if link.gm else [])
+
+
+def _info(request: AuthedRequest, link: Link) -> LinkInfo:
+    name = link.who and request.party.holder(link.who).name
+    return LinkInfo(name, link.who, request.served.url(link))
 
 
 ROUTES = [start, upload, links, revoke]

@@ -9,13 +9,13 @@ from litestar import MediaType, get
 from litestar.params import FromQuery
 from msgspec.structs import replace
 
-from laden.base.errors import LadenError
+from laden.base.errors import LadenError, Refused
 from laden.party.character import Character
 from laden.party.item import Item, walk
 from laden.party.picking import Pick
 from laden.play.actions import Action, attempt, find_action, will_do
-from laden.play.operations import Do, Operation, Remove
-from laden.web.access import Visit, gm_only, may_change
+from laden.play.operations import AnyOperation, Do, Remove
+from laden.web.access import AuthedRequest, gm_only
 from laden.web.api.reading import explain
 from laden.web.pages.moves import PREVIEWED, Moves, find_view
 from laden.web.pages.offers import offers
@@ -27,13 +27,13 @@ HTML: dict[str, Any] = {"media_type": MediaType.HTML, "sync_to_thread": True}
 Form = Literal["invent", "buy", "pay", "split", "effect"]
 
 
-def _dialog(visit: Visit, template: str, who: str | None, **context: Any) -> str:
-    now, party = visit.table.now, visit.table.party
-    member = None if who is None else visit.table.member(who)
+def _dialog(visit: AuthedRequest, template: str, who: str | None, **context: Any) -> str:
+    now, party = visit.now, visit.party
+    member = None if who is None else visit.now.member(who)
     return render(
         f"dialogs/{template}.html",
         now=now, party=party, rules=party.rules, book=party.rules.book, link=visit.link,
-        member=member, editable=member and may_change(visit.link, member.name, party),
+        member=member, editable=member and visit.table.may_change(member.id, party),
         **context,
     )  # fmt: skip
 
@@ -47,9 +47,12 @@ def _read(draft: str, shape: Any) -> Any:
 
 @get("/dialog/why", **HTML)
 def why(
-    request: Visit, who: FromQuery[str], value: FromQuery[str], item: FromQuery[int | None] = None
+    request: AuthedRequest,
+    who: FromQuery[str],
+    value: FromQuery[str],
+    item: FromQuery[int | None] = None,
 ) -> str:
-    party = request.table.party
+    party = request.party
     book = party.rules.book
     stat = (book.stats if item is None else book.item_stats)[value]
     thing = None if item is None else party.holder(who).find(Pick(item))
@@ -59,9 +62,12 @@ def why(
 
 @get("/dialog/item", **HTML)
 def item(
-    request: Visit, who: FromQuery[str], item: FromQuery[int], draft: FromQuery[str | None] = None
+    request: AuthedRequest,
+    who: FromQuery[str],
+    item: FromQuery[int],
+    draft: FromQuery[str | None] = None,
 ) -> str:
-    party, member = request.table.party, request.table.member(who)
+    party, member = request.party, request.now.member(who)
     holder = member.holder
     path = holder.pick(Pick(item))[0][0]
     wanted = _read(draft, Remove).item if draft else None
@@ -82,13 +88,13 @@ def item(
 
 @get("/dialog/action", **HTML)
 def action(
-    request: Visit,
+    request: AuthedRequest,
     who: FromQuery[str],
     action: FromQuery[str],
     item: FromQuery[int | None] = None,
     draft: FromQuery[str | None] = None,
 ) -> str:
-    party = request.table.party
+    party = request.party
     character = party.character(who)
     found, dice = find_action(party.rules.book, action), []
     do = _read(draft, Do) if draft else Do(who, action, None if item is None else Pick(item))
@@ -112,40 +118,43 @@ def _usual(character: Character, action: Action, first: Item) -> Pick | None:
     """The item that the rules would take unasked. If they would ask, the first."""
     try:
         path = attempt(character, action).path
+    except Refused:
+        return None
     except LadenError:
         return Pick(first.id)
     return Pick(path.item.id) if path else None
 
 
 @get("/dialog/confirm", **HTML)
-def confirm(request: Visit, title: FromQuery[str], operation: FromQuery[str]) -> str:
-    asked = _read(operation, Operation)
-    shown = preview(request.table.party, asked)
+def confirm(request: AuthedRequest, title: FromQuery[str], operation: FromQuery[str]) -> str:
+    asked = _read(operation, AnyOperation)
+    shown = preview(request.party, asked)
     return _dialog(request, "confirm", None, title=title, operation=asked, shown=shown)
 
 
 @get("/dialog/join", **HTML)
-def join(request: Visit) -> str:
+def join(request: AuthedRequest) -> str:
     return _dialog(request, "join", None)
 
 
 @get("/dialog/link", media_type=MediaType.HTML, guards=[gm_only])
-async def link(request: Visit, who: FromQuery[str | None] = None) -> str:
-    table = request.table
-    name = None if who is None else table.party.character(who).name
-    return _dialog(request, "link", name, address=table.url(table.links.of(name)), lan=table.lan)
+async def link(request: AuthedRequest, who: FromQuery[str | None] = None) -> str:
+    served, player = request.served, who and request.party.character(who).id
+    return _dialog(
+        request, "link", player, address=served.url(served.links.of(player)), lan=served.lan
+    )
 
 
 @get("/dialog/form", **HTML)
 def form(
-    request: Visit,
+    request: AuthedRequest,
     form: FromQuery[Form],
     who: FromQuery[str],
     name: FromQuery[str] = "",
     count: FromQuery[int] = 1,
-    to: FromQuery[str] = "carried",
+    to: FromQuery[str] = "",
 ) -> str:
-    listed = request.table.party.rules.book.catalogue.get(name)
+    listed = request.party.rules.book.catalogue.get(name)
     return _dialog(request, form, who, name=name, count=count, to=to, listed=listed)
 
 

@@ -35,7 +35,7 @@ class Moves(Struct):
     me: str | None
 
     def places(self) -> Iterator[Destination]:
-        who, pick = self.holder.name, self.pick
+        who, pick = self.holder.id, self.pick
         if self.path.place == "dropped":
             yield self._to("pickup", "pick up", PickUp(who, pick))
         for place in self.holder.places:
@@ -57,18 +57,18 @@ class Moves(Struct):
         )
         return [item for item in found if all(item is not bag for bag in around)][:LISTED]
 
-    def takers(self) -> list[str]:
-        names = [holder.name for holder in self.party.holders if holder.name != self.holder.name]
-        return sorted(names, key=lambda name: name != self.me)[:LISTED]
+    def takers(self) -> list[Holder]:
+        others = [holder for holder in self.party.holders if holder.id != self.holder.id]
+        return sorted(others, key=lambda holder: holder.id != self.me)[:LISTED]
 
     def gifts(self) -> Iterator[Destination]:
         for taker in self.takers()[:PREVIEWED]:
-            give = Give(self.holder.name, self.pick, taker)
-            yield Destination(taker, taker, give, preview(self.party, give, of=taker))
+            give = Give(self.holder.id, self.pick, taker.id)
+            yield Destination(taker.id, taker.name, give, preview(self.party, give, of=taker.name))
 
     def loss(self) -> Preview:
         """What any gift does to the giver."""
-        return preview(self.party, Remove(self.holder.name, self.pick))
+        return preview(self.party, Remove(self.holder.id, self.pick))
 
     def _to(self, key: str, label: str, operation: Operation) -> Destination:
         return Destination(key, label, operation, preview(self.party, operation))

@@ -7,25 +7,20 @@ from contextlib import suppress
 from msgspec import Struct
 
 from laden.base.errors import LadenError
+from laden.party.coinage import Mint
 from laden.party.holder import Holder
-from laden.play.actions import Action, actions
-from laden.play.money import Mint
+from laden.play.actions import Action
 
 
 class Offers(Struct):
     actions: list[Action] = []
-    fault: str = ""  # in a house rule's actions
     funds: str | None = None  # None in a game with no money
     has_funds: bool = False
     coin: str = ""
 
 
 def offers(holder: Holder) -> Offers:
-    found = Offers()
-    try:
-        found.actions = list(actions(holder.rules.book).values())
-    except LadenError as error:
-        found.fault = str(error)
+    found = Offers(list(holder.rules.book.actions.values()))
     with suppress(LadenError):
         mint = Mint(holder.rules)
         funds = mint.funds(holder)

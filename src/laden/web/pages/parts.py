@@ -10,12 +10,13 @@ from msgspec import Struct
 
 from laden.base.errors import LadenError
 from laden.base.names import normalise
+from laden.campaign import Forbidden
 from laden.party.party import Party
 from laden.party.phrases import Phrase, read_phrase
-from laden.play.operations import Add
+from laden.play.operations import Add, Scope
 from laden.rulebook.catalogue import CatalogueEntry
 from laden.rulebook.search import search
-from laden.web.access import Visit, forbidden
+from laden.web.access import AuthedRequest
 from laden.web.api import planning
 from laden.web.api.changing import Proposal
 from laden.web.pages.previews import Preview, preview
@@ -33,9 +34,9 @@ class Match(Struct):
 
 @get("/part/suggestions", media_type=MediaType.HTML, sync_to_thread=True)
 def suggestions(
-    request: Visit, who: FromQuery[str], text: FromQuery[str], to: FromQuery[str] = "carried"
+    request: AuthedRequest, who: FromQuery[str], text: FromQuery[str], to: FromQuery[str] = ""
 ) -> str:
-    party = request.table.party
+    party = request.party
     try:
         phrase = read_phrase(text, party.rules.book.catalogue.get)
     except LadenError:  # it is half typed. Sending it says what is wrong
@@ -55,42 +56,50 @@ def _matches(party: Party, who: str, phrase: Phrase, to: str) -> Iterator[Match]
         sure = entry is book.catalogue.get(phrase.name) or any(
             normalise(phrase.name) in normalise(name) for name in (entry.name, *entry.spec.aliases)
         )
-        yield Match(entry, text, preview(party, Add(who, text, to)), sure)
+        yield Match(entry, text, preview(party, Add(who, text, to or None)), sure)
 
 
 @post("/part/preview", status_code=200, media_type=MediaType.HTML, sync_to_thread=True)
-def would_do(request: Visit, data: JSONBody[Proposal]) -> str:
-    party = request.table.party
+def would_do(request: AuthedRequest, data: JSONBody[Proposal]) -> str:
+    party = request.party
     shown = preview(party, data.operation)
     if not shown.refusal:
-        shown.refusal = forbidden(request.link, data.operation.reach(party), party) or ""
+        shown.refusal = _barred(request, shown.scope)
     return render("parts/preview.html", shown=shown)
 
 
 @post("/part/timeline", status_code=200, media_type=MediaType.HTML)
-async def timeline(request: Visit, data: JSONBody[planning.Plans]) -> str:
+async def timeline(request: AuthedRequest, data: JSONBody[planning.Plans]) -> str:
     played = await planning.play(request, data)
-    seats = {member.name: member for member in map(request.table.member, data.plans)}
+    seats = {member.name: member for member in map(request.now.member, data.plans)}
     return render("parts/timeline.html", played=played, members=seats)
 
 
 @post("/part/pack", status_code=200, media_type=MediaType.HTML)
-async def pack(request: Visit, data: JSONBody[planning.Packing]) -> str:
+async def pack(request: AuthedRequest, data: JSONBody[planning.Packing]) -> str:
     return _found(request, await planning.search(request, data))
 
 
 @post("/part/share", status_code=200, media_type=MediaType.HTML)
-async def share(request: Visit, data: JSONBody[planning.Sharing]) -> str:
+async def share(request: AuthedRequest, data: JSONBody[planning.Sharing]) -> str:
     return _found(request, await planning.search(request, data))
 
 
-def _found(visit: Visit, found: planning.Found) -> str:
-    table = visit.table
-    reach = found.operation and found.operation.reach(table.party)
-    barred = reach and forbidden(visit.link, reach, table.party)
-    rules = table.party.rules
-    unit, members = rules.unit(rules.book.item["price"]), table.now.members
+def _found(visit: AuthedRequest, found: planning.Found) -> str:
+    party = visit.party
+    barred = found.operation and _barred(visit, preview(party, found.operation).scope)
+    unit = party.rules.unit(party.rules.book.builtin("price", "item"))
+    members = {member.name: member for member in visit.now.members.values()}
     return render("parts/found.html", found=found, barred=barred, members=members, unit=unit)
+
+
+def _barred(request: AuthedRequest, scope: Scope) -> str:
+    """Why the link doesn't allow a change, if it doesn't."""
+    try:
+        request.table.check(scope, request.party)
+    except Forbidden as error:
+        return str(error)
+    return ""
 
 
 ROUTES = [suggestions, would_do, timeline, pack, share]

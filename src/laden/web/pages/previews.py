@@ -5,15 +5,17 @@ from __future__ import annotations
 from msgspec import Struct
 
 from laden.base.errors import LadenError
-from laden.explain.changes import Difference, difference
+from laden.explain.changes import Difference
 from laden.party.party import Party
-from laden.play.operations import Operation
+from laden.play.operations import Operation, Scope
+from laden.web.advice import ADVICE
 
 
 class Preview(Struct):
     summary: str = ""
     differences: list[Difference] = []
     refusal: str = ""
+    scope: Scope = Scope()
 
 
 def preview(party: Party, operation: Operation, of: str | None = None) -> Preview:
@@ -21,8 +23,6 @@ def preview(party: Party, operation: Operation, of: str | None = None) -> Previe
     try:
         outcome = operation.run(party)
     except LadenError as error:
-        return Preview(refusal=str(error))
-    before, after = party.characters, outcome.party.characters
-    names = [name for name in ([of] if of else before) if name in before and name in after]
-    changed = [name for name in names if before[name] is not after[name]]
-    return Preview(outcome.summary, [difference(before[name], after[name]) for name in changed])
+        return Preview(refusal=error.advising(ADVICE))
+    differences = [each for each in outcome.differences if of in (None, each.who)]
+    return Preview(outcome.summary, differences, scope=outcome.scope)

@@ -6,12 +6,12 @@ import msgspec
 from litestar import MediaType, get
 from litestar.params import FromQuery
 from litestar.response import Redirect, Stream
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from laden.base.errors import LadenError
 from laden.campaign import Entry
-from laden.web.access import Visit
-from laden.web.api.answers import answer
+from laden.web.access import AuthedRequest
+from laden.web.api.answers import report
 from laden.web.links import Link
 from laden.web.pages.page import Page
 from laden.web.pages.templates import render, url
@@ -21,7 +21,7 @@ PATHS = ["/", "/sheet", "/plan", "/timeline", "/history", "/table", "/print"]
 
 
 @get("/join", include_in_schema=False)
-async def join(request: Visit, key: FromQuery[str] = "") -> Redirect:
+async def join(request: AuthedRequest, key: FromQuery[str] = "") -> Redirect:
     """Trade a link's secret for a cookie, so that it leaves the address bar."""
     await request.admit(key)
     link = request.link
@@ -30,32 +30,35 @@ async def join(request: Visit, key: FromQuery[str] = "") -> Redirect:
 
 
 @get(PATHS, media_type=MediaType.HTML)
-async def whole(request: Visit) -> str:
+async def whole(request: AuthedRequest) -> str:
     page = _page({**request.query_params, "name": request.url.path.strip("/") or "party"})
+    member = request.now.member(page.who) if page.who and request.now.party else None
+    if member:  # from here on by id, so that the page never becomes someone else's
+        page = replace(page, who=member.id)
     return render(
         "base.html",
-        regions=page.regions(request.table, request.link),
-        revision=request.table.now.revision,
-        title=f"{page.who or page.name.capitalize()} · {request.table.path.stem}",
+        regions=page.regions(request.served, request.link),
+        revision=request.now.revision,
+        title=f"{member.name if member else page.name.capitalize()} · {request.served.path.stem}",
         live=url("/live", **asdict(page)),
     )
 
 
 @get("/live")
-async def live(request: Visit) -> Stream:
+async def live(request: AuthedRequest) -> Stream:
     """A page's regions, and from then on those that change."""
-    page, table, link = _page(dict(request.query_params)), request.table, request.link
+    page, link = _page(dict(request.query_params)), request.link
     sent: dict[str, str] = {}
-    told = table.now.revision
+    told = request.now.revision
 
     def news() -> tuple[str, object]:
         nonlocal told
-        regions = page.regions(table, link)
+        regions = page.regions(request.served, link)
         changed = {at: html for at, html in regions.items() if sent.get(at) != html}
         sent.update(regions)
-        fresh = (entry for entry in table.now.recent[::-1] if entry.revision > told)
-        word = next((answer(entry) for entry in fresh if _concerns(entry, link)), None)
-        told = table.now.revision
+        fresh = (entry for entry in request.now.recent[::-1] if entry.revision > told)
+        word = next((report(entry) for entry in fresh if _concerns(entry, link)), None)
+        told = request.now.revision
         return "regions", {"revision": told, "regions": changed, "word": word}
 
     return follow(request, news)
@@ -63,8 +66,7 @@ async def live(request: Visit) -> Stream:
 
 def _concerns(entry: Entry, link: Link) -> bool:
     """Whether to point out someone else's change: a roll, or one to this player's character."""
-    touched = entry.reach.changes | entry.reach.gives_to
-    return entry.by != link.name and bool(entry.dice or link.who in touched)
+    return entry.player != link.who and bool(entry.dice or link.who in entry.holders)
 
 
 def _page(query: dict[str, str]) -> Page:

@@ -11,12 +11,11 @@ from markupsafe import Markup
 from laden.base.documents import to_json
 from laden.base.numbers import show
 from laden.campaign import Entry
+from laden.explain.effects import VERBS
 from laden.explain.sheet import ItemView
-from laden.explain.why import VERBS
-from laden.web.members import Member
 from laden.web.pages.offers import offers
 from laden.web.pages.showing import cell, effects_data, fields, marks, other_values, qr, severity
-from laden.web.table import Moment
+from laden.web.snapshot import Member, Snapshot
 
 
 def render(template: str, /, **context: Any) -> str:
@@ -40,14 +39,14 @@ def row(member: Member, item: ItemView) -> str:
         context = {
             "member": member,
             "rules": member.holder.rules,
-            "query": url("", who=member.name),
+            "query": url("", who=member.id),
         }
         html = Markup(render("member/row.html", outermost=item, **context))
     member.rows[item.id] = item, html
     return html
 
 
-def tell(entry: Entry, now: Moment) -> str:
+def tell(entry: Entry, now: Snapshot) -> str:
     """An entry of the journal, drawn once."""
     if entry.revision not in now.told:
         now.told[entry.revision] = Markup(render("parts/entry.html", entry=entry))

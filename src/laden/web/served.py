@@ -7,49 +7,33 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
-
-from msgspec import Struct
+from typing import TypeVar
 
 from laden.base.errors import LadenError, Refused
-from laden.campaign import Campaign, Entry
+from laden.campaign import Campaign, Entry, Table
 from laden.party.party import Party
 from laden.web.links import Link, Links
-from laden.web.members import Member, members
+from laden.web.snapshot import Snapshot, not_started
 
 POLL_SECONDS = 0.04  # how often the file is checked for changes by other programs
 BURST_SECONDS = 0.06  # the least time between two updates of the pages
-RECENT = 25  # entries of the journal on a page
 
 T = TypeVar("T")
 
-
-class Moment(Struct, frozen=True, eq=False):
-    """All that pages are drawn from, so that drawing them never waits for the file."""
-
-    revision: int = -1
-    party: Party | None = None
-    members: dict[str, Member] = {}
-    recent: list[Entry] = []
-    undo: Entry | None = None
-    redo: Entry | None = None
-    told: dict[int, str] = {}  # the recent entries as they were drawn, by revision
+_ANY_PLAYER = "@players"  # they all see the same
 
 
-class Table:
+class ServedCampaign:
     """`address` is where the players' links lead, and `lan` whether other machines can reach it."""
 
     def __init__(self, path: Path, address: str, *, lan: bool = False) -> None:
         self.path, self.address, self.lan = path, address, lan
-        self._campaign = Campaign.open(path) if path.exists() else None
         self.links = Links(path)
-        if self._campaign is None:  # any that are there are for a campaign that is gone
-            self.links.revoke_players()
-        self.now = self._read(Moment())
+        self._campaign: Campaign | None = None
+        self.gm_view, self.players_view = Snapshot(), Snapshot()
+        self._read(starting=True)
         self.changed = asyncio.Event()
         """Set at the next change, and then replaced."""
-        self.drawn: dict[object, Any] = {}
-        """What has been drawn since the last change."""
         self.listeners: list[Link] = []
         self.searches: dict[Link, threading.Event] = {}
         self.closed = False
@@ -57,19 +41,17 @@ class Table:
         self._next_wake = 0.0
         self._reading, self._reads = asyncio.Lock(), 0
 
-    @property
-    def campaign(self) -> Campaign:
+    def table(self, link: Link) -> Table:
         if self._campaign is None:
-            raise Refused("there is no campaign yet. The GM starts one on the first page.")
-        return self._campaign
+            raise not_started()
+        return self._campaign.seat(link.who)
 
-    @property
-    def party(self) -> Party:
-        return self.now.party or self.campaign.party
+    def view(self, link: Link) -> Snapshot:
+        return self.gm_view if link.gm else self.players_view
 
-    def member(self, name: str) -> Member:
-        now = self.now
-        return now.members[(now.party or self.party).holder(name).name]
+    def is_valid(self, link: Link) -> bool:
+        """Whether a link is neither revoked, nor for a character who has left."""
+        return (link.gm or link.who in self.gm_view.members) and self.links.holds(link)
 
     def url(self, link: Link, address: str | None = None) -> str:
         return f"{address or self.address}/join?key={link.secret}"
@@ -92,30 +74,30 @@ class Table:
             if self._reads > begun:  # another read began after this was asked for, so it will do
                 return
             self._reads += 1
-            now = await asyncio.to_thread(self._read, self.now)
-            if now is not self.now:
-                self.now = now
+            if await asyncio.to_thread(self._read):
                 self.wake()
 
-    def _read(self, known: Moment) -> Moment:
-        if self._campaign is None:
-            if not self.path.exists():
-                return known
-            self._campaign = Campaign.open(self.path)  # `laden new` has made it
-        campaign = self._campaign
+    def _read(self, *, starting: bool = False) -> bool:
+        """Catch up with the files, and say whether they had changed."""
+        revoked = self.links.changed()
+        if self._campaign is None and self.path.exists():  # another program may have made it
+            self._campaign = Campaign.open(self.path)
+        if (campaign := self._campaign) is None:
+            self.links.bind(None, None, keep_gm=not starting)
+            return revoked
         revision, party = campaign.snapshot()
-        if revision == known.revision and party is known.party:
-            return known
-        kept = known.recent if revision > known.revision else []
-        missed = revision - known.revision if kept else RECENT
-        recent = [*kept, *campaign.log(min(missed, RECENT), before=revision + 1)][-RECENT:]
-        undo, redo = campaign.next("undo"), campaign.next("redo")
-        told = {e.revision: known.told[e.revision] for e in kept if e.revision in known.told}
-        return Moment(revision, party, members(party, known.members), recent, undo, redo, told)
+        if revision == self.gm_view.revision and party is self.gm_view.party:
+            return revoked
+        self.links.bind(campaign.identity, party, keep_gm=not starting)
+        self.gm_view, self.players_view = (
+            self.gm_view.following(campaign),
+            self.players_view.following(campaign.seat(_ANY_PLAYER)),
+        )
+        return True
 
     def wake(self) -> None:
         """Tell the pages now or, in a burst of changes, once for all of them."""
-        self.drawn.clear()
+        self.gm_view.drawn.clear()
         if self._waking is None:
             self._waking = asyncio.get_running_loop().call_at(self._next_wake, self._wake)
 

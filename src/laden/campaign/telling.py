@@ -1,0 +1,75 @@
+"""A change's entry in the journal, for the GM and for players."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from laden.campaign.journal import Direction, Entry, Tellings
+from laden.party.secrets import conceal_happenings, concealed
+from laden.play.operations import Operation, Outcome
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+class Stamp(Struct, frozen=True):
+    """When a change is made, and by whom."""
+
+    revision: int
+    time: datetime
+    by: str
+    player: str | None
+
+    def entry(self, operation: Operation, outcome: Outcome) -> Entry:
+        scope = outcome.scope
+        return Entry(
+            revision=self.revision,
+            time=self.time,
+            by=self.by,
+            op=str(operation.__struct_config__.tag),
+            summary=" ".join(outcome.summary.encode(errors="replace").decode().split()),
+            reach=scope.named(outcome.before, outcome.party),
+            differences=outcome.differences,
+            dice=list(outcome.dice),
+            details=outcome.details,
+            player=self.player,
+            holders=tuple(sorted(scope.changes | scope.gives_to)),
+        )
+
+    def change(self, operation: Operation, outcome: Outcome) -> Tellings:
+        gm, seen = self.entry(operation, outcome), _for_players(outcome)
+        return Tellings(gm, gm if seen is outcome else self.entry(operation, seen))
+
+    def reversal(self, way: Direction, outcome: Outcome, original: Tellings) -> Tellings:
+        return Tellings(
+            self._reversal(way, outcome, original.gm),
+            self._reversal(way, _for_players(outcome), original.players),
+        )
+
+    def _reversal(self, way: Direction, outcome: Outcome, original: Entry) -> Entry:
+        return Entry(
+            revision=self.revision,
+            time=self.time,
+            by=self.by,
+            op=way,
+            summary=f"{'Undone' if way == 'undo' else 'Redone'}: {original.summary}",
+            reach=original.reach,
+            differences=outcome.differences,
+            original=original.revision,
+            player=self.player,
+            holders=original.holders,
+        )
+
+
+def _for_players(outcome: Outcome) -> Outcome:
+    before, after = outcome.before, outcome.party
+    ids = before.by_id.keys() | after.by_id.keys()
+    changed = [who for who in ids if before.by_id.get(who) is not after.by_id.get(who)]
+    happenings = conceal_happenings(after.rules.book, outcome.happenings)
+    seen = concealed(before, changed), concealed(after, changed)
+    if seen[0] is before and seen[1] is after and happenings is outcome.happenings:
+        return outcome
+    return Outcome(*seen, happenings)

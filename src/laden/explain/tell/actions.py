@@ -1,0 +1,68 @@
+"""An action's line for the table: its dice, results, changes and cost."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from laden.base.errors import plural
+from laden.base.numbers import StatValue, readable
+from laden.explain.tell.words import field_shifts, shift, things
+from laden.party import events as e
+from laden.party.deeds import Acted
+from laden.rulebook.actions.model import ActionResult
+from laden.rulebook.rules import Rulebook
+
+
+def tell_action(book: Rulebook, who: str, deed: Acted) -> str:
+    action = book.action(deed.action)
+    rolled = [dice for dice in action.dice if dice.name in deed.dice]
+    details = [
+        *(f"{action.inputs[name].label} {readable(value)}" for name, value in deed.inputs.items()),
+        *(f"rolled {deed.dice[dice.name]} on {dice}" for dice in rolled),
+        "no roll needed" if deed.needless_roll else "",
+        *(_result(action.results[name], value) for name, value in deed.results.items()),
+        *_changes(book, deed),
+        plural(deed.cost, "point") if deed.cost else "",
+    ]
+    item = deed.item.item.name if deed.item else action.item.spec.otherwise if action.item else ""
+    does = deed.says.replace("{item}", item) or f"does {action.label} {item}".strip()
+    return ": ".join(filter(None, [f"{who} {does}", ", ".join(filter(None, details))])) + "."
+
+
+def _result(result: ActionResult, value: StatValue) -> str:
+    if result.spec.hidden:
+        return ""
+    if isinstance(value, bool):
+        return result.label if value else result.spec.otherwise
+    return f"{result.label} {readable(value, result.spec.unit)}"
+
+
+def _changes(book: Rulebook, deed: Acted) -> Iterator[str]:
+    def topic(event: e.Event) -> object:
+        return type(event), isinstance(event, e.Moved) and event.after.item.place
+
+    told = (event for event in deed.events if not isinstance(event, e.Restacked))
+    for _, some in groupby(told, topic):
+        group = list(some)
+        what = things(e.stacks(event)[0] for event in group if e.stacks(event))
+        match group:
+            case [e.Added(), *_]:
+                yield f"{what} added"
+            case [e.Removed(), *_]:
+                yield f"{what} used up"
+            case [e.Moved(_, after), *_]:
+                yield f"{what} now {after.item.place}"
+            case _ if len(group) > 3 and isinstance(group[0], e.Altered):
+                yield f"{what} changed"
+            case _:
+                yield from (_alteration(book, deed, event) for event in group)
+
+
+def _alteration(book: Rulebook, deed: Acted, event: e.Event) -> str:
+    if isinstance(event, e.InputSet):
+        return shift(book.character[event.name], event.before, event.after)
+    before, after = (stack.item for stack in e.stacks(event))
+    shifts = ", ".join(field_shifts(book, before.kind, after.kind))
+    is_own = deed.item is not None and deed.item.item.name == before.name
+    return shifts if is_own or not shifts else f"{before.name}'s {shifts}"

@@ -1,0 +1,64 @@
+"""Phrases that several kinds of sentence share."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from laden.base.errors import join_words
+from laden.base.numbers import StatValue, readable
+from laden.explain.effects import VERBS
+from laden.party.events import Stack
+from laden.party.item import Item
+from laden.rulebook.effects import Effect
+from laden.rulebook.kinds import Kind
+from laden.rulebook.rules import Rulebook
+from laden.rulebook.values import Stat
+
+LISTED = 6  # things in a sentence, and sentences in a summary
+
+
+def brief(names: Sequence[str]) -> str:
+    more = len(names) - LISTED
+    return join_words([*names[:LISTED], f"{more} more"] if more > 1 else names, "and")
+
+
+def listing(things: Iterable[tuple[str, int]]) -> str:
+    """Names with their counts, as "3 × torch and rope"."""
+    counts: Counter[str] = Counter()
+    for name, count in things:
+        counts[name] += count
+    return brief([name if count == 1 else f"{count} × {name}" for name, count in counts.items()])
+
+
+def things(stacks: Iterable[Stack]) -> str:
+    return listing((stack.item.name, stack.total) for stack in stacks)
+
+
+def contents(items: Iterable[Item]) -> str:
+    return listing((item.name, item.count) for item in items)
+
+
+def shift(stat: Stat, old: StatValue | None, new: StatValue | None) -> str:
+    """Such as "wear 0 → 1". None is the default."""
+    was, now = (stat.default if value is None else value for value in (old, new))
+    shown = "as the rules work it out" if now is None else readable(now)
+    if was == now:
+        return f"{stat.label} stays {shown}"
+    return f"{stat.label} {'-' if was is None else readable(was)} \u2192 {shown}"
+
+
+def field_shifts(book: Rulebook, before: Kind, after: Kind) -> list[str]:
+    old, new = before.field_values(book), after.field_values(book)
+    return [
+        shift(stat, old.get(stat.name), new.get(stat.name))
+        for stat in book.fields.things()
+        if old.get(stat.name, stat.default) != new.get(stat.name, stat.default)
+        or (before.unweighed and stat.name in new.keys() - old.keys())
+    ]
+
+
+def effect(book: Rulebook, each: Effect) -> str:
+    """Such as "longstrider: speed + 10"."""
+    does = f"{book.character[each.on].label} {VERBS[each.how]} {readable(each.amount)}"
+    return (f"{each.name}: {does}" if each.name else does).replace("+ -", "- ")

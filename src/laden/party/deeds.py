@@ -1,0 +1,85 @@
+"""Deeds: events that belong together, with what they mean at the table.
+
+A purchase is some things added and some coins removed, and its deed says so. Deeds are for
+telling a change and judging it. Only their events are applied and stored.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from msgspec import Struct
+
+from laden.base.numbers import Number, StatValue
+from laden.party.events import Event, Stack
+
+
+class Deed(Struct, frozen=True):
+    who: str
+    events: tuple[Event, ...]
+
+
+class Bought(Deed, frozen=True):
+    price: Number
+    goods: tuple[Event, ...]  # those of its events that are not about the money
+
+
+class Sold(Deed, frozen=True):
+    price: Number
+    goods: tuple[Event, ...]
+
+
+class Paid(Deed, frozen=True):
+    amount: Number
+    taker: str | None
+
+
+class Shared(Deed, frozen=True):
+    share: Number
+    takers: tuple[str, ...]
+    left: Number
+
+
+class Arranged(Deed, frozen=True):
+    """Some holders' gear is laid out anew: its events remove and add the very same things."""
+
+    others: tuple[str, ...]
+
+
+class Acted(Deed, frozen=True):
+    action: str
+    item: Stack | None
+    says: str  # the rulebook's words for it, in which {item} is still to be filled in
+    inputs: dict[str, StatValue]
+    dice: dict[str, int]
+    results: dict[str, StatValue]
+    cost: int | None
+    needless_roll: bool
+
+
+class Remark(Struct, frozen=True):
+    """Something had to be rounded or left out."""
+
+    text: str
+    aside: bool = False  # it is for whoever made the change, and not part of its summary
+
+
+Happening = Event | Deed | Remark
+
+
+def events_of(happenings: Iterable[Happening]) -> Iterator[Event]:
+    for each in happenings:
+        if isinstance(each, Event):
+            yield each
+        elif isinstance(each, Deed):
+            yield from each.events
+
+
+@contextmanager
+def collecting(log: list[Happening]) -> Iterator[list[Event]]:
+    """Take the events that are planned inside out of the log, to make a deed of them."""
+    start, collected = len(log), list[Event]()
+    yield collected
+    collected += events_of(log[start:])
+    del log[start:]

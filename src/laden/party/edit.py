@@ -1,0 +1,327 @@
+"""Editing a holder: each method plans events, and `HolderDraft.apply` makes them so."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from msgspec.structs import replace
+
+from laden.base import limits
+from laden.base.errors import LadenError, Refused, quote
+from laden.base.names import name_index
+from laden.party import events as e
+from laden.party import roles
+from laden.party.arrival import arrivals
+from laden.party.deeds import Happening
+from laden.party.events import Stack
+from laden.party.item import INSIDE, Item, Located, walk
+from laden.party.picking import ItemRef, Picked, Picker, outermost
+from laden.rulebook.kinds import Kind
+
+if TYPE_CHECKING:
+    from laden.party.holder import Holder
+
+H = TypeVar("H", bound="Holder")
+
+Target = str | int | None
+"""Where things go: a place, a container's id, or None for wherever the rulebook puts them."""
+
+
+class HolderDraft(Generic[H]):
+    """A holder part-way through a change. Events are noted in `log`, and applied at once."""
+
+    __slots__ = ("_edited", "_holder", "gear", "id", "log", "rules")
+
+    def __init__(self, holder: H, log: list[Happening]) -> None:
+        self._holder, self.log = holder, log
+        self.id, self.rules = holder.id, holder.rules
+        self.gear = holder._gear
+        self._edited = False  # until then the gear is the holder's own, which never changes
+
+    @property
+    def holder(self) -> H:
+        """The holder as it now stands."""
+        if self._edited:
+            self._holder, self._edited = self._holder._with_gear(self.gear), False
+        return self._holder
+
+    @property
+    def name(self) -> str:
+        return self._holder.name
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        return self._holder.places
+
+    def apply(self, event: e.Event) -> None:
+        """Make this holder's part of an event so."""
+        if isinstance(event, e.Setting):
+            self._holder = replace(self.holder, **_set(self.holder, event))._with_gear(self.gear)
+            return
+        if not self._edited:
+            self.gear, self._edited = self.gear.copy(), True
+        if isinstance(event, e.Added):
+            self.gear.put(event.stack)
+        elif isinstance(event, e.Removed):
+            self.gear.take(event.stack)
+        elif isinstance(event, e.StackTransition):
+            if event.before.who == self.id:
+                self.gear.take(event.before)
+            if event.after.who == self.id:
+                self.gear.put(event.after)
+
+    def record(self, event: e.Event) -> None:
+        self.log.append(event)
+        self.apply(event)
+
+    # Reading what the user typed.
+
+    @property
+    def picker(self) -> Picker:
+        return Picker(self.rules.book, self._holder.name, self.gear)
+
+    def pick(self, ref: ItemRef, prefer: Callable[[Located], bool] | None = None) -> Picked:
+        """The stacks meant. "all" or "everything" is all that is at hand and can be moved."""
+        picker = self.picker
+        if not picker.is_word(ref, "all", "everything"):
+            return picker.pick(ref, prefer)
+        at_hand = (Located(item) for item in self.gear.rows if item.place != "dropped")
+        if picked := [(found, found.total) for found in at_hand if not self.is_a("fixed", found)]:
+            return picked
+        raise Refused(f"{self.name} has nothing at hand.")
+
+    def pick_to_move(self, ref: ItemRef, target: Target) -> Picked:
+        """Those meant that are not there yet, if there are any."""
+
+        def elsewhere(found: Located) -> bool:
+            if isinstance(target, int):
+                return all(item.id != target for item in (*found.containers[-1:], found.item))
+            return (found.place if target == "dropped" else found.item.place) != target
+
+        return self.pick(ref, elsewhere)
+
+    def target(self, to: ItemRef | None) -> Target:
+        """The place or the container that `to` names."""
+        if to is None or (isinstance(to, str) and to in self.places):
+            return to
+        if isinstance(to, str) and (place := name_index("place", self.rules.book.places).get(to)):
+            if place not in self.places:
+                raise LadenError(f"{self.name} is a stash, so nothing there is {place}.")
+            return place
+        if self.picker.is_word(to, "pack", "thepack"):
+            return "carried"
+        try:
+            return self.picker.pick(to)[0][0].item.id
+        except LadenError as error:
+            places = f"The places are {', '.join(self.places)}."
+            said = (replace(each, message=f"{each.message} {places}") for each in error.details)
+            raise type(error)(*said) from None
+
+    def is_a(self, role: roles.Role, found: Located) -> bool:
+        return bool(roles.value(self, role, found))
+
+    # Planning events.
+
+    def add(self, item: Item, target: Target = None) -> None:
+        for place, count in self._arrivals(item, target):
+            part = item if count == item.count else item.copy(count)
+            self.record(e.Added(self._arriving(part, place)))
+
+    def remove(self, picked: Picked) -> None:
+        for found, count in picked:
+            for stack in self._part(found.item.id, count):
+                self.record(e.Removed(stack))
+
+    def alter(self, picked: Picked, change: Callable[[Kind], Kind]) -> int:
+        """Make things another kind where they are. Gives the id that the last of them now has."""
+        for found, count in picked:
+            for stack in self._part(found.item.id, count):
+                after = self._apart(stack)
+                after = replace(after, item=replace(after.item, kind=change(stack.item.kind)))
+                self.record(e.Altered(stack, after))
+        return after.item.id
+
+    def set_apart(self, picked: Picked) -> None:
+        for found, count in picked:
+            for stack in self._part(found.item.id, count):
+                self.record(e.Restacked(stack, self._apart(stack)))
+
+    def move(self, picked: Picked, target: Target, taker: HolderDraft[Any] | None = None) -> int:
+        """Move things, or hand them to `taker`. Gives the id that the last of them now has."""
+        taker = taker or self
+        bag = taker.gear.locate(target) if isinstance(target, int) else None
+        self.check_loose(
+            picked, contents_too=taker is not self or (bag.place if bag else target) == "dropped"
+        )
+        if bag and taker is self:
+            picked = self._clear_of(bag, picked)
+        for found, count in picked:
+            for stack in self._part(found.item.id, count):
+                item = replace(stack.item, count=stack.total)
+                if target == "dropped" and found.item.place != "dropped":
+                    item = replace(item, dropped_from=stack.container or found.item.place)
+                parts = taker._arrivals(item, target)
+                if stack.around > 1 and len(parts) > 1:
+                    stack = self.stack(self._loosened(stack, found.place), stack.total)
+                for place, some in parts:
+                    source = self.stack(self.gear.locate(stack.item.id), some // stack.around)
+                    moved = replace(source.item, count=some, dropped_from=item.dropped_from)
+                    last = self._move(source, moved, place, taker)
+        return last
+
+    def set_down(self, picked: Picked) -> int:
+        """Drop things. What is fixed inside them stays with the holder, carried."""
+        for top, _ in picked:
+            inside = walk(top.item.contents, (*top.containers, top.item))
+            for found in outermost([each for each in inside if self.is_a("fixed", each)]):
+                source = self.stack(found, found.item.count)
+                self._move(source, replace(found.item, count=found.total), "carried", self)
+        return self.move(
+            [(self.gear.locate(top.item.id), count) for top, count in picked], "dropped"
+        )
+
+    def check_loose(self, picked: Picked, *, contents_too: bool) -> None:
+        for top, _ in picked:
+            for found in walk([top.item], top.containers) if contents_too else [top]:
+                if self.is_a("fixed", found):
+                    name = found.item.name
+                    raise Refused(
+                        f"{quote(name)} is fixed: it stays until it is removed.", thing=name
+                    )
+
+    def _move(self, source: Stack, item: Item, place: str | int, taker: HolderDraft[Any]) -> int:
+        stays = source.item.count < self.gear.locate(item.id).item.count
+        if stays or (taker is not self and any(f.item.id in taker.gear for f in walk([item]))):
+            item = item.copy(item.count)
+        event = e.Moved(source, taker._arriving(item, place, leaving=source))
+        self.record(event)
+        if taker is not self:
+            taker.apply(event)
+        return event.after.item.id
+
+    def _arrivals(self, item: Item, target: Target) -> Sequence[tuple[str | int, int]]:
+        """How many of a stack go where."""
+        if target is not None:
+            return [(target, item.count)]
+        return arrivals(self.holder, item) if self.rules.book.rooms else [("carried", item.count)]
+
+    def _arriving(self, item: Item, place: str | int, leaving: Stack | None = None) -> Stack:
+        """Where things will be once they are put somewhere: on a like stack, if there is one."""
+        container, depth = None, 0
+        if isinstance(place, int):
+            depth = len(self._single(place).containers) + 1
+            container, place = place, INSIDE
+        if (depth or item.contents) and any(
+            depth + len(found.containers) > limits.NESTING for found in walk([item])
+        ):
+            raise LadenError(
+                f"containers would be nested over {limits.NESTING} deep.", code="limit"
+            )
+        origin = item.dropped_from if place == "dropped" else ""
+        if item.place != place or item.dropped_from != origin:
+            item = replace(item, place=place, dropped_from=origin)
+        count = item.count
+        if row := self.gear.like(item, container):
+            item = replace(row, count=item.count)
+            count += 0 if leaving and leaving.item.id == row.id else row.count
+        if count > limits.COUNT:
+            raise LadenError(
+                f"that makes over {limits.COUNT:,} of {quote(item.name)}.", code="limit"
+            )
+        if len(self.gear) >= limits.ITEMS:
+            raise LadenError(f"{self.name} would have over {limits.ITEMS:,} items.", code="limit")
+        return Stack(self.id, item, container)
+
+    def _clear_of(self, bag: Located, picked: Picked) -> Picked:
+        """Get things ready to go into one of the holder's own containers."""
+        around = (*bag.containers, bag.item)
+        for found, count in picked:
+            if count == found.total and any(each.id == found.item.id for each in around):
+                raise Refused(f"{quote(found.item.name)} can't go inside itself.")
+        if bag.total == 1:
+            return picked
+        # That stack of containers is about to come apart, and these may be in it or of it.
+        cleared = []
+        for found, count in picked:
+            if found.outermost.id != bag.outermost.id:
+                cleared.append((found, count))
+                continue
+            for stack in self._part(found.item.id, count):
+                cleared.append((self._loosened(stack, found.place), stack.total))
+        return cleared
+
+    def _loosened(self, stack: Stack, place: str) -> Located:
+        """Things as one outermost stack of their own, on their way to somewhere else."""
+        loose = replace(stack.item.copy(stack.total), place=place)
+        self.record(e.Restacked(stack, Stack(self.id, loose)))
+        return Located(loose)
+
+    def _part(self, item_id: int, count: int) -> Iterable[Stack]:
+        """`count` of an item, as rows that can change without changing any of the others.
+
+        Where only some of a stack of containers are to change, that stack first comes apart.
+        """
+        found = self.gear.locate(item_id)
+        if count < found.total and (
+            bag := next((b for b in found.containers if b.count > 1), None)
+        ):
+            each = found.total // bag.count
+            full, some = divmod(count, each)
+            if untouched := bag.count - full - bool(some):
+                self._split(bag.id, untouched)
+            if full and some:
+                inner = [f.item.id for f in walk([bag])].index(item_id)
+                twin = [f.item.id for f in walk([self._split(bag.id, full)])][inner]
+                yield from self._part(twin, full * each)
+            yield from self._part(item_id, some or count)
+        else:
+            yield self.stack(found, count // (found.total // found.item.count))
+
+    def _single(self, bag_id: int) -> Located:
+        """A container, once it and those around it are each in a stack of their own."""
+        found = self.gear.locate(bag_id)
+        for bag in (*found.containers, found.item):
+            if bag.count > 1:
+                self._split(bag.id, bag.count - 1)
+        return found
+
+    def _split(self, item_id: int, count: int) -> Item:
+        stack = self.stack(self.gear.locate(item_id), count)
+        after = self._apart(stack)
+        self.record(e.Restacked(stack, after))
+        return after.item
+
+    def _apart(self, stack: Stack) -> Stack:
+        """Where part of a row goes to have a row of its own: just after the rest."""
+        if stack.item.count == self.gear.locate(stack.item.id).item.count:
+            return stack
+        position = self.gear.position(stack.item.id) + 1
+        return replace(stack, item=stack.item.copy(stack.item.count), position=position)
+
+    def stack(self, found: Located, count: int) -> Stack:
+        item, bag = found.item, found.container
+        return Stack(
+            self.id,
+            item if count == item.count else replace(item, count=count),
+            bag.id if bag else None,
+            self.gear.position(item.id),
+            found.total // item.count,
+        )
+
+
+def _set(holder: Any, event: e.Setting) -> dict[str, object]:
+    """The field of a holder that an event sets, with its new value."""
+    match event:
+        case e.InputSet() | e.PinSet():
+            field = "given" if isinstance(event, e.InputSet) else "pins"
+            pairs = {**dict(getattr(holder, field)), event.name: event.after}
+            return {field: tuple(sorted(pair for pair in pairs.items() if pair[1] is not None))}
+        case e.TraitSet():
+            others = set(holder.traits) - {event.name}
+            return {"traits": tuple(sorted(others | {event.name} if event.after else others))}
+        case e.EffectsSet():
+            return {"effects": event.after}
+        case e.NoteSet():
+            return {"note": event.after}
+    return {"name": event.after}

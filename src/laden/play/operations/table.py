@@ -1,0 +1,111 @@
+"""Operations on who is in the party, and on its rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import field
+from msgspec.structs import replace
+
+from laden.base import limits
+from laden.base.errors import LadenError, Refused
+from laden.base.names import normalise
+from laden.explain.tell.words import brief
+from laden.party.character import Character
+from laden.party.deeds import Remark
+from laden.party.draft import Draft
+from laden.party.events import Adopted, Joined, Left, RulingSet
+from laden.party.holder import Holder
+from laden.party.party import Party
+from laden.party.reader import read_party
+from laden.party.writer import character_data, entries, party_data
+from laden.play.operations.base import OnHolder, Operation, Typed
+from laden.play.operations.people import name_taken
+from laden.rulebook.rules import Rules, open_rulebook
+
+
+class Join(Operation, frozen=True, tag="join"):
+    """Add a character or a stash. `data` is as in a party file: a table, or a stash's list."""
+
+    name: str
+    stash: bool = False
+    data: dict[str, Any] | list[Any] | None = None
+
+    def plan(self, draft: Draft) -> None:
+        if self.stash:
+            Bring(stashes={self.name: self.data or []}).plan(draft)
+        else:
+            Bring({self.name: self.data or {}}).plan(draft)
+
+
+class Bring(Operation, frozen=True, tag="bring"):
+    """Add any number of characters and stashes, written as in a party file."""
+
+    characters: dict[str, Any] = field(default_factory=dict)
+    stashes: dict[str, Any] = field(default_factory=dict)
+
+    def plan(self, draft: Draft) -> None:
+        party, data = draft.party, {"characters": self.characters, "stashes": self.stashes}
+        new = read_party(data, book=party.rules.book).holders
+        if not new:
+            raise LadenError("there is nobody to bring in.", code="missing")
+        if len(party.by_id) + len(new) > limits.CHARACTERS:
+            raise LadenError(f"that makes over {limits.CHARACTERS:,} in the party.", code="limit")
+        taken = {normalise(holder.name): holder for holder in party.holders}
+        for holder in new:
+            if (first := taken.setdefault(normalise(holder.name), holder)) is not holder:
+                raise name_taken(first.name)
+        draft.record(Joined(tuple(holder.with_own_ids() for holder in new)))
+
+
+def joining(holders: Sequence[Holder]) -> Bring:
+    """The operation by which these characters and stashes join, with all that they have."""
+    stashes = [holder for holder in holders if not isinstance(holder, Character)]
+    return Bring(
+        {h.name: character_data(h, ids=True) for h in holders if isinstance(h, Character)},
+        {h.name: entries(h.rules.book, h.items, ids=True) for h in stashes},
+    )
+
+
+class Leave(OnHolder, frozen=True, tag="leave"):
+    """Remove a character or a stash, with all that they have."""
+
+    def plan(self, draft: Draft) -> None:
+        gone = draft.holder(self.who).holder
+        position = [holder.id for holder in draft.party.holders].index(gone.id)
+        draft.record(Left((gone,), position))
+
+
+class SetRulings(Operation, frozen=True, tag="rulings"):
+    """Set some of the rulebook's rulings, for everyone."""
+
+    options: dict[str, Typed]
+
+    def plan(self, draft: Draft) -> None:
+        if not self.options:
+            raise LadenError("name something to set.", code="missing")
+        for name, value in Rules(draft.rules.book, self.options).options.items():
+            draft.record(RulingSet(draft.rules.options.get(name), value, name))
+
+
+class Adopt(Operation, frozen=True, tag="adopt"):
+    """Take up another rulebook: a built-in's name, or a rulebook's table that names no file."""
+
+    rules: str | dict[str, Any]
+
+    def plan(self, draft: Draft) -> None:
+        before, book = draft.party, open_rulebook(self.rules, None)
+        try:
+            read = read_party(party_data(before, ids=True), book=book)
+        except LadenError as error:
+            raise Refused(f"the party doesn't fit {book.name}:", *error.details) from None
+        same = (replace(each, id=before.holder(each.name).id) for each in read.holders)
+        draft.record(Adopted(before, Party(read.rules).update(*same)))
+        lost = [name for name in before.rules.options if name not in read.rules.options]
+        notes = [*(f"the ruling {name} is gone." for name in lost), *read.notes]
+        if gone := [
+            name for name in before.rules.book.spec.catalogue if not book.catalogue.get(name)
+        ]:
+            notes.append(f"the catalogue loses {brief(gone)}.")
+        draft.log += (Remark(note, aside=True) for note in notes)

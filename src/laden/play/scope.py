@@ -1,0 +1,55 @@
+"""Whom a change touches, which settles who may make it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from laden.party import deeds as d
+from laden.party import events as e
+from laden.party.party import Party
+
+
+class Scope(Struct, frozen=True):
+    changes: frozenset[str] = frozenset()  # the holders that it takes from, or alters
+    gives_to: frozenset[str] = frozenset()  # those that only receive
+    table: bool = False  # it is the GM's: it changes the rules, a pin, or who is in the party
+
+    def named(self, *parties: Party) -> Scope:
+        """With the names that the holders have in the first of `parties` that has them."""
+
+        def names(ids: frozenset[str]) -> frozenset[str]:
+            found = (next((p.by_id[n] for p in parties if n in p.by_id), None) for n in ids)
+            return frozenset(holder.name for holder in found if holder)
+
+        return Scope(names(self.changes), names(self.gives_to), self.table)
+
+
+def scope(happenings: Iterable[d.Happening]) -> Scope:
+    """The scope of a change, by holders' ids."""
+    changes, gives_to, table = set[str](), set[str](), False
+    for each in happenings:
+        if isinstance(each, d.Deed):
+            changes.add(each.who)
+        for event in d.events_of([each]):
+            table = table or _is_the_gms(event)
+            if isinstance(event, e.Moved) and _is_gift(event):
+                changes.add(event.before.who)
+                gives_to.add(event.after.who)
+            elif isinstance(each, d.Paid | d.Shared):
+                gives_to.update(e.holders(event))
+            elif not isinstance(event, e.Joined):
+                changes.update(e.holders(event))
+    return Scope(frozenset(changes), frozenset(gives_to - changes), table)
+
+
+def _is_gift(move: e.Moved) -> bool:
+    """Putting something on someone, or in their hands, is more than a gift."""
+    return move.after.item.place not in ("worn", "held", "dropped")
+
+
+def _is_the_gms(event: e.Event) -> bool:
+    if isinstance(event, e.Altered):
+        return bool(event.before.item.kind.cover) != bool(event.after.item.kind.cover)
+    return isinstance(event, e.Joined | e.Left | e.PinSet | e.RulingSet | e.Adopted)

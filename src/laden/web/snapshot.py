@@ -1,0 +1,91 @@
+"""A campaign at one revision as the GM or the players see it, with what has been drawn of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+
+from laden.base.errors import Refused
+from laden.campaign import Entry, Table
+from laden.explain.sheet import CharacterView, ItemView, StashView, sheet, stash_view
+from laden.party.character import Character
+from laden.party.holder import Holder
+from laden.party.party import Party
+
+RECENT = 25  # entries of the journal on a page
+
+DrawnRows = dict[int, tuple[ItemView, str]]
+"""Items by id, each with how it was drawn."""
+
+
+class Member:
+    """A character or a stash, with the view and the HTML that last until it changes."""
+
+    def __init__(self, holder: Holder, seat: int, earlier: Member | None) -> None:
+        self.holder, self.id, self.name, self.seat = holder, holder.id, holder.name, seat
+        self.is_stash = not isinstance(holder, Character)
+        self.drawn: dict[object, str] = {}
+        self.rows: DrawnRows = {}
+        self.earlier_rows: DrawnRows = {}
+        if earlier and earlier.holder.rules is holder.rules:
+            self.earlier_rows = earlier.rows or earlier.earlier_rows
+
+    @cached_property
+    def view(self) -> CharacterView | StashView:
+        holder = self.holder
+        return sheet(holder) if isinstance(holder, Character) else stash_view(holder)
+
+
+class Snapshot(Struct, frozen=True, eq=False):
+    """All that pages are drawn from, so that drawing them never waits for the file."""
+
+    revision: int = -1
+    party: Party | None = None
+    members: dict[str, Member] = {}  # by id
+    recent: list[Entry] = []
+    undo: Entry | None = None
+    redo: Entry | None = None
+    told: dict[int, str] = {}  # the recent entries as they were drawn, by revision
+    drawn: dict[object, Any] = {}
+
+    @property
+    def started(self) -> Party:
+        if self.party is None:
+            raise not_started()
+        return self.party
+
+    def member(self, who: str) -> Member:
+        return self.members[self.started.holder(who).id]
+
+    def following(self, table: Table) -> Snapshot:
+        """The campaign as it is now, keeping what has not changed since this snapshot."""
+        revision, party = table.snapshot()
+        ahead = revision - self.revision
+        recent = table.log(min(ahead + 1, RECENT), before=revision + 1) if ahead >= 0 else []
+        told = {}
+        if recent[:1] == self.recent[-1:] and recent:
+            recent = [*self.recent, *recent[1:]][-RECENT:]
+            told = {e.revision: self.told[e.revision] for e in recent if e.revision in self.told}
+        else:  # it is far ahead, or another file has taken its place
+            recent = table.log(RECENT, before=revision + 1)
+        members = _members(party, self.members)
+        return Snapshot(
+            revision, party, members, recent, table.next("undo"), table.next("redo"), told
+        )
+
+
+def not_started() -> Refused:
+    return Refused("there is no campaign yet. The GM starts one on the first page.")
+
+
+def _members(party: Party, earlier: Mapping[str, Member]) -> dict[str, Member]:
+    """A change leaves most holders the very same objects, and those keep what was drawn of them."""
+    found = {}
+    for seat, holder in enumerate(party.holders):
+        old = earlier.get(holder.id)
+        same = old and old.holder is holder and old.seat == seat
+        found[holder.id] = old if old and same else Member(holder, seat, old)
+    return found
