@@ -133,6 +133,38 @@ def test_the_sheet_shows_the_belts_room_however_it_is_stacked(belt):
     assert roomy.advice == "4 of 6 used, room for 2 more"
 
 
+def test_only_what_fits_on_the_belt_is_at_hand():
+    her = someone(dexterity=4, belt=["dagger", "rapier", "grenade", "rifle", "revolver"])
+    assert perform(her, "fetch rapier").results == {"rounds": 0}
+    assert perform(her, "fetch revolver", rolls=[5]).results == {"rounds": 5}
+
+
+@pytest.mark.parametrize("belt", [["5 daggers"], ["dagger", "3 daggers", "dagger"]])
+def test_splitting_a_stack_on_the_belt_changes_nothing(belt):
+    her = someone(dexterity=4, belt=belt)
+    assert perform(her, "fetch dagger").results == {"rounds": 0}
+    dumped = perform(her, "dump").character
+    assert (dumped["belt_used"], dumped["slots_used"]) == (2, 2)
+
+
+def test_added_bought_and_given_things_fill_the_belt(cli, tmp_path):
+    party, game = tmp_path / "party.toml", tmp_path / "game.laden"
+    party.write_text(
+        'rules = "glog-cyberpunk"\nstashes.Van = ["2 grenades"]\n'
+        'characters.Vesna = { dexterity = 6, carried = ["100 rubles"] }'
+    )
+    cli("new", game, "--from", party)
+    cli("add", game, "Vesna", "revolver")
+    cli("buy", game, "Vesna", "dagger")
+    cli("give", game, "Van", "Vesna", "2 grenades")
+    assert where(laden.load(game)["Vesna"]) == [
+        ("belt", "dagger"),
+        ("belt", "grenade"),
+        ("belt", "revolver"),
+        ("carried", "grenade"),
+    ]
+
+
 def test_fetching_from_the_belt_takes_no_time():
     for belt in ["2 daggers"], [{"name": "sheath", "contents": ["dagger"]}]:
         done = perform(someone(belt=belt, carried=["dagger[wear=1]"]), "fetch dagger")
