@@ -2,7 +2,8 @@
 
 from laden.base.errors import LadenError, Refused
 from laden.explain.changes import difference
-from laden.explain.sheet import party_sheet, problems, sheet
+from laden.explain.problems import problems
+from laden.explain.sheet import party_sheet, sheet
 from laden.explain.tree import Why
 from laden.explain.why import why
 from laden.formats.load import load

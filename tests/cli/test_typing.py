@@ -6,7 +6,7 @@ import pytest
 
 import laden
 from laden import LadenError
-from laden.explain.sheet import problems
+from laden.explain.problems import problems
 
 HOARD = "Item,Qty,Weight\nIdol,2,3\nTorch,4,\n"
 

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from laden.explain.sheet import problems
+from laden.explain.problems import problems
 from tests.foundry.actors import dnd5e, effect, gear, hero, item, read
 
 STRENGTH, WALK = "system.abilities.str.value", "system.attributes.movement.walk"

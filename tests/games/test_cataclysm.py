@@ -4,7 +4,7 @@ import pytest
 
 import laden
 from laden import Party, Refused
-from laden.explain.sheet import problems
+from laden.explain.problems import problems
 from laden.play.actions import attempt, perform
 from laden.play.timeline import timeline
 

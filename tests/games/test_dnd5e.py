@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 
 from laden.explain.examples import faults
-from laden.explain.sheet import problems, sheet
+from laden.explain.problems import problems
+from laden.explain.sheet import sheet
 from laden.party.reader import character
 from laden.rulebook.rules import load_rules
 

@@ -112,6 +112,13 @@ def test_what_comes_goes_to_the_belt_while_there_is_room(belt, new, places):
     assert arrivals(her, read_item(her.rules.book, new)) == places
 
 
+def test_gear_can_change_the_belts_room():
+    bandolier = {"name": "bandolier", "effects": [{"on": "belt_slots", "add": 2}]}
+    assert laden.sheet(someone(worn=[bandolier])).rooms[0].size == 7
+    house = {"extends": "glog-cyberpunk", "character": {"belt_slots": "base + count(worn)"}}
+    assert laden.sheet(laden.character(laden.load_rules(house), worn=junk(3))).rooms[0].size == 8
+
+
 def test_things_that_come_together_share_the_room():
     her = someone(dexterity=6)
     for name in ("minigun", "chainsaw", "2 daggers"):

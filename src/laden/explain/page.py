@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from laden.base.errors import join_words
 from laden.base.numbers import show
 from laden.base.shapes import as_dict
-from laden.explain.why import VERBS
+from laden.explain.effects import VERBS
 from laden.rulebook.effects import parts
 from laden.rulebook.rules import Rules
 from laden.rulebook.values import Stat

@@ -10,10 +10,8 @@ from msgspec.structs import replace
 
 from laden.base.errors import join_words
 from laden.base.numbers import Number, StatValue, readable
-from laden.explain.bar import BarView as BarView
-from laden.explain.bar import bar_outputs, bar_view
+from laden.explain.bar import BarView, bar_outputs, bar_view
 from laden.explain.problems import Problem, Results, check_outputs, describe, read_problems
-from laden.explain.problems import problems as problems
 from laden.explain.unweighed import (
     NOT_WEIGHED,
     LowerBounds,

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from laden.base.errors import LadenError, join_words
 from laden.base.numbers import Number
-from laden.explain.effects import VERBS as VERBS
 from laden.explain.effects import influences
 from laden.explain.steps import Explainer
 from laden.explain.tree import Why, once

@@ -62,10 +62,11 @@ def _fill(
     character: Holder, room: Room, newcomers: Sequence[Item] = ()
 ) -> tuple[Filling, list[Mapping[Term, Any]]]:
     """A place as it is filled now, and the room's values for each newcomer if it were there."""
-    own = len(character.items)
-    if newcomers:
-        placed = (replace(item, place=room.place) for item in newcomers)
-        character = replace(character, items=(*character.items, *placed))
+    own: Sequence[Item] = character.items
+    if not room.reads_gear:  # the rest can have a say only through effects
+        own = [i for i in own if i.place == room.place or i.kind.effects or i.contents]
+    placed = (replace(item, place=room.place) for item in newcomers)
+    character = replace(character, items=(*own, *placed))
     results = evaluation.run(character, room.formulas)
     whole, rows = results if room.formulas.about_items else (results, None)
     if rows is None:
@@ -73,9 +74,9 @@ def _fill(
     else:
         values = [whole | row for item, row in rows if item.place != INSIDE]
     filling = Filling(whole[room.size])
-    for item, found in zip(character.items[:own], values, strict=False):
+    for item, found in zip(own, values, strict=False):
         if item.place == room.place:
             fitting = filling.take(item.count, found[room.takes])
             if fitting < item.count:
                 filling.overflow.append((item, item.count - fitting))
-    return filling, values[own:]
+    return filling, values[len(own) :]

@@ -9,6 +9,7 @@ from msgspec import Struct
 from laden.base.errors import LadenError, Mistakes, located
 from laden.base.names import name_index
 from laden.base.shapes import join
+from laden.formula import graph as g
 from laden.formula import terms
 from laden.formula.terms import BOOLEAN, Term
 from laden.rulebook.compiled import Formulas
@@ -30,6 +31,7 @@ class Room(Struct, eq=False):
     takes: Term  # how much of it one item takes
     fills_first: Term  # whether an item goes here when nobody says where
     formulas: Formulas
+    reads_gear: bool  # whether those add up any of the character's items
 
 
 def read_rooms(book: Rulebook, mistakes: Mistakes) -> list[Room]:
@@ -45,5 +47,8 @@ def read_rooms(book: Rulebook, mistakes: Mistakes) -> list[Room]:
                 takes = terms.number(book.formula(spec.takes, item=True))
             with located("fills_first"):
                 first = Term(terms.truth(book.formula(spec.fills_first, item=True)), BOOLEAN)
-            found.append(Room(place, size, takes, first, Formulas([size, takes, first])))
+            nodes = g.ordered([size.node, takes.node, first.node])
+            reads_gear = any(node.op in g.AGGREGATES and not node.local for node in nodes)
+            formulas = Formulas([size, takes, first])
+            found.append(Room(place, size, takes, first, formulas, reads_gear))
     return found

@@ -10,7 +10,8 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from laden.base.numbers import show
-from laden.explain.sheet import BarView, CharacterView, ItemView
+from laden.explain.bar import BarView
+from laden.explain.sheet import CharacterView, ItemView
 from laden.party.character import Character
 from laden.party.writer import character_data
 from laden.rulebook.rules import Rulebook, Rules
