@@ -3,11 +3,13 @@
 import tomllib
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import laden
 from laden import LadenError
 from laden.base.numbers import exact
+from laden.lab.columns.reading import _steps
 from laden.party.reader import read_party
 from laden.party.writer import party_data
 
@@ -109,3 +111,11 @@ def test_the_optimiser_counts_fine_prices_beside_vast_ones():
 def test_an_effect_can_add_a_third():
     hero = laden.character("dnd5e", effects=[{"on": "worth", "add": "1/3"}], carried=["gp"])
     assert hero["worth"] == Fraction(4, 3)
+
+
+@pytest.mark.parametrize("field", ["weight", "price"])
+def test_a_column_of_floats_is_read_as_each_would_be(field):
+    domain = laden.load_rules("dnd5e").book.item[field].input_domain
+    floats = [0.5, 1 / 3, 0.166667, 0.123456, 0.03125, 0.00004, 12.3456]
+    steps = _steps(np.array(floats), domain, 0).tolist()
+    assert [n * domain.step for n in steps] == [domain.read(each) for each in floats]

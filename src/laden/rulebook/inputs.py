@@ -88,7 +88,7 @@ class Domain(Struct):
     def _meant(self, given: object) -> Number:
         """A number, or the fraction that Laden or a spreadsheet wrote as 0.166667 or the like."""
         number = self.number(given)
-        if self.type.scale % number.denominator and not isinstance(given, float):
+        if self.type.scale % number.denominator:
             simple = Fraction(number).limit_denominator(1_000)
             is_held = self.rounds_to and self.type.scale % simple.denominator == 0
             if is_held and simple.denominator > 1 and abs(simple - number) <= _LAST_PLACE / 2:

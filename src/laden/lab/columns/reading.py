@@ -164,6 +164,8 @@ def _steps(part: Array, domain: Domain, start: int) -> Array:
         np.abs(np.subtract(errors, near, out=errors), out=errors)
         if step >= 1:  # a value between such steps is refused, not rounded
             errors[near * float(step) != wide] = np.inf
+        elif domain.rounds_to:  # and between these it goes to a decimal, not the nearest step
+            errors[near / step.denominator != wide] = np.inf
         if is_sure(wide.min(), wide.max(), errors.max()):
             return near.astype(narrowest(*_limits(near)))
         rows = np.flatnonzero(~is_sure(wide, wide, errors))
