@@ -119,7 +119,7 @@ def test_other_games_have_other_figures():
         ("Item;Weight\nanvil;1.250\n", "1250 or 1.25"),
         ("Item,Qty,Weight\nbrick,2,7,5\n", "row 2.*more cells"),
         ('Item,Weight\n"brick,2\nclub,1\n', "quote"),
-        ("Item,Weight,Item,Weight\nclub,1,oil,2\n", "mean the same"),
+        ("Item,Weight,Wt\nclub,1,2\n", "mean the same"),
         ("Name,Item\nRaven,club\n", "Owner"),
         ("Item,Weight,In\na,1,b\nb,1,a\n", "lead back"),
         ("club,1\noil,2\n", "no header"),

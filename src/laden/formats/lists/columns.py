@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -58,7 +58,27 @@ def find_tables(sheet: Worksheet, book: Rulebook, given: Mapping[str, str]) -> I
         elif starts[0]:
             yield ListTable(lines[: starts[0]])  # a title
         for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-            yield _table(lines[start], lines[start + 1 : end], book, given)
+            for header, *body in _side_by_side(lines[start:end], book):
+                yield _table(header, body, book, given)
+
+
+def _side_by_side(lines: list[Line], book: Rulebook) -> Iterator[list[Line]]:
+    """Where the first title comes again beyond a column of names, another table starts."""
+    titles = [normalise(text_of(cell)) for cell in lines[0].cells[:COLUMNS]]
+    starts = [
+        at for at, title in enumerate(titles) if title and title == next(filter(None, titles))
+    ]
+    spans = list(pairwise([*starts, COLUMNS]))
+    if not 1 < len(spans) <= 10 or not all(
+        familiarity(lines[0].cells[a:b], book) > 2 for a, b in spans
+    ):
+        yield lines
+        return
+    for start, end in spans:
+        parts = (
+            replace(line, cells=[""] * start + line.cells[start:end], depth=0) for line in lines
+        )
+        yield [line for line in parts if any(cell != "" for cell in line.cells)]
 
 
 def _headers(lines: list[Line], book: Rulebook, given: Mapping[str, str]) -> list[int]:
@@ -81,7 +101,7 @@ def _headers(lines: list[Line], book: Rulebook, given: Mapping[str, str]) -> lis
     return [first] + [
         n
         for n, line in enumerate(lines[first + 1 :], first + 1)
-        if (line.form == "header" and (familiarity(line.cells, book) or not _has_number(line)))
+        if line.form == "header"
         or line.cells == lines[first].cells
         or (not _has_number(line) and _is_later_header(line, lines[n - 1], book))
     ]

@@ -45,7 +45,7 @@ class _Finder:
         self._named = {who: Names("container", found.items()) for who, found in numbers.items()}
 
     def place(self, row: ListRow, n: int) -> None:
-        """A row's own cells come first, and then the nearest row above that says where it is."""
+        """A row's own cells come first, and then the rows that it stands under."""
         typed = row.place
         is_place = typed == "stash" or self.places.get(typed)
         row.place = self.places.get(typed) or place_of(typed) or ""
@@ -71,7 +71,7 @@ class _Finder:
                     row.parent = self._row_named(over.bare, row.owner, n)
                     row.parent = row.parent or self._imply(over.name, row, over)
                 row.place = row.place or place_in(over.bare) or ""
-            if row.parent or row.place:
+            if row.parent or row.place == "dropped":
                 return
 
     def _row_named(self, wanted: str, owner: str, n: int) -> ListRow | None:

@@ -80,10 +80,12 @@ class GearList:
             if table.header and table.caption:
                 rows.append(ListRow(table.header, table, table.caption, "heading"))
             rows += reader.read(table)
+        in_order = sorted(rows, key=_number)
         for key, kind in self.corrections.rows.items():
             if span := re.fullmatch(rf"{re.escape(prefix)}(\d{{1,9}})(?:-(\d{{1,9}}))?", key):
-                first = bisect_left(rows, int(span[1]), key=_number)
-                for row in rows[first : bisect_right(rows, int(span[2] or span[1]), key=_number)]:
+                first = bisect_left(in_order, int(span[1]), key=_number)
+                last = bisect_right(in_order, int(span[2] or span[1]), key=_number)
+                for row in in_order[first:last]:
                     row.kind, row.corrected = kind if row.name else "skipped", True
                     self._used_keys.add(key)
         outline(rows, self.book, is_document=sheet.document)

@@ -30,7 +30,9 @@ _NUMERALS = {
     for word in words.split()
 }
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
-_TAIL = re.compile(r" [-\u2013\u2014=|@]+ |[:,;] |(?<=\D) (?=[\d./]+ ?(?:lbs?|kg)\b\.?(?: each)?$)")
+_TAIL = re.compile(
+    r" [-\u2013\u2014=|@]+ |[:,;] |(?<=\D) (?=worth \d|[\d./]+ ?(?:lbs?|kg)\b\.?(?: each)?$)"
+)
 _SYMBOLS = re.compile(r"^[^\w+$]+(?=\w)")
 _CROSSED = re.compile(rf"(?i)^{_N} ?(?:x |[×*] ?)(?=\D|\d+\D)|(?: x| ?[×*]) ?{_N}$|^x{_N} ")
 _LEADING = re.compile(rf"(?i){_N} (?!(?:{_MEASURES})\b)(?=[^\W\d])")
@@ -48,7 +50,9 @@ _PACKAGING = re.compile(
 )
 _SOLD_BY = re.compile(rf"^{_N} feet of |\((?:bag of {_N}|{_N} feet)\)$")
 _MAY_BE_SEVERAL = re.compile(r"[,;|:&]| (and|with|containing|of \d|\+ )|p \d", re.IGNORECASE)
-_PARTS = re.compile(r"(?:[,;|&]| \+|\band)(?![^()]*\)) +|(?<=[cgsep]p) +(?=\d)", re.IGNORECASE)
+# Also between coins, as in "8 gp 3 sp" and "GP: 8 SP: 3".
+_COMMAS = re.compile(r"(?i)[,;|] (?![^()]*\))(?:and )?|(?<=[cgsep]p) (?=\d)|(?<=\d) (?=\w+:)")
+_AND = re.compile(r" (?:and|&|\+) (?![^()]*\))")
 _HOLDING = re.compile(r"(.{1,60}?)(?:(?:: | with | containing:? | of (?=\d))(.+)| \((.*,.*)\))")
 
 
@@ -161,29 +165,41 @@ def _whole(digits: str) -> int:
     return int(digits.replace(",", ""))
 
 
-def split_things(book: Rulebook, text: str) -> tuple[str, list[str]]:
-    """A line of several things, as what they are listed under or in, if anything, and each."""
-    if not _MAY_BE_SEVERAL.search(text) or book.catalogue.get(text):
-        return "", [text]
+def split_things(book: Rulebook, text: str, depth: int = 0) -> list[tuple[str, int]]:
+    """Each thing on a line, and how deep it is in "Weapons: ..." or "a pouch with ..."."""
+    if depth > 2 or not _MAY_BE_SEVERAL.search(text) or book.catalogue.get(text):
+        return [(text, depth)]
+    parts = _series(book, text)
+    known = {read_label(book, part).entry for part in parts}
+    if len(known) > 1 and all(map(is_coin, known)):
+        return [(part, depth) for part in parts]
     if found := _HOLDING.fullmatch(text):
-        head, listed = found[1], found[2] or found[3]
-        entry, (parts, known) = read_label(book, head).entry, _parts(book, listed)
-        if is_coin(entry) and known:  # as in "Gold: 8 gp"
-            return "", parts
-        if holds_things(head, entry) and known:
-            return head, parts
-        if not entry and (is_category(head) or place_of(head)) and not listed[0].isdigit():
-            return head, parts
-        if not entry and is_category(head) and known:
-            return head, parts
-    parts, known = _parts(book, text)
-    return "", parts if known >= max(2, len(parts) / 3) else [text]
+        head, listed = found[1], _series(book, found[2] or found[3])
+        entry, is_known = (
+            read_label(book, head).entry,
+            any(read_label(book, p).entry for p in listed),
+        )
+        inside = [each for part in listed for each in split_things(book, part, depth + 1)]
+        if is_coin(entry) and is_known:  # as in "Gold: 8 gp"
+            return [(part, depth) for part in listed]
+        is_label = not entry and (is_category(head) or place_of(head))
+        is_bag = holds_things(head, entry) and len(_series(book, head)) == 1
+        if (is_known and (is_bag or is_label)) or (is_label and not listed[0][0].isdigit()):
+            return [(head, depth), *inside]
+    is_series = len(known - {None}) >= max(2 if "," in text else 1, len(parts) / 3)
+    if len(parts) == 1 or not is_series:
+        return [(text, depth)]
+    return [each for part in parts for each in split_things(book, part, depth)]
 
 
-def _parts(book: Rulebook, text: str) -> tuple[list[str], int]:
-    """The things in a series, and how many different ones are in the catalogue."""
-    parts = [part.strip().removeprefix("and ") for part in _PARTS.split(text) if part.strip()]
-    return parts, len({read_label(book, part).entry for part in parts} - {None})
+def _series(book: Rulebook, text: str) -> list[str]:
+    """The "and" in "flint and steel" joins nothing that the catalogue has, so it is one thing."""
+    parts = []
+    for part in filter(None, (each.strip() for each in _COMMAS.split(text))):
+        halves = _AND.split(part, maxsplit=1)
+        is_two = not book.catalogue.get(part) and any(read_label(book, h).entry for h in halves)
+        parts += halves if is_two else [part]
+    return parts or [text]
 
 
 def is_coin(entry: CatalogueEntry | None) -> bool:

@@ -12,6 +12,7 @@ from laden.base import limits
 from laden.base.errors import LadenError
 from laden.formats.lists.lines import Line, Worksheet, indent_of
 from laden.formats.lists.text import plain_lines
+from laden.formats.lists.words import is_category, place_of
 
 CHARACTERS = 500_000
 CELL_LENGTH = 1_000  # after which the rest of a cell or a line is not read
@@ -20,6 +21,7 @@ _HIDDEN = re.compile(r"\A---\n.*?\n---$|<!--.*?(?:-->|\Z)|%%.*?(?:%%|\Z)", re.DO
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]\n]*)\]\]")
 _MARKUP = re.compile(r"[*_~`\[<&\\]")
 _CHECKBOX = re.compile(r"^\[[ xX]\] +|^\[!\w+\][-+]? *")
+_LEAD_IN = re.compile(r"^\*\*(\w[\w ]{0,40})\*\* (?=[\w\[*+])")
 _RULE = re.compile(r"[-:= ]*")
 
 _blocks = MarkdownIt("commonmark", {"maxNesting": 4 * limits.NESTING}).enable("table")
@@ -42,6 +44,9 @@ def read_markdown(text: str) -> Worksheet:
     numbers = list(kept)
     lines = [line for line in _lines(_blocks.parse("\n".join(kept.values()))) if not _is_rule(line)]
     for line in lines:
+        # In a table that is not well formed, any row above a rule would pass for a header.
+        if line.form == "header" and line.number and kept[numbers[line.number - 1]][:1] == "|":
+            line.form = "row"
         line.number = numbers[line.number]
     return Worksheet(lines, document=True)
 
@@ -49,6 +54,11 @@ def read_markdown(text: str) -> Worksheet:
 def _link_text(link: re.Match[str]) -> str:
     target, _, shown = link[1].partition("|")
     return (shown or re.split("[/#]", target)[-1]).strip()
+
+
+def _with_colon(lead_in: re.Match[str]) -> str:
+    """Stat blocks write "**Worn** backpack, cloak"."""
+    return f"{lead_in[1]}: " if is_category(lead_in[1]) or place_of(lead_in[1]) else lead_in[0]
 
 
 def _lines(tokens: list[Token]) -> Iterator[Line]:
@@ -83,7 +93,7 @@ def _paragraph(start: int, content: str, tag: str, depth: int, is_bullet: bool) 
         if text.lstrip().startswith("|"):  # a table that is not quite well formed
             yield _line(start + n, text.strip().strip("|").split("|"))
             continue
-        line = _line(start + n, [_CHECKBOX.sub("", text.strip())])
+        line = _line(start + n, [_LEAD_IN.sub(_with_colon, _CHECKBOX.sub("", text.strip()))])
         if tag != "p" and len(texts) == 1 and not depth:
             line.form, line.depth = "heading", int(tag[1])
         elif is_bullet and not n:

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 from laden.base.names import normalise
 from laden.base.numbers import Number
+from laden.formats.lists.labels import is_coin
 from laden.formats.lists.rows import ListRow
 from laden.formats.lists.titles import FIELDS
 from laden.formats.lists.words import (
@@ -29,9 +30,10 @@ _DECORATED = re.compile(r".*:|#+ .*|([-=*]).*\1|\[.*\]|`+\w*")
 def outline(rows: list[ListRow], book: Rulebook, *, is_document: bool) -> None:
     """Settle each row's kind, and the rows that it stands under."""
     below = {a: b for a, b in pairwise(rows) if b.line.form != "heading" and b.kind != "total"}
-    _mark_subtotals(rows)
+    _mark_subtotals(rows, book)
+    is_bold_rare = 2 * sum(row.line.strong for row in rows) <= len(rows)
     for row in rows:
-        if row.is_open and _is_heading(row, below.get(row), book):
+        if row.is_open and _is_heading(row, below.get(row), book, is_bold_rare):
             row.kind = "heading"
     _hang(rows, below)
     has_layout = any(row.line.form != "text" for row in rows)
@@ -45,28 +47,36 @@ def outline(rows: list[ListRow], book: Rulebook, *, is_document: bool) -> None:
         _skip_other_topics(rows)
 
 
-def _mark_subtotals(rows: list[ListRow]) -> None:
-    """A category whose weight is about the sum of the rows below it is their heading."""
+def _mark_subtotals(rows: list[ListRow], book: Rulebook) -> None:
+    """A row such as "Camping gear", whose weight is the sum of those below it, is their heading."""
+    field = next((name for name in FIELDS.values() if name in book.item and name != "price"), "")
 
     def weight(row: ListRow) -> Number:
-        return next((n for (f, _), n in row.stated.items() if f in FIELDS and f != "price"), 0)
+        typed = (figure for (name, _), figure in row.stated.items() if name == field)
+        return next(typed, (row.listed(field) or 0) * row.count if is_coin(row.entry) else 0)
 
     def is_label(row: ListRow) -> bool:
-        sounds_so = is_category(row.text) or row.text.isupper() or place_in(row.text)
+        sounds_so = words_of(row.text) & GEAR or row.text.isupper() or place_in(row.text)
         return bool(sounds_so) and not (row.entry or row.counted)
 
     stops = [n for n, row in enumerate(rows) if row.kind in ("total", "heading") or is_label(row)]
-    for start, end in pairwise([*stops, len(rows)]):
-        if rows[start].is_open and (stated := weight(rows[start])):
+    for n, start in enumerate(stops):
+        head, stated = rows[start], weight(rows[start])
+        if not (head.is_open and head.stated and head.table.columns):
+            continue
+        for end in [*stops[n + 1 : n + 4], len(rows)][:3]:  # a thing may sound like a label too
             run = [row for row in rows[start + 1 : end] if row.is_gear]
             sums = sum(map(weight, run)), sum(weight(row) * row.count for row in run)
-            if any(19 * stated <= 20 * each <= 21 * stated for each in sums):
-                rows[start].kind = "heading"
+            if is_category(head.text):
+                fits = bool(run) and any(19 * stated <= 20 * each <= 21 * stated for each in sums)
+            else:
+                fits = stated in sums and sum(map(bool, map(weight, run))) > 1
+            head.kind = "heading" if fits else head.kind
 
 
-def _is_heading(row: ListRow, below: ListRow | None, book: Rulebook) -> bool:
+def _is_heading(row: ListRow, below: ListRow | None, book: Rulebook, is_bold_rare: bool) -> bool:
     line, has_indented = row.line, below is not None and below.depth > row.depth
-    in_bold = line.strong and below is not None and not below.line.strong
+    in_bold = line.strong and below is not None and (is_bold_rare or not below.line.strong)
     if row.counted:
         return False
     if row.is_bag:  # "Backpack:" heads what is in it, and may have a row of its own elsewhere
@@ -75,7 +85,8 @@ def _is_heading(row: ListRow, below: ListRow | None, book: Rulebook) -> bool:
     if row.entry:
         return False
     if row.stated:
-        return (in_bold and line.form == "row") or (has_indented and is_category(row.text))
+        is_above_plain = in_bold and below is not None and not below.line.strong
+        return (is_above_plain and line.form == "row") or (has_indented and is_category(row.text))
     is_place = normalise(row.bare) in book.places or place_in(row.bare) not in (None, "carried")
     if is_category(row.bare) or is_place or _DECORATED.fullmatch(row.text):
         return line.strong or sum(cell != "" for cell in line.cells) == 1
@@ -140,20 +151,21 @@ def _skip_other_topics(rows: list[ListRow]) -> None:
     for (_, headings), group in groupby(kept, lambda row: (id(row.table), row.headings)):
         part = list(group)
         table, known = part[0].table, sum(bool(row.entry or row.stated) for row in part)
-        topic = next(filter(None, map(_topic, reversed(headings))), "")
+        over = (each for each in reversed(headings) if each.line is not table.header)
+        topic = next(filter(None, map(_topic, over)), "")
         if topic == "other":
             is_gear = False
         elif table.is_inventory:
             is_gear = True
         elif is_totalled:  # a table with a total is the whole of someone's gear
             is_gear = bool(headings and words_of(headings[-1].text) & MONEY)
-        elif topic == "gear" or is_all_gear:
-            is_gear = not table.caption or _topic(headings[-1]) == "gear" or 3 * known >= len(part)
+        elif topic == "gear" or (is_all_gear and (headings or "gear" not in topics)):
+            is_gear = not table.caption or is_category(table.caption) or 3 * known >= len(part)
         else:
             is_gear = 2 * known > len(part)
         for row in part:
             row.kind = "skipped" if row.is_open and not is_gear else row.kind
-        is_totalled |= is_gear and table.is_inventory and part[-1].kind == "total"
+        is_totalled |= is_gear and bool(table.columns) and part[-1].kind == "total"
 
 
 def _topic(heading: ListRow) -> str:

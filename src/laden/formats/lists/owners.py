@@ -25,13 +25,15 @@ def mark_owners(rows: list[ListRow], file_name: str) -> None:
     owners = {
         row: found[1]
         for row in headings
-        if (found := _POSSESSIVE.fullmatch(row.bare)) and is_category(found[2])
+        if (found := _POSSESSIVE.fullmatch(row.bare))
+        and is_category(found[2])
+        and row.line.form != "header"
     }
     if len(owners) == 1 and not words_of(file_name) <= GEAR | {"pasted", "text", "readme", "index"}:
         owners = {}  # the file's own name says whose it is
     for row in (row for row in headings if row.line.form == "heading"):
         is_shared = "party" in words_of(" ".join([file_name, *(each.text for each in row.above)]))
-        is_name = _NAME.fullmatch(row.bare) and not words_of(row.bare) & _NOT_A_NAME
+        is_name = _NAME.fullmatch(row.text) and not words_of(row.bare) & _NOT_A_NAME
         is_taken = place_in(row.bare) or any(each.entry or each in owners for each in row.above)
         if is_shared and is_name and not is_taken:
             owners[row] = row.bare

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cache, partial
 from math import ceil
@@ -13,7 +13,7 @@ from msgspec import Struct
 from laden.base import limits
 from laden.base.documents import Data, parse
 from laden.base.errors import LadenError, Mistake, quote
-from laden.base.names import checked_name
+from laden.base.names import checked_name, normalise
 from laden.base.numbers import Number, digits, exact
 from laden.base.shapes import as_dict
 from laden.formats.lists.amounts import Amounts
@@ -33,6 +33,7 @@ from laden.formats.lists.titles import TICKS, Column
 from laden.formats.lists.words import (
     BLANK,
     GONE,
+    LIMITS,
     MONEY,
     NO,
     NOTHING,
@@ -94,6 +95,11 @@ class ListRow(Struct, eq=False):
     def headings(self) -> tuple[ListRow, ...]:
         return tuple(each for each in self.above if each.kind in ("heading", "owner"))
 
+    def whole(self, field: str, figure: Number) -> Number:
+        """The row's figure. In some games, a thing's own is that of a bundle, such as ten arrows."""
+        bundle = 1 if field == "price" else self.listed("bundle") or 1
+        return figure * self.count if bundle == 1 else exact(Fraction(figure * self.count, bundle))
+
     def listed(self, field: str) -> Number | None:
         """The catalogue's figure."""
         figure = self.entry.field_values.get(field) if self.entry else None
@@ -128,38 +134,40 @@ class RowReader:
 
     def _text(self, table: ListTable, line: Line) -> Iterator[ListRow]:
         text = " ".join(map(text_of, line.cells)).strip()
-        row = ListRow(line, table, text, depth=line.depth)
         if line.form in ("heading", "row"):
+            row = self._thing(ListRow(line, table, text, depth=line.depth))
             row.kind = "heading" if line.form == "heading" else "skipped"
-            self._name(row, self._label(text.rstrip(":- ") or text))
             yield row
             return
-        head, parts = split_things(self.book, text)
-        row.text = head or text
-        self._name(row, self._label(row.text.rstrip(": ") or text))
-        if not row.entry and is_total(row.text.partition(":")[0], self._owners):
-            row.kind = "total"
-        if head or len(parts) == 1:
+        for part, depth in split_things(self.book, text[: 5 * limits.NAME_LENGTH]):
+            row = self._thing(ListRow(line, table, part, depth=line.depth + depth))
+            if not row.entry and is_total(part.partition(":")[0], self._owners):
+                row.kind = "total"
             yield row
-        if head or len(parts) > 1:
-            yield from self._parts(row, parts, inside=bool(head))
 
-    def _parts(self, row: ListRow, texts: list[str], *, inside: bool = False) -> list[ListRow]:
-        depth, place = row.depth + inside, "" if inside else row.place
-        parts = [
-            ListRow(row.line, row.table, t, depth=depth, owner=row.owner, place=place)
-            for t in texts
+    def _thing(self, row: ListRow) -> ListRow:
+        self._name(row, self._label(row.text.rstrip(":- ") or row.text))
+        return row
+
+    def _parts(self, row: ListRow, texts: Iterable[str]) -> list[ListRow]:
+        """Things that stand in for a row."""
+        return [
+            self._thing(
+                ListRow(
+                    row.line, row.table, text, depth=row.depth, owner=row.owner, place=row.place
+                )
+            )
+            for text in texts
         ]
-        for part in parts:
-            self._name(part, self._label(part.text))
-        return parts
 
     def _coins_in(self, row: ListRow) -> list[ListRow]:
         """The coins that a row called "Coins" lists in a note, if they have the weight it gives."""
         if row.entry or row.exported or not row.text or not words_of(row.text) <= MONEY:
             return []
         for cell in _cells(ListTable([row.line], None, row.table.columns), "notes"):
-            coins = self._parts(row, split_things(self.book, text_of(cell))[1])
+            coins = self._parts(
+                row, [text for text, _ in split_things(self.book, text_of(cell)[:200])]
+            )
             if all(is_coin(coin.entry) for coin in coins) and all(
                 sum(coin.count * (coin.listed(field) or 0) for coin in coins) == figure
                 for (field, _), figure in row.stated.items()
@@ -189,7 +197,7 @@ class RowReader:
             is_own = row.details.keys() & {"own", "item"}
             self._name(row, Label(row.text, None if is_own else self.book.catalogue.get(row.text)))
         elif row.text:
-            self._name(row, self._label(row.text.rstrip(": ") or row.text))
+            self._thing(row)
         self._whereabouts(row, texts)
         if texts.get("count", "").lower() not in BLANK | NOTHING:
             self._count(row, cells["count"])
@@ -197,19 +205,26 @@ class RowReader:
             if (cell := _cell(line, each)) != "":
                 self._figure(row, each, cell, texts.get("unit", ""))
         _value_as_count(row)
-        labels = [row.text] if row.text else map(text_of, line.cells)
-        if not (row.entry or row.details or "details" in texts) and any(
-            is_total(t, self._owners) for t in labels
-        ):
-            row.kind = "total"
+        if not (row.entry or "details" in texts):
+            self._kind(row)
         elif not row.text:
-            has_figures = any(row.stated.values())
-            row.kind = "total" if has_figures and not (row.counted and row.count) else "skipped"
-            if row.kind == "skipped" and (has_figures or (row.counted and row.count)):
-                row.notes.append("has figures but no item, and is left out.")
-            elif row.kind == "skipped" and row.owner:
-                row.kind = "owner"
+            row.kind = "owner" if row.owner else "skipped"
         return row
+
+    def _kind(self, row: ListRow) -> None:
+        """A row with figures and no name is a total, unless it has a count or another label."""
+        labels = [row.text] if row.text else [c for c in row.line.cells if isinstance(c, str)]
+        is_labelled = any(normalise(label.rstrip(":")) in LIMITS for label in labels)
+        if any(is_total(label, self._owners) for label in labels):
+            row.kind, row.notes = "total", []
+        elif row.text:
+            return
+        elif row.counted and row.count:
+            row.kind, row.notes = "skipped", ["has figures but no item, and is left out."]
+        elif any(row.stated.values()) and not is_labelled:
+            row.kind, row.notes = "total", []
+        else:
+            row.kind, row.notes = "owner" if row.owner else "skipped", []
 
     def _name(self, row: ListRow, label: Label) -> None:
         row.entry, row.place = label.entry, label.place or row.place
@@ -243,7 +258,7 @@ class RowReader:
             row.container = said["container"]
         if not row.place and place_of(said.get("notes", "")) in ("worn", "held"):
             row.place = said["notes"]
-        if words_of(row.place.partition(" ")[0]) & GONE and not row.exported:
+        if {row.place.lower().partition(" ")[0], row.owner.lower()} & GONE and not row.exported:
             row.kind = "skipped"
         for role in TICKS:
             tick = texts.get(role, "").lower()

@@ -16,6 +16,7 @@ from laden.formats.lists.titles import familiarity
 
 _INERT = re.compile(r"^'(?='*[-=+@])")  # the apostrophe that keeps text from being a formula
 _MARKDOWN = re.compile(r"^(#{1,6} \w|\*\*\w|```| *\|? *:?-+:? *\|)|\[\[\w", re.MULTILINE)
+_PIECE = re.compile(r"\S+(?: \S+)*")
 _BULLET = re.compile(r"^(?:[-*+•·◦▪\u2013]|\d{1,3}[.)]) +(?:\[[ xX]\] +)?")
 
 
@@ -44,6 +45,8 @@ def read_text(content: bytes, ending: str) -> list[Worksheet]:
     sense = {each: max(map(familiarity, rows[each])) for each in rows}
     if max(sense.values()) > 2:
         return [_table(text, max(sense, key=sense.__getitem__))]
+    if ending == ".txt" and (aligned := _aligned(text.split("\n"))):
+        return [aligned]
     # With no header to go by, it is the one that splits most lines. Commas may be part of names.
     split = {each: sum(len(row) > 1 and bool(row[0]) for row in rows[each]) for each in "\t;,"}
     separator = max(split, key=split.__getitem__)
@@ -59,6 +62,24 @@ def plain_lines(texts: list[str]) -> list[Line]:
         if re.search(r"\w", bare):
             lines.append(Line(number, [bare], "bullet" if bullets else "text", indent_of(text)))
     return lines
+
+
+def _aligned(texts: list[str]) -> Worksheet | None:
+    """Columns that are lined up with spaces. Each piece of a line is under the nearest title."""
+    tops = ([*_PIECE.finditer(text)] for text in texts[:HEADER_ROWS])
+    titles = next((t for t in tops if len(t) <= 20 and familiarity([p[0] for p in t]) > 2), None)
+    if titles is None:
+        return None
+    lines = []
+    for number, text in enumerate(texts, 1):
+        cells = [""] * len(titles)
+        for piece in _PIECE.finditer(text):
+            gaps = [max(t.start() - piece.end(), piece.start() - t.end(), 0) for t in titles]
+            at = gaps.index(min(gaps))
+            cells[at] = f"{cells[at]} {piece[0]}".strip()
+        if re.search(r"\w", text):
+            lines.append(Line(number, [*cells], depth=indent_of(text) if cells[0] else 0))
+    return Worksheet(lines)
 
 
 def _table(text: str, separator: str) -> Worksheet:

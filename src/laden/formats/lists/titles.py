@@ -38,7 +38,8 @@ _ROLES = vocabulary(
 )
 # These yield to a column that says the same more plainly.
 _WEAK = vocabulary(
-    item="name, nom, nombre, description, desc, what, inventory, loot, item description",
+    item="name, nom, nombre, description, desc, what, inventory, loot, item description,"
+    " coin type, currency, denomination",
     count="number, num, no, nr, #, x, n",
     owner="player, person, member",
     place="status, state, slot",

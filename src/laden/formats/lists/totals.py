@@ -47,14 +47,11 @@ def settle(rows: list[ListRow], field: Stat, said: Basis | None) -> set[Basis]:
         votes = Counter(
             b for row, b in known.items() if (row.listed(field.name) or 0) >= SOLD_IN_BUNDLES
         )
-        basis = _basis(votes, misfit("each", known), misfit("total", known)) or "each"
-        if (
-            not _basis(votes, misfit("each", known), misfit("total", known))
-            and field.name != "price"
-        ):
-            next(row for row in open_rows if row not in known).questions.append(
-                _question(field, known)
-            )
+        found = _basis(votes, misfit("each", known), misfit("total", known))
+        if found is None and field.name != "price":
+            first = next(row for row in open_rows if row not in known)
+            first.questions.append(_question(field, known))
+        basis = found or "each"
     figures = reading(basis, known)
     _without_contents(rows, field.name, figures)
     for row, figure in figures.items():
@@ -72,31 +69,37 @@ def _stated(row: ListRow, field: str) -> dict[str, Number]:
 
 def _choices(row: ListRow, field: str, said: Basis | None) -> dict[Basis, Number]:
     stated = _stated(row, field)
-    # In some games a figure is for a bundle, such as ten arrows.
-    bundle = 1 if field == "price" else row.listed("bundle") or 1
-    one = stated.get("each", stated.get(""))
-    whole = stated.get("total")
-    if one is None:
-        return {"total": exact(Fraction(whole or 0) * bundle / row.count)}
+    one, whole = stated.get("each", stated.get("")), stated.get("total")
+
+    def share(figure: Number) -> Number:
+        return exact(Fraction(figure) / row.whole(field, 1))
+
+    if one is None or (whole and said == "total"):
+        return {"total": share(whole or 0)}
     if field not in FIELDS or row.exported:
         return {"each": one}
-    names_lot = not row.table.having("count") and "each" in stated
-    is_piece = row.lot == 1 or one == row.listed(field) or one * row.count == whole
-    if is_piece or (names_lot and one != (row.listed(field) or 0) * row.lot):
-        each = one
-    else:
-        each = exact(Fraction(one) * bundle / row.lot)
-    if whole is None:
-        total = exact(Fraction(one) * bundle / row.count) if row.count > 1 else each
-        return {"each": each} if "each" in stated and not said else {"each": each, "total": total}
-    if whole and not _is_close(each * row.count, whole * bundle) and row.kind != "container":
-        if said == "total":
-            return {"total": exact(Fraction(whole) * bundle / row.count)}
+    each = (
+        one
+        if _is_for_a_piece(row, field, one, whole)
+        else share(one * row.count / Fraction(row.lot))
+    )
+    if whole is None and ("each" not in stated or said):
+        return {"each": each, "total": share(one) if row.count > 1 else each}
+    if whole and not _is_close(found := row.whole(field, each), whole) and row.kind != "container":
         row.notes.append(
             f"its total {field} is {digits(whole)}, but {row.count} × {digits(each)} is"
-            f" {digits(each * row.count)}, which is used."
+            f" {digits(found)}, which is used."
         )
     return {"each": each}
+
+
+def _is_for_a_piece(row: ListRow, field: str, figure: Number, whole: Number | None) -> bool:
+    """Beside "Arrows (20)", a figure is for the lot unless something shows otherwise."""
+    listed = row.listed(field)
+    if row.lot == 1 or figure == listed or figure * row.count == whole:
+        return True
+    says_each = (field, "each") in row.stated and "count" not in row.table.roles
+    return says_each and figure != (listed or 0) * row.lot
 
 
 def _pick(choices: dict[Basis, Number], basis: Basis) -> Number:
@@ -145,7 +148,7 @@ def _without_contents(rows: list[ListRow], field: str, figures: dict[ListRow, Nu
     inside: dict[ListRow, list[Number]] = {}
     for row in rows:
         if row.parent and row.is_gear:
-            whole = figures.get(row, row.listed(field) or 0) * row.count
+            whole = row.whole(field, figures.get(row, row.listed(field) or 0))
             inside.setdefault(row.parent, []).append(whole)
     for bag, contents in inside.items():
         own, figure = bag.listed(field), figures.get(bag)
@@ -168,7 +171,7 @@ def _sums(
 
     def running(counts: Callable[[ListRow], object]) -> list[Number]:
         wholes = (
-            figures.get(row, row.listed(field.name) or 0) * row.count
+            row.whole(field.name, figures.get(row, row.listed(field.name) or 0))
             if row.is_gear and counts(row)
             else 0
             for row in rows

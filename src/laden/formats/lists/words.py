@@ -21,7 +21,8 @@ BLANK = {"", "n/a", "?"}
 YES = {"yes", "y", "true", "x", "1", "on", "✓", "✔", "☑", "✅"}
 NO = {"no", "n", "false", "0", "off", "☐", *NOTHING}
 PLACES = vocabulary(
-    worn="worn, wearing, wear, equipped, on body, body, head, torso, neck, feet, legs, finger",
+    worn="worn, wearing, wear, equipped, on body, body, head, torso, neck, feet, legs, finger,"
+    " armor, ring, cloak, waist, wrists, shoulders",
     held="held, holding, hand, hands, in hand, main hand, off hand, left hand, right hand,"
     " both hands, wielded, wielding",
     carried="carried, carry, carrying, on person, on my person, on me, person, self, inventory,"
@@ -34,7 +35,7 @@ PLACES = vocabulary(
 )
 BAGS = _set(
     "backpack pack bag bags pouch sack satchel rucksack haversack knapsack quiver case chest box"
-    " crate barrel basket purse saddlebag saddlebags bandolier"
+    " crate barrel basket purse saddlebag saddlebags bandolier cart wagon sled"
 )
 GONE = _set("sold used consumed lost destroyed spent gone")
 NOBODY = vocabulary(
@@ -92,7 +93,8 @@ def place_in(heading: str) -> str | None:
     """The place that a heading such as "Worn equipment" names."""
     words = [word for word in re.findall(r"\w+", heading[:400].casefold()) if word not in GEAR]
     first = place_of(words[0]) if words and {*words} <= _BESIDE_GEAR else None
-    return place_of(heading) or place_of(" ".join(words)) or first
+    whole = place_of(heading) if words else None  # "Armor" is a slot, but a heading for spares too
+    return whole or place_of(" ".join(words)) or first
 
 
 def is_plain(name: str) -> bool:
