@@ -45,7 +45,7 @@ ROWS = [
     "play.timeline.MOST_TURNS play.timeline.MOST_EVENTS",
     "formats.lists.lines.ROWS formats.lists.lines.CELLS",
     "formats.lists.columns.COLUMNS formats.lists.columns.HEADER_ROWS",
-    "formats.lists.markdown.CHARACTERS formats.lists.markdown.CELL_LENGTH",
+    "formats.lists.markdown.CHARACTERS formats.lists.lines.LINE_LENGTH",
     "formats.lists.workbooks.SHEETS",
     "formats.lists.workbooks.UNPACKED_BYTES formats.lists.workbook_xml.TEXT_BYTES",
     "formats.gcs.scores.ATTRIBUTES formats.gcs.scores.FORMULA_WORK",

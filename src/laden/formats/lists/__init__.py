@@ -3,7 +3,7 @@
 `text`, `markdown` and `workbooks` turn a file into `lines`. Then, in order:
 
 - `columns` finds the tables, and gives each column a role by its `titles`.
-- `rows` reads each line by itself, with the help of `labels`, `amounts` and `words`.
+- `rows` reads each line by itself as a `row`: its name in `labels`, and its other `cells`.
 - `outline` tells headings and remarks from things, by the rows around them.
 - `owners` and `containers` find whose each thing is, and where.
 - `totals` settles whether a weight is for one thing or for the row.

@@ -57,10 +57,11 @@ class Amounts:
 
     def count(self, cell: Cell) -> tuple[Number, str]:
         """A count, and the words after it, as in "50 ft". Of "3/10" it is what is left."""
-        if isinstance(cell, Measure):
-            return exact(cell.number), cell.unit
-        if isinstance(cell, Decimal):
-            return exact(cell), ""
+        if not isinstance(cell, str):
+            number, unit = (cell.number, cell.unit) if isinstance(cell, Measure) else (cell, "")
+            if number < 0:
+                raise LadenError(f"{quote(cell)} is not a count.")
+            return exact(number), unit
         if cell.isdecimal() and len(cell) < 10:
             return int(cell), ""
         parts = _COUNT.fullmatch(cell[:99].lower())

@@ -8,8 +8,8 @@ from itertools import takewhile
 from laden.base import limits
 from laden.base.errors import Mistake, quote
 from laden.base.names import Names, name_index, normalise
-from laden.formats.lists.labels import holds_things
-from laden.formats.lists.rows import ListRow
+from laden.formats.lists.labels import CONTENTS, holds_things
+from laden.formats.lists.row import ListRow
 from laden.formats.lists.words import place_in, place_of
 from laden.rulebook.rules import Rulebook
 
@@ -68,8 +68,8 @@ class _Finder:
                 row.place = row.place or own
             elif over.kind == "heading":
                 if over.is_bag:
-                    row.parent = self._row_named(over.bare, row.owner, n)
-                    row.parent = row.parent or self._imply(over.name, row, over)
+                    name = over.entry.name if over.entry else CONTENTS.sub("", over.bare)
+                    row.parent = self._row_named(name, row.owner, n) or self._imply(name, row, over)
                 row.place = row.place or place_in(over.bare) or ""
             if row.parent or row.place == "dropped":
                 return

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from laden.base.documents import Data
 from laden.base.errors import Mistakes, join_words, quote
-from laden.formats.lists.rows import ListRow
+from laden.formats.lists.row import ListRow
 from laden.formats.matching import match_entry
 from laden.party.entries import EntryReader
 from laden.rulebook.rules import Rulebook

@@ -30,7 +30,8 @@ from laden.formats.lists.reading import (
     TableReading,
     ThingReading,
 )
-from laden.formats.lists.rows import ListRow, RowReader
+from laden.formats.lists.row import ListRow
+from laden.formats.lists.rows import RowReader
 from laden.formats.lists.titles import FIELDS, roles
 from laden.formats.lists.totals import settle
 from laden.formats.matching import find_entry

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from math import ceil
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from msgspec import Struct
 from laden.base.documents import Data
 from laden.base.errors import LadenError
 from laden.base.numbers import Number
+from laden.formats.lists.lines import LINE_LENGTH
 from laden.formats.lists.titles import FIELDS, Column, column
 from laden.formats.lists.words import BAGS, GONE, is_category, place_of, words_of
 from laden.party.entries import read_fields
@@ -37,7 +39,7 @@ _SYMBOLS = re.compile(r"^[^\w+$]+(?=\w)")
 _CROSSED = re.compile(rf"(?i)^{_N} ?(?:x |[×*] ?)(?=\D|\d+\D)|(?: x| ?[×*]) ?{_N}$|^x{_N} ")
 _LEADING = re.compile(rf"(?i){_N} (?!(?:{_MEASURES})\b)(?=[^\W\d])")
 _COUNT = re.compile(
-    rf"(?:[x×]|qty:?)? ?{_N}(?:/\d+)? ?"
+    rf"(?:[x×]|qty:?)? ?{_N} ?"
     r"(?:[x×]|pcs|pieces?|left|remaining|total|days?|flasks?|vials?|sheets?|sticks?)?"
 )
 _FIGURE = re.compile(
@@ -48,11 +50,14 @@ _PACKAGING = re.compile(
     r"(?i)^(?:an? )?(?:day'?s?'?|(?:bag|box|set|pair|flask|vial|pint|bottle|piece|coil)s? of)"
     r"(?: worth)?(?: of)? "
 )
+CONTENTS = re.compile(
+    r"(?i)^(?:(?:items |stored )?in(?:side)?|contents of) (?:the |my )?| contents$"
+)
 _SOLD_BY = re.compile(rf"^{_N} feet of |\((?:bag of {_N}|{_N} feet)\)$")
 _MAY_BE_SEVERAL = re.compile(r"[,;|:&]| (and|with|containing|of \d|\+ )|p \d", re.IGNORECASE)
 # Also between coins, as in "8 gp 3 sp" and "GP: 8 SP: 3".
-_COMMAS = re.compile(r"(?i)[,;|] (?![^()]*\))(?:and )?|(?<=[cgsep]p) (?=\d)|(?<=\d) (?=\w+:)")
-_AND = re.compile(r" (?:and|&|\+) (?![^()]*\))")
+_COMMAS = re.compile(r"(?i)[,;|] (?![^()]{0,200}\))(?:and )?|(?<=[cgsep]p) (?=\d)|(?<=\d) (?=\w+:)")
+_AND = re.compile(r" (?:and|&|\+) (?![^()]{0,200}\))")
 _HOLDING = re.compile(r"(.{1,60}?)(?:(?:: | with | containing:? | of (?=\d))(.+)| \((.*,.*)\))")
 
 
@@ -70,7 +75,10 @@ class Label(Struct):
     fields: Data = {}
 
 
+@lru_cache(maxsize=4096)
 def read_label(book: Rulebook, text: str) -> Label:
+    if len(text) > LINE_LENGTH:
+        return Label(text)
     if entry := book.catalogue.get(text):
         return Label(entry.name, entry)
     with suppress(LadenError):
@@ -81,6 +89,8 @@ def read_label(book: Rulebook, text: str) -> Label:
     label = Label(text)
     core, *asides = _TAIL.split(_BRACKETS.sub("", text).removesuffix("."))
     asides += [part for inner in _BRACKETS.findall(text) for part in re.split("[,;] ", inner)]
+    if core.endswith("s"):  # "Arrows (17/20)" is a count, but "Wand (5/7)" has charges
+        asides = [re.sub(r"^(\d+) ?/ ?\d+$", r"\1", part) for part in asides]
     asides = [part.strip() for part in asides if not _understand(book, part.strip(), label)]
     core = _without_count(book, _SYMBOLS.sub("", core.strip()), label)
     # An aside may be part of the name, as in "Lantern, hooded", or only describe the thing.
@@ -102,7 +112,7 @@ def read_label(book: Rulebook, text: str) -> Label:
 def _find(book: Rulebook, name: str) -> CatalogueEntry | None:
     if entry := book.catalogue.get(name):
         return entry
-    bare = _PACKAGING.sub("", name)
+    bare = _PACKAGING.sub("", CONTENTS.sub("", name))
     entry = book.catalogue.get(bare) if bare != name else None
     return None if is_coin(entry) else entry  # not "a bag of gold"
 
@@ -167,7 +177,12 @@ def _whole(digits: str) -> int:
 
 def split_things(book: Rulebook, text: str, depth: int = 0) -> list[tuple[str, int]]:
     """Each thing on a line, and how deep it is in "Weapons: ..." or "a pouch with ..."."""
-    if depth > 2 or not _MAY_BE_SEVERAL.search(text) or book.catalogue.get(text):
+    if (
+        depth > 2
+        or len(text) > LINE_LENGTH
+        or not _MAY_BE_SEVERAL.search(text)
+        or book.catalogue.get(text)
+    ):
         return [(text, depth)]
     parts = _series(book, text)
     known = {read_label(book, part).entry for part in parts}

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 CELLS = 5_000_000  # in one file, with the empty ones between
 ROWS = 250_000  # that are not blank
+LINE_LENGTH = 3_000  # over which a line or a cell is prose, and is not looked into
 
 
 class Measure(Struct, frozen=True):

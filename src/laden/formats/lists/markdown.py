@@ -10,12 +10,11 @@ from markdown_it.token import Token
 
 from laden.base import limits
 from laden.base.errors import LadenError
-from laden.formats.lists.lines import Line, Worksheet, indent_of
+from laden.formats.lists.lines import LINE_LENGTH, Line, Worksheet, indent_of
 from laden.formats.lists.text import plain_lines
 from laden.formats.lists.words import is_category, place_of
 
 CHARACTERS = 500_000
-CELL_LENGTH = 1_000  # after which the rest of a cell or a line is not read
 
 _HIDDEN = re.compile(r"\A---\n.*?\n---$|<!--.*?(?:-->|\Z)|%%.*?(?:%%|\Z)", re.DOTALL | re.MULTILINE)
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]\n]*)\]\]")
@@ -107,7 +106,7 @@ def _paragraph(start: int, content: str, tag: str, depth: int, is_bullet: bool) 
 def _line(number: int, texts: list[str]) -> Line:
     line = Line(number, [])
     for text in texts:
-        plain, tag = _plain(text.strip()[:CELL_LENGTH])
+        plain, tag = _plain(text.strip())
         if not any(line.cells):
             line.strong, line.struck = tag == "strong", tag == "s"
             bare = plain.lstrip("\u00a0\u2003↳└├─→> ") if len(texts) > 1 else plain
@@ -118,7 +117,7 @@ def _line(number: int, texts: list[str]) -> Line:
 
 def _plain(text: str) -> tuple[str, str]:
     """Text without its markup or what is struck out, and the tag that is around it, if any."""
-    if not _MARKUP.search(text):
+    if len(text) > LINE_LENGTH or not _MARKUP.search(text):
         return text, ""
     shown, struck, tags, bold = "", "", list[str](), True
     for token in _inline.parseInline(text)[0].children or ():

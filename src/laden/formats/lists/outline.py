@@ -7,8 +7,8 @@ from itertools import groupby, pairwise
 
 from laden.base.names import normalise
 from laden.base.numbers import Number
-from laden.formats.lists.labels import is_coin
-from laden.formats.lists.rows import ListRow
+from laden.formats.lists.labels import CONTENTS, is_coin
+from laden.formats.lists.row import ListRow
 from laden.formats.lists.titles import FIELDS
 from laden.formats.lists.words import (
     BLANK,
@@ -60,18 +60,21 @@ def _mark_subtotals(rows: list[ListRow], book: Rulebook) -> None:
         return bool(sounds_so) and not (row.entry or row.counted)
 
     stops = [n for n, row in enumerate(rows) if row.kind in ("total", "heading") or is_label(row)]
+    heads: dict[ListRow, int] = {}  # with how many weights each adds up
     for n, start in enumerate(stops):
         head, stated = rows[start], weight(rows[start])
-        if not (head.is_open and head.stated and head.table.columns):
+        if not (head.is_open and head.stated and head.table.columns) or head.place:
             continue
         for end in [*stops[n + 1 : n + 4], len(rows)][:3]:  # a thing may sound like a label too
             run = [row for row in rows[start + 1 : end] if row.is_gear]
             sums = sum(map(weight, run)), sum(weight(row) * row.count for row in run)
-            if is_category(head.text):
-                fits = bool(run) and any(19 * stated <= 20 * each <= 21 * stated for each in sums)
-            else:
-                fits = stated in sums and sum(map(bool, map(weight, run))) > 1
-            head.kind = "heading" if fits else head.kind
+            weights = sum(map(bool, map(weight, run)))
+            is_near = bool(run) and any(19 * stated <= 20 * each <= 21 * stated for each in sums)
+            if (is_near and is_category(head.text)) or (stated in sums and weights > 1):
+                heads[head] = weights
+    if any(weights > 1 for weights in heads.values()):  # one equal weight may be chance
+        for head in heads:
+            head.kind = "heading"
 
 
 def _is_heading(row: ListRow, below: ListRow | None, book: Rulebook, is_bold_rare: bool) -> bool:
@@ -80,7 +83,7 @@ def _is_heading(row: ListRow, below: ListRow | None, book: Rulebook, is_bold_rar
     if row.counted:
         return False
     if row.is_bag:  # "Backpack:" heads what is in it, and may have a row of its own elsewhere
-        is_marked = in_bold or row.text.endswith(":")
+        is_marked = in_bold or row.text.endswith(":") or bool(CONTENTS.search(row.text))
         return is_marked and not (has_indented and line.form != "text") and not row.stated
     if row.entry:
         return False

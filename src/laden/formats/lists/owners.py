@@ -8,7 +8,7 @@ from collections import Counter
 from laden.base import limits
 from laden.base.errors import quote
 from laden.base.names import checked_name, normalise
-from laden.formats.lists.rows import ListRow
+from laden.formats.lists.row import ListRow
 from laden.formats.lists.words import BAGS, GEAR, NOBODY, is_category, place_in, words_of
 
 UNCLAIMED = "Unclaimed"
@@ -98,13 +98,13 @@ def _bags_as_owners(rows: list[ListRow]) -> None:
 def is_stash(owner: str, rows: list[ListRow]) -> bool:
     """`rows` are the owner's that are in no container."""
     places = {row.place for row in rows if row.place}
-    if places == {"stash"}:
+    if places == {"stash"} or (owner == UNCLAIMED and not any(row.exported for row in rows)):
         return True
     if places & {"worn", "held"} or any(
         row.exported or "details" in row.table.roles for row in rows
     ):
         return False
-    is_named = any("owner" in row.table.roles for row in rows) or owner == UNCLAIMED
+    is_named = any("owner" in row.table.roles for row in rows)
     if is_named and (normalise(owner) in NOBODY or words_of(owner) & BAGS):
         return True
     return bool(_HOARD.search(owner))

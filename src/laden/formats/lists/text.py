@@ -35,7 +35,7 @@ def read_text(content: bytes, ending: str) -> list[Worksheet]:
 
         return [read_markdown(text)]
 
-    top = list(islice(io.StringIO(text), HEADER_ROWS))
+    top = [line[:10_000] for line in islice(io.StringIO(text), HEADER_ROWS)]
     try:
         rows = {
             each: list(csv.reader(top, delimiter=each, skipinitialspace=True)) for each in ",;\t|"

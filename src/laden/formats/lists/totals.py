@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 from laden.base.errors import Mistake, quote
 from laden.base.numbers import Number, digits, exact, readable
 from laden.formats.lists.reading import Basis
-from laden.formats.lists.rows import ListRow
+from laden.formats.lists.row import ListRow
 from laden.formats.lists.titles import FIELDS
 from laden.formats.lists.words import place_of
 from laden.rulebook.values import Stat

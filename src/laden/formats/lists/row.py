@@ -1,0 +1,76 @@
+"""A row of a list, which each step of the reading fills in further."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from laden.base.documents import Data
+from laden.base.errors import Mistake
+from laden.base.numbers import Number, exact
+from laden.formats.lists.columns import ListTable
+from laden.formats.lists.labels import (
+    holds_things,
+)
+from laden.formats.lists.lines import Line
+from laden.formats.lists.reading import RowKind
+from laden.rulebook.catalogue import CatalogueEntry
+
+
+class ListRow(Struct, eq=False):
+    """A line, or one of the things on it."""
+
+    line: Line
+    table: ListTable
+    text: str  # what it is called in the list
+    kind: RowKind = "thing"
+    depth: int = 0
+    name: str = ""
+    entry: CatalogueEntry | None = None
+    count: int = 1
+    counted: bool = False  # whether the list says how many
+    lot: Number = 1  # how many things a bare figure is for: 20 in "Arrows (20)"
+    stated: dict[tuple[str, str], Number] = {}  # by field, and "each", "total" or "" for unsaid
+    figures: Data = {}  # for one thing
+    exported: bool = False  # Laden wrote it, so its cells mean just what they say
+    details: Data = {}  # what an export says of it beside its columns
+    owner: str = ""
+    place: str = ""
+    container: str = ""
+    above: tuple[ListRow, ...] = ()  # the rows that it stands under, from the outermost in
+    parent: ListRow | None = None  # the container that it is in
+    corrected: bool = False  # its kind is the user's
+    notes: list[str] = []
+    questions: list[Mistake] = []
+
+    @property
+    def is_gear(self) -> bool:
+        return self.kind in ("thing", "container")
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is a thing for now, but the rows around it may show that it isn't."""
+        return self.kind == "thing" and not (self.corrected or self.exported)
+
+    @property
+    def is_bag(self) -> bool:
+        return holds_things(self.name, self.entry)
+
+    @property
+    def bare(self) -> str:
+        return self.text.strip(":-=*#_[] ")
+
+    @property
+    def headings(self) -> tuple[ListRow, ...]:
+        return tuple(each for each in self.above if each.kind in ("heading", "owner"))
+
+    def whole(self, field: str, figure: Number) -> Number:
+        """The row's figure. In some games, a thing's own is that of a bundle, such as ten arrows."""
+        bundle = 1 if field == "price" else self.listed("bundle") or 1
+        return figure * self.count if bundle == 1 else exact(Fraction(figure * self.count, bundle))
+
+    def listed(self, field: str) -> Number | None:
+        """The catalogue's figure."""
+        figure = self.entry.field_values.get(field) if self.entry else None
+        return figure if isinstance(figure, int | Fraction) else None

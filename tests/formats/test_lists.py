@@ -1,0 +1,267 @@
+"""Notes and plain text, and the reading that a user can correct."""
+
+from contextlib import nullcontext
+from fractions import Fraction
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from laden import LadenError, party_sheet
+from laden.base.documents import to_json
+from laden.formats.lists.reading import Corrections
+from laden.formats.load import load_uploads, with_catalogues
+from laden.party.item import walk
+from laden.rulebook.rules import load_rules
+
+
+def read(text, name="Kem.md", rules="dnd5e", **more):
+    return load_uploads([(name, text.encode())], rules, **more)
+
+
+def gear(holder):
+    """Each thing, with the name of its container or its place."""
+    return [
+        (
+            found.item.count,
+            found.item.name,
+            found.container.name if found.container else found.place,
+        )
+        for found in walk(holder.items)
+    ]
+
+
+def reading_of(text, name="Kem.csv", **said):
+    readings = []
+    with pytest.raises(LadenError) if said.pop("fails", False) else nullcontext():
+        read(text, name, corrections=Corrections(**said), on_reading=readings.append)
+    return readings[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "things", "load"),
+    [
+        ("Torches (5)", [(5, "torch")], 5),
+        ("5x Torch", [(5, "torch")], 5),
+        ("Torches: 5", [(5, "torch")], 5),
+        ("Two daggers", [(2, "dagger")], 2),
+        ("Rations (5 days)", [(5, "rations")], 10),
+        ("Rations x5 (10 lb)", [(5, "rations")], 10),
+        ("100 ft rope", [(2, "hempen rope")], 20),
+        ("Rope, silk (50')", [(1, "silk rope")], 5),
+        ("Ball bearings (1000)", [(1, "ball bearings")], 2),
+        ("10 foot ladle - 3 lbs.", [(1, "10 foot ladle")], 3),
+        ("3 idols (4 lb each, 30 gp)", [(3, "idols")], 12),
+        ("Longsword (Old Biter)", [(1, "Longsword (Old Biter)")], 3),
+        ("Silver (mirror)", [(1, "Silver (mirror)")], 0),
+        ("Gold: 1,200 gp", [(1200, "gp")], 24),
+        ("GP: 30 SP: 20", [(30, "gp"), (20, "sp")], 1),
+        ("Pouch with 50 gp", [(1, "pouch"), (50, "gp")], 2),
+        ("Weapons: dagger, odd stick and club", [(1, "dagger"), (1, "odd stick"), (1, "club")], 3),
+        ("Bit and bridle", [(1, "bit and bridle")], 1),
+        ("Riding horse", [(1, "riding horse")], 0),
+    ],
+)
+@pytest.mark.parametrize("name", ["Kem.txt", "Kem.md"])
+def test_a_thing_as_people_write_it(line, things, load, name):
+    kem = read(f"- {line}\n", name)["Kem"]
+    assert ([each[:2] for each in gear(kem)], kem["load"]) == (things, load)
+
+
+NOTE = """---
+tags: [pc]
+---
+# Kem
+A ranger, who grew up in [[Places/Tarn|Tarn]].
+
+## Attacks
+| Weapon | Hit |
+|---|---|
+| Longsword | +5 |
+
+## Spells
+- Shield
+
+## Equipment
+**Worn** leather armor, backpack
+
+| Item | Qty | Weight |
+|---|---|---|
+| [[Items/Longsword\\|Longsword]] | 1 | 3 |
+<!-- | Anvil | 1 | 100 |
+| Forge | 1 | 900 | -->
+| ~~Crowbar~~ | 1 | 5 |
+| [Torch](https://example.org/torch) | 4 | 4 |
+
+### Bag of Holding
+- [x] Chain mail
+- Jade mask
+  - It hums at night
+
+### At home
+1. Tent
+
+## Money
+| GP | SP |
+|---|---|
+| 40 | 10 |
+
+## Shopping list
+- Plate armor
+"""
+
+
+@pytest.mark.parametrize("text", [NOTE, NOTE.replace("\n", "\r\n"), NOTE.upper()])
+def test_only_the_gear_in_a_characters_note_is_read(text):
+    party = read(text)
+    assert {(n, name.lower(), where) for n, name, where in gear(party["Kem"])} == {
+        (1, "leather armor", "worn"),
+        (1, "backpack", "worn"),
+        (1, "longsword", "carried"),
+        (4, "torch", "carried"),
+        (1, "bag of holding", "carried"),
+        (1, "chain mail", "bag of holding"),
+        (1, "jade mask", "bag of holding"),
+        (1, "tent", "dropped"),
+        (40, "gp", "carried"),
+        (10, "sp", "carried"),
+    }
+    assert "(row 10)" in party.notes[0]
+
+
+def test_a_partys_note_has_its_owners_in_headings():
+    party = read("# Party\n## Kem\n- dagger\n## Ana Roe\n- club\n## Unclaimed\n- tent\n", "a.md")
+    assert [(h.name, h.items[0].name) for h in party.holders] == [
+        ("Kem", "dagger"),
+        ("Ana Roe", "club"),
+        ("Unclaimed", "tent"),
+    ]
+    assert list(party.stashes) == ["Unclaimed"]
+
+
+@pytest.mark.parametrize(
+    ("text", "load"),
+    [
+        ("Item,Weight\nRiding horse,--\nDagger,1\n", 1),
+        ("Item,Qty,Who\nBag of Holding,1,Kem\nChain mail,3,Bag of Holding\n", 15),
+        ("Item,Weight\nDagger,1\nBag of Holding,15\n  Anvil,100\nClub,2\n", 18),
+        ("Item,Weight\nBackpack,12\n  Anvil,4\n  Tongs,3\n", 12),
+        ("Item,Weight\nWorn Equipment,15\nBackpack,5\nCoat,10\nCamping gear,4\nPan,3\nCup,1\n", 19),
+        ("Dagger\nIn the bag of holding\nChain mail\nHealer's kit (7/10)\n\nArrows (20/40)\n", 17),
+        ("Item,Weight\nLoot,4\nIdol,4\n", 8),
+        ("Item,Weight\nTools,5\nIdol,2\n", 7),
+        ("Outfit,Weight\nCoat,5\nTotal,5\n\nLoad,lbs\nLight,50\nHeavy,150\n", 5),
+        ("Item,Qty,Weight\nArrows (20),2,1\nArrows,40,1\nRope,100 ft,20\n", 23),
+        ("Item,Weight\nQuarrels (20),1.5\nOdd darts x2,1\n", Fraction("3.5")),
+        ("Item,Qty,Value\nGold,,250 gp\n", 5),
+        ("Item,Weight,Notes\nCoins,1,30 gp 20 sp\n", 1),
+        ("Item,Qty,,Item,Qty\nDagger,1,,Torch,2\nClub,1\n", 5),
+        ("Item      Qty   Weight\nDagger    2\nOdd idol        4\n", 6),
+        ("Dagger\nIdol\t4 lb\nMask\t1 lb\n", 6),
+    ],
+)
+def test_layouts(text, load):
+    assert read(text, "Kem.txt")["Kem"]["load"] == load
+
+
+def test_a_bulk_is_that_of_a_bundle():
+    text = "Item,Qty,Blk\nArrows,20,2L\nIdol,2,1\nTotal,,2.2\n"
+    assert read(text, "Kem.csv", "pf2e")["Kem"]["bulk"] == Fraction("2.2")
+
+
+def test_corrections_come_back_as_json_and_the_rest_follows():
+    text = "Thing,Stone,Amount\nCoffer,2,1\nIdol,6,2\nTent,,1\nWeapons,,\n"
+    first = reading_of(text)
+    (table,) = first.tables
+    assert [each.role for each in table.columns] == ["item", "notes", "count"]
+    assert [row.kind for row in table.rows] == ["thing", "thing", "thing", "heading"]
+    assert not table.rows[0].things[0].weighed
+    assert b'"key":"Stone"' in to_json(first)
+    sent = (
+        b'{"columns": {"Stone": "weight"}, "rows": {"2": "container", "4-5": "skipped"},'
+        b' "owner": "Vault", "stash": true, "weights": "total"}'
+    )
+    said = {"Kem.csv": msgspec.json.decode(sent, type=Corrections)}
+    (vault,) = read(text, "Kem.csv", corrections=said).stashes.values()
+    assert (vault.name, gear(vault)) == ("Vault", [(1, "Coffer", "carried"), (2, "Idol", "Coffer")])
+    assert dict(vault.items[0].contents[0].kind.given) == {"weight": 3}
+
+
+def test_every_role_that_is_offered_can_be_given():
+    for role in reading_of("Item,X\nidol,\n").roles[1:]:
+        assert reading_of("Item,X\nidol,\n", columns={"B": role}).tables[0].columns[1].role == role
+
+
+@pytest.mark.parametrize(
+    ("text", "argument", "said"),
+    [
+        ("Dagger,2\nIdol,3\n", "columns", {"columns": {"B": "count"}}),
+        ("Name,Item\nKem,Dagger\n", "columns", {"columns": {"name": "owner"}}),
+        ("Item,Qty,Wt\nClub,2,2\nMace,2,8\nIdol,2,6\n", "weights", {"weights": "each"}),
+    ],
+)
+def test_a_question_comes_with_its_reading_and_a_correction_answers_it(text, argument, said):
+    assert [each.argument for each in reading_of(text, fails=True).questions] == [argument]
+    assert reading_of(text, **said).questions == []
+
+
+@pytest.mark.parametrize(
+    "said", [{"rows": {"9": "thing"}}, {"columns": {"Z": "count"}}, {"columns": {"A": "colour"}}]
+)
+def test_a_correction_of_what_is_not_there_is_an_error(said):
+    with pytest.raises(LadenError, match=r"no row|no column|can't be"):
+        read("Item\ndagger\n", "Kem.csv", corrections=Corrections(**said))
+
+
+def test_the_command_line_says_what_it_read_and_takes_corrections(cli):
+    Path("a.csv").write_text("Item,Qty,Stone\nIdol,2,6\nTent,1,\n")
+    assert "Read a.csv as 2 things for a" in cli("sheet", "a.csv", "--rules", "dnd5e").stderr
+    words = ["--column", "stone=weight", "--row", "3=skip", "--weights", "total", "--owner", "Kem"]
+    result = cli("sheet", "a.csv", "--rules", "dnd5e", "--show-reading", *words)
+    assert "2 × Idol: weight 3, Kem, carried" in result.stderr
+    assert "load 6 lb" in result.stdout
+
+
+def test_odd_rows_dont_block_a_catalogue():
+    text = b"Name,Price,Bulk\nCot,2 gp,1 (3 unfolded)\nCase,1 gp,varies\n2 way radio,#REF!,L\n"
+    book, notes = with_catalogues(load_rules("pf2e").book, [("a.csv", text)])
+    assert book.catalogue["cot"].field_values["bulk"] == 1
+    assert book.catalogue["2 way radio"].field_values["bulk"] == Fraction("0.1")
+    assert [note.split(": ")[1] for note in notes] == ["row 3", "row 4"]
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("- torch\n" * 70_000, "over 500,000 characters"),
+        ("".join(f"{'  ' * n}- sack\n" for n in range(200)), "nested over 24"),
+        (
+            "# Kem\nShe was born in the hills, and she has never once been back to see them.",
+            "no list",
+        ),
+        ("- tor\0ch", "not text"),
+    ],
+    ids=["long", "deep", "prose", "binary"],
+)
+def test_markdown_that_is_no_list_is_refused(text, says):
+    with pytest.raises(LadenError, match=says):
+        read(text)
+
+
+PIECES = [
+    *["\n", "\n", "\n\n", "- ", "  - ", "# ", "|", "|---|---|\n", "**", "~~", "```", ": ", ", "],
+    *["(", ")", "[[", "]]", "Item", "Weight", "Total", "Backpack", "torch", "Kem's gear", "party"],
+    *["gp", " and ", " with ", "x", "0", "2", "1,250", "50 ft", "3 lb", "Worn", "<!--", "-->", " "],
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25), st.sampled_from(["a.md", "a.txt", "a.csv"]))
+def test_any_text_gives_a_party_or_an_error(pieces, name):
+    readings = []
+    try:
+        party = read("".join(pieces), name, on_reading=readings.append)
+    except LadenError:
+        return
+    assert [each.name for each in party_sheet(party).characters] == readings[0].characters
