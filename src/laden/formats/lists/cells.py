@@ -118,7 +118,7 @@ def value_as_count(row: ListRow) -> None:
 
 
 def _odd(row: ListRow, column: Column, cell: Cell, error: LadenError, outcome: str) -> None:
-    """A failed formula, or a number that could be two, is a question rather than a note."""
+    """A failed formula or an ambiguous number is a question, and anything else a note."""
     failed = text_of(cell).startswith("#") and text_of(cell)[1:2].isalpha()
     if failed:
         error = LadenError(

@@ -66,7 +66,7 @@ class ListRow(Struct, eq=False):
         return tuple(each for each in self.above if each.kind in ("heading", "owner"))
 
     def whole(self, field: str, figure: Number) -> Number:
-        """The row's figure. In some games, a thing's own is that of a bundle, such as ten arrows."""
+        """The row's figure. In some games a thing's is that of a bundle, such as ten arrows."""
         bundle = 1 if field == "price" else self.listed("bundle") or 1
         return figure * self.count if bundle == 1 else exact(Fraction(figure * self.count, bundle))
 
