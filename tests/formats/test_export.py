@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 import laden
-from laden.formats.export import export
+from laden.formats.export import export, save
 from laden.formats.load import load_uploads
 
 EXAMPLES = [
@@ -121,3 +121,75 @@ def test_a_file_is_replaced_only_when_asked(cli):
 def test_an_unknown_ending_writes_nothing(cli):
     assert ".xlsx" in cli("export", "examples/gurps.toml", "-o", "out.pdf", status=2).output
     assert not Path("out.pdf").exists()
+
+
+@pytest.mark.parametrize("ending", ["toml", "csv", "xlsx"])
+def test_notes_covers_variants_and_unweighed_things_read_back(ending):
+    hero = laden.character(
+        "dnd5e",
+        "Kem",
+        carried=[
+            {"item": "+1 longsword", "cover": "old sword", "note": 'From "Tarn",\nin a well'},
+            {"name": "Arrows (20)", "unweighed": True, "count": 2, "price": 3},
+            {"item": "gp", "count": 5, "price": 2},
+            {"item": "explorer's pack", "contents": []},
+            {"item": "torch", "count": 4, "weight": 4},
+            "riding horse",
+        ],
+    )
+    party = laden.Party(hero.rules).update(hero)
+    assert gear(back(party, ending)) == gear(party)
+
+
+@pytest.mark.parametrize("ending", ["toml", "csv"])
+def test_what_was_dropped_goes_back_where_it_was_after_an_export(cli, ending):
+    Path("p.toml").write_text(
+        'rules = "dnd5e"\n[characters.Kem]\nworn = [{item = "backpack", contents = ["tent"]}]\n'
+        'carried = [{item = "sack", contents = ["club"]}, {item = "sack", contents = ["2 bells"]}]'
+    )
+    cli("new", "a.laden", "--from", "p.toml")
+    cli("drop", "a.laden", "Kem", "backpack", "2 bells")
+    cli("export", "a.laden", "-o", f"out.{ending}")
+    cli("new", "b.laden", "--from", f"out.{ending}", "--rules", "dnd5e")
+    cli("pickup", "b.laden", "Kem", "backpack", "2 bells")
+    assert gear(laden.load("b.laden")) == gear(laden.load("p.toml"))
+
+
+def test_a_campaign_is_never_replaced_and_a_copy_has_no_history(cli):
+    cli("new", "game.laden", "--from", "examples/gurps.toml")
+    cli("leave", "game.laden", "Mule")
+    before = Path("game.laden").read_bytes()
+    Path("game.toml").write_bytes(before)
+    for words in (["game.laden"], ["game.laden", "--to", "toml"], ["game.toml"]):
+        assert "never" in cli("export", "game.laden", "--force", "-o", *words, status=2).output
+    assert Path("game.laden").read_bytes() == Path("game.toml").read_bytes() == before
+    cli("export", "game.laden", "-o", "copy.laden")
+    assert gear(laden.load("copy.laden")) == gear(laden.load("game.laden"))
+    assert b"Mule" not in Path("copy.laden").read_bytes()
+
+
+@pytest.mark.parametrize("ending", ["toml", "csv", "md", "laden"])
+def test_an_export_for_players_has_only_the_cover(cli, ending):
+    Path("p.toml").write_text(
+        'rules = "dnd5e"\ncharacters.Kem.held = [{item = "+2 longsword", cover = "old sword"}]'
+    )
+    cli("export", "p.toml", "--players", "-o", f"out.{ending}")
+    content = Path(f"out.{ending}").read_bytes()
+    assert b"old sword" in content
+    assert b"longsword" not in content
+
+
+def test_a_file_that_cant_be_finished_is_not_left(tmp_path):
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    party, old = laden.load(EXAMPLES[0]), tmp_path / "old.csv"
+    old.write_text("mine")
+    export(party, "csv")  # so that nothing is imported under the limit
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, before[1]))
+    try:
+        for path in (tmp_path / "new.csv", old):
+            with pytest.raises(laden.LadenError, match="can't be written"):
+                save(party, path, force=True)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("old.csv", "mine")]

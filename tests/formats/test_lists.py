@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from laden import LadenError, party_sheet
 from laden.base.documents import to_json
 from laden.formats.lists.reading import Corrections
-from laden.formats.load import load_uploads, with_catalogues
+from laden.formats.load import load, load_uploads, with_catalogues
 from laden.party.item import walk
 from laden.rulebook.rules import load_rules
 
@@ -41,7 +41,7 @@ def reading_of(text, name="Kem.csv", **said):
 
 
 @pytest.mark.parametrize(
-    ("line", "things", "load"),
+    ("line", "things", "total"),
     [
         ("Torches (5)", [(5, "torch")], 5),
         ("5x Torch", [(5, "torch")], 5),
@@ -65,9 +65,9 @@ def reading_of(text, name="Kem.csv", **said):
     ],
 )
 @pytest.mark.parametrize("name", ["Kem.txt", "Kem.md"])
-def test_a_thing_as_people_write_it(line, things, load, name):
+def test_a_thing_as_people_write_it(line, things, total, name):
     kem = read(f"- {line}\n", name)["Kem"]
-    assert ([each[:2] for each in gear(kem)], kem["load"]) == (things, load)
+    assert ([each[:2] for each in gear(kem)], kem["load"]) == (things, total)
 
 
 NOTE = """---
@@ -142,7 +142,7 @@ def test_a_partys_note_has_its_owners_in_headings():
 
 
 @pytest.mark.parametrize(
-    ("text", "load"),
+    ("text", "total"),
     [
         ("Item,Weight\nRiding horse,--\nDagger,1\n", 1),
         ("Item,Qty,Who\nBag of Holding,1,Kem\nChain mail,3,Bag of Holding\n", 15),
@@ -162,8 +162,8 @@ def test_a_partys_note_has_its_owners_in_headings():
         ("Dagger\nIdol\t4 lb\nMask\t1 lb\n", 6),
     ],
 )
-def test_layouts(text, load):
-    assert read(text, "Kem.txt")["Kem"]["load"] == load
+def test_layouts(text, total):
+    assert read(text, "Kem.txt")["Kem"]["load"] == total
 
 
 def test_a_bulk_is_that_of_a_bundle():
@@ -265,3 +265,13 @@ def test_any_text_gives_a_party_or_an_error(pieces, name):
     except LadenError:
         return
     assert [each.name for each in party_sheet(party).characters] == readings[0].characters
+
+
+def test_new_join_and_add_take_the_same_corrections(cli):
+    Path("a.txt").write_text("Idol\t4\n")
+    said = ["--from", "a.txt", "--column", "B=weight"]
+    cli("new", "g.laden", "--rules", "dnd5e", "--owner", "Kem", *said)
+    cli("join", "g.laden", "--owner", "Vault", "--as-stash", *said)
+    cli("add", "g.laden", "Kem", *said)
+    party = load("g.laden")
+    assert (party["Kem"]["load"], list(party.stashes)) == (8, ["Vault"])

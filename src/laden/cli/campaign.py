@@ -68,6 +68,7 @@ def _tell(notes: tuple[str, ...] | list[str]) -> None:
 @options.rules
 @options.rulings
 @options.catalogues
+@options.corrects_lists
 @options.as_json
 def new(
     path: Path,
@@ -76,6 +77,7 @@ def new(
     rules: str | None,
     rulings: tuple[str, ...],
     catalogues: tuple[Path, ...],
+    lists: options.ListOptions,
     as_json: bool,
 ) -> None:
     """Start a campaign, from files or empty.
@@ -88,10 +90,10 @@ def new(
     from laden.campaign import Campaign
 
     flipped = options.settings(rulings)
-    if path.suffix.lower() in (".toml", ".json", ".csv", ".xlsx", ".gcs"):
+    if path.suffix.lower() in (".toml", ".json", ".csv", ".xlsx", ".gcs", ".md", ".txt"):
         raise LadenError(f"{path}: name the campaign first: laden new game.laden --from FILE")
     if sources or more:
-        party = load(*sources, *more, rules=rules, options=flipped, catalogues=catalogues)
+        party = load(*sources, *more, rules=rules, options=flipped, catalogues=catalogues, **lists)
     elif rules:
         book, notes = with_catalogues(open_rulebook(rules, Path()), catalogues)
         party = Party(Rules(book, flipped), notes=tuple(notes))
@@ -112,6 +114,7 @@ def new(
 @click.argument("settings", metavar="[INPUT=VALUE]...", nargs=-1)
 @click.option("--stash", is_flag=True, help="NAME is a stash, not a character.")
 @from_files
+@options.corrects_lists
 @options.as_json
 def join(
     path: Path,
@@ -119,6 +122,7 @@ def join(
     settings: tuple[str, ...],
     stash: bool,
     sources: tuple[Path, ...],
+    lists: options.ListOptions,
     as_json: bool,
 ) -> None:
     """Add a character or a stash, new or from files.
@@ -133,7 +137,7 @@ def join(
             raise LadenError("give a NAME, or --from FILE.")
         change(path, Join(name, stash, options.settings(settings) or None), as_json)
         return
-    holders = read_holders(path, sources, name)
+    holders = read_holders(path, sources, name, lists)
     if stash:
         holders = [
             Stash(h.name, h.rules, tuple(replace(item, place="carried") for item in h.items))
@@ -142,9 +146,11 @@ def join(
     change(path, joining(holders), as_json)
 
 
-def read_holders(path: Path, sources: tuple[Path, ...], name: str | None) -> list[Holder]:
+def read_holders(
+    path: Path, sources: tuple[Path, ...], name: str | None, lists: options.ListOptions
+) -> list[Holder]:
     """Those in some files, under a campaign's rules. `name` picks one, or renames the only one."""
-    found = read_additions(open_campaign(path).party.rules, sources, keep_rules=True)
+    found = read_additions(open_campaign(path).party.rules, sources, keep_rules=True, **lists)
     _tell(found.notes)
     for file in (*found.house_rules, *found.equipment_lists):
         warn(

@@ -10,6 +10,7 @@ from laden.cli import options
 from laden.cli.output import print_or_write, warn
 from laden.formats import export as exports
 from laden.party.party import Party
+from laden.party.secrets import concealed
 
 
 @click.command()
@@ -21,13 +22,18 @@ from laden.party.party import Party
     type=click.Choice(exports.ENDINGS, case_sensitive=False),
     help="The format, in place of the output's ending.",
 )
+@click.option("--players", is_flag=True, help="Leave out what is hidden from the players.")
 @click.option("--force", is_flag=True, help="Replace the output if it exists.")
-def export(party: Party, who: str | None, output: Path | None, to: str | None, force: bool) -> None:
+def export(
+    party: Party, who: str | None, output: Path | None, to: str | None, players: bool, force: bool
+) -> None:
     """Write a party file, a spreadsheet or Markdown.
 
-    The ending of the output picks the format: .toml, .json, .csv, .xlsx or .md. With no output,
-    it prints TOML, or the format that --to names.
+    The ending of the output picks the format: .toml, .json, .csv, .xlsx or .md, or .laden for a
+    new campaign without the history. With no output, it prints TOML, or the format that --to names.
     """
+    if players:
+        party = concealed(party)
     if who:
         party = Party(party.rules).update(party.holder(who))
     if output:

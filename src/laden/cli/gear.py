@@ -49,6 +49,7 @@ def together(steps: list[ops.Step]) -> ops.Operation:
 @some_items
 @destination
 @from_files
+@options.corrects_lists
 @options.as_json
 def add(
     path: Path,
@@ -56,6 +57,7 @@ def add(
     items: tuple[str, ...],
     to: str | None,
     sources: tuple[Path, ...],
+    lists: options.ListOptions,
     as_json: bool,
 ) -> None:
     """Give a character or a stash something new.
@@ -64,7 +66,7 @@ def add(
     --from adds all the gear in a file.
     """
     steps: list[ops.Step] = [ops.Add(who, *each) for each in bound_for(items, to)]
-    for holder in read_holders(path, sources, who) if sources else ():
+    for holder in read_holders(path, sources, who, lists) if sources else ():
         steps += [
             ops.Add(who, entry, to) for entry in entries(holder.rules.book, holder.items, ids=True)
         ]

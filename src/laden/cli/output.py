@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, cast
 import click
 
 from laden.base.documents import to_json
-from laden.base.errors import LadenError
+from laden.base.files import write_file
 from laden.cli.layout import Line as Line
 from laden.cli.layout import PlainTable
 
@@ -108,11 +108,5 @@ def print_or_write(text: str, path: Path | None) -> None:
         # It is meant for a file, and Laden's files are UTF-8 whatever the locale.
         click.echo(text.encode(), nl=False)
         return
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise LadenError(f"{path}: already exists. Choose another name.") from None
-    except OSError as error:
-        raise LadenError(f"{path}: can't be written: {error.strerror}.") from None
+    write_file(path, text.encode())
     warn(f"Wrote {path}.")

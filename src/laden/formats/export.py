@@ -7,9 +7,11 @@ from pathlib import Path
 
 import msgspec
 
+from laden.base import files
 from laden.base.documents import to_json
 from laden.base.errors import LadenError, join_words, located, quote
 from laden.formats.markdown import write_markdown
+from laden.formats.recognise import is_campaign
 from laden.party.party import Party
 from laden.party.writer import party_data
 
@@ -36,42 +38,44 @@ def export(party: Party, ending: str) -> bytes:
         case "md":
             return write_markdown(party)
     endings = join_words(f".{each}" for each in ENDINGS)
-    raise LadenError(f"can't write a file that ends in {quote(ending)}. Use {endings}.")
+    raise LadenError(
+        f"can't write a file that ends in {quote(ending)}. Use {endings}.",
+        code="unknown",
+        thing=ending,
+    )
 
 
 def save(
     party: Party, file: str | os.PathLike[str], ending: str | None = None, *, force: bool = False
 ) -> None:
-    """Export to a file, in the format of its ending unless another is given."""
+    """Export to a file, in the format of its ending unless another is given.
+
+    The ending .laden makes a new campaign, which has the party as it is and none of its history.
+    """
     path = Path(file)
+    if path.suffix.lower() == ".laden" and not ending and not os.path.lexists(path):
+        from laden.campaign import Campaign
+
+        Campaign.create(path, party)
+        return
     with located(path):
+        _spare_campaigns(path)
         content = export(party, ending or path.suffix)
     write_file(path, content, force=force)
 
 
 def write_file(path: Path, content: bytes, *, force: bool = False) -> None:
-    """Write a new file. Only `force` replaces one that exists."""
+    """Write a new file. Only `force` replaces one that exists, and never a campaign."""
     with located(path):
-        try:
-            if force and path.is_file():
-                _replace(path.resolve(), content)
-            else:
-                with path.open("xb") as new:
-                    new.write(content)
-        except FileExistsError:
-            raise LadenError(
-                "already exists. Choose another name.", code="duplicate", argument="force"
-            ) from None
-        except OSError as error:
-            raise LadenError(f"can't be written: {error.strerror}.") from None
+        _spare_campaigns(path)
+        if not force and os.path.lexists(path):
+            problem = "already exists. Choose another name."
+            raise LadenError(problem, code="duplicate", argument="force")
+    files.write_file(path, content, replace=force)
 
 
-def _replace(path: Path, content: bytes) -> None:
-    """The old file stays whole until the new one is."""
-    draft = path.with_name(f".laden-{os.urandom(6).hex()}")
-    try:
-        draft.write_bytes(content)
-        draft.chmod(path.stat().st_mode)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _spare_campaigns(path: Path) -> None:
+    if is_campaign(path):
+        raise LadenError(
+            "names a campaign, which an export never replaces. Choose another name.", code="refused"
+        )

@@ -49,6 +49,7 @@ class EntryReader:
         self.notes = [] if notes is None else notes
         self._kinds: dict[str, Kind] = {}
         self._ids: set[int] = set()
+        self._labels: dict[str, int] = {}
         self._rows = 0
         self._pack: tuple[str, int] | None = None  # the outermost being unfolded, and its row
 
@@ -94,8 +95,9 @@ class EntryReader:
                     raise LadenError(problem, code="limit")
             except LadenError as error:
                 self.mistakes.add(join(where, "count"), error)
-            wanted = convert(data.pop("id"), int) if "id" in data else None
+            wanted = self._id(convert(data.pop("id"), str | int)) if "id" in data else None
             origin = convert(data.pop("dropped_from"), str | int) if "dropped_from" in data else ""
+            origin = self._id(origin) if str(origin).startswith("#") else origin
             source_id = convert(data.pop("builtin_source_id", ""), str)
             inside = data.pop("contents", None)
             contents = self._contents(inside, where, depth, count * around)
@@ -117,6 +119,10 @@ class EntryReader:
         number = new_id() if wanted is None or wanted in self._ids else wanted
         self._ids.add(number)
         return Item(kind, count, place, contents, number, origin, source_id)
+
+    def _id(self, given: str | int) -> int:
+        """An export has labels in place of ids, so that each reading of it has ids of its own."""
+        return given if isinstance(given, int) else self._labels.setdefault(given, new_id())
 
     def _contents(self, entries: object, where: str, depth: int, around: int) -> tuple[Item, ...]:
         if entries is None or entries == []:

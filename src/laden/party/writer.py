@@ -11,17 +11,20 @@ from msgspec.structs import asdict
 
 from laden.base.documents import Data
 from laden.base.numbers import StatValue, digits
-from laden.party.item import Item
+from laden.party.item import Item, walk
 from laden.rulebook.effects import Effect
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook
 
 if TYPE_CHECKING:  # these import the reader of entries, which imports this
     from laden.party.character import Character
+    from laden.party.holder import Holder
     from laden.party.party import Party
 
 VERSION = 1
 """Of the party file. A file without one is version 1."""
+
+Labels = dict[int, str]
 
 
 def party_data(party: Party, *, ids: bool = False) -> Data:
@@ -39,10 +42,11 @@ def party_data(party: Party, *, ids: bool = False) -> Data:
 
 def character_data(character: Character, *, ids: bool = False) -> Data:
     book = character.rules.book
+    labels = {} if ids else container_labels(character)
     lists = {
         "traits": list(character.traits),
         **{
-            p: entries(book, (i for i in character.items if i.place == p), ids=ids)
+            p: entries(book, (i for i in character.items if i.place == p), ids=ids, labels=labels)
             for p in book.places
         },
         "effects": _effects(character.effects),
@@ -64,8 +68,28 @@ def _own_keys(
     }
 
 
-def entries(book: Rulebook, items: Iterable[Item], *, ids: bool = False) -> list[str | Data]:
-    return [_entry(book, item, ids) for item in items]
+def entries(
+    book: Rulebook, items: Iterable[Item], *, ids: bool = False, labels: Labels | None = None
+) -> list[str | Data]:
+    return [_entry(book, item, ids, labels or {}) for item in items]
+
+
+def container_labels(holder: Holder) -> Labels:
+    """A label for each container that something was dropped from, by its id."""
+    origins = {item.dropped_from for item in holder.items if item.place == "dropped"}
+    found = (each.item.id for each in walk(holder.items if origins else ()))
+    bags = (number for number in found if number in origins)
+    return {number: f"#{holder.name} {n}" for n, number in enumerate(bags, 1)}
+
+
+def origin_data(item: Item, labels: Labels) -> Data:
+    """The keys by which a dropped thing finds its way back, in a file that has no ids."""
+    origin = item.dropped_from if item.place == "dropped" else ""
+    keys = {
+        "id": labels.get(item.id),
+        "dropped_from": labels.get(origin) if isinstance(origin, int) else origin,
+    }
+    return {key: value for key, value in keys.items() if value}
 
 
 def kind_data(book: Rulebook, kind: Kind, count: int = 1, *, stored: bool = False) -> Data:
@@ -87,15 +111,17 @@ def kind_data(book: Rulebook, kind: Kind, count: int = 1, *, stored: bool = Fals
     return data | _own_keys(book, "item", own, stored=stored)
 
 
-def _entry(book: Rulebook, item: Item, ids: bool) -> str | Data:
+def _entry(book: Rulebook, item: Item, ids: bool, labels: Labels) -> str | Data:
     kind = item.kind
     data = kind_data(book, kind, item.count, stored=ids)
     if ids:
         data |= _own_keys(book, "item", {"source_id": item.source_id}, stored=True)
         data["id"] = item.id
         data |= {"dropped_from": item.dropped_from} if item.dropped_from else {}
+    else:
+        data |= origin_data(item, labels)
     if item.contents or (kind.entry_name and book.catalogue[kind.entry_name].spec.contents):
-        data["contents"] = entries(book, item.contents, ids=ids)
+        data["contents"] = entries(book, item.contents, ids=ids, labels=labels)
     if data.keys() == {"item"}:
         return kind.name
     counted = f"{item.count} {kind.name}"

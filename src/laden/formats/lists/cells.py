@@ -122,8 +122,8 @@ def _odd(row: ListRow, column: Column, cell: Cell, error: LadenError, outcome: s
     failed = text_of(cell).startswith("#") and text_of(cell)[1:2].isalpha()
     if failed:
         error = LadenError(
-            f"the formula in {column.letter}{row.line.number} shows {cell}. Mend it, or if it has no"
-            " result, open the file in a spreadsheet program and save it.",
+            f"the formula in {column.letter}{row.line.number} shows {cell}. Mend it, or if it has"
+            " no result, open the file in a spreadsheet program and save it.",
             code="unreadable",
         )
     error = error.at(column.title[:80])

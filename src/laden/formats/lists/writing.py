@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
-from laden.base.documents import to_json
+from laden.base.documents import Data, to_json
 from laden.base.errors import LadenError
 from laden.base.names import normalise
 from laden.base.numbers import StatValue, show
@@ -20,7 +20,8 @@ from laden.formats.lists.words import is_plain
 from laden.party.holder import Holder, Stash
 from laden.party.item import Item, walk
 from laden.party.party import Party
-from laden.party.writer import entries, to_toml_value
+from laden.party.writer import container_labels, kind_data, origin_data, to_toml_value
+from laden.rulebook.rules import Rulebook
 from laden.rulebook.values import Stat
 
 ExportRow = list[object]
@@ -60,13 +61,9 @@ def inert(cell: object) -> object:
 
 
 def _cell(value: StatValue) -> object:
-    return (
-        to_toml_value(value)
-        if type(value) in (int, Fraction)
-        else show(value)
-        if value != ()
-        else ""
-    )
+    if type(value) in (int, Fraction):
+        return to_toml_value(value)
+    return "" if value == () else show(value)
 
 
 def _title(value: Stat, unit: str) -> str:
@@ -77,13 +74,41 @@ def _values(party: Party, view: PartyView) -> Iterator[ExportRow]:
     shown = [value for value in party.rules.book.character.values() if not value.spec.hidden]
     yield ["Character", *(_title(value, party.rules.unit(value)) for value in shown), "Problems"]
     for each in view.characters:
-        problems = " ".join(each.problems)[:30_000]
+        problems = " ".join([*each.problems, each.caveat]).strip()[:30_000]
         yield [each.name, *(_cell(each.stats.get(value.name, "")) for value in shown), problems]
 
 
 def _gear(party: Party, view: PartyView) -> Iterator[ExportRow]:
+    book, fields = party.rules.book, _fields(party)
+    results = {f"{_title(v, party.rules.unit(v))}, {WORKED_OUT}": v for v in book.item_columns}
+    yield ["Owner", "Item", "Qty", "Place", "Container", *fields, *results, DETAILS]
+    listings = [each.items for each in view.characters] + [each.items for each in view.stashes]
+    for holder, listing in zip(party.holders, listings, strict=True):
+        views, labels = {each.id: each for each in _flat(listing)}, container_labels(holder)
+        references = _references(holder)
+        for found in walk(holder.items):
+            item, shown = found.item, views[found.item.id]
+            place = "stash" if isinstance(holder, Stash) else item.place
+            where = ["", references[found.container.id]] if found.container else [place, ""]
+            cells = {field.name: _figure(book, item, shown, field) for field in fields.values()}
+            totals = (None if shown.unweighed else shown.total(v.name) for v in results.values())
+            details = _details(book, item, {name for name, cell in cells.items() if cell != ""})
+            details |= origin_data(item, labels)
+            yield [
+                *(holder.name, item.name, item.count, *where, *cells.values()),
+                *("" if total is None else _cell(total) for total in totals),
+                to_json(details).decode() if details else "",
+            ]
+        if not holder.items:
+            place = "stash" if isinstance(holder, Stash) else "carried"
+            blanks = [""] * (1 + len(fields) + len(results))
+            yield [holder.name, "", "", place, *blanks, "" if is_plain(holder.name) else "{}"]
+
+
+def _fields(party: Party) -> dict[str, Stat]:
+    """The fields that get a column, by its title."""
     book = party.rules.book
-    kinds = {path.item.kind for holder in party.holders for path in walk(holder.items)}
+    kinds = {found.item.kind for holder in party.holders for found in walk(holder.items)}
     given = {"price", *(name for kind in kinds for name, _ in kind.given)}
     fields = {}
     for field in sorted(book.fields.things(), key=lambda field: not field.spec.required):
@@ -91,47 +116,19 @@ def _gear(party: Party, view: PartyView) -> Iterator[ExportRow]:
         meaning = column(title, book)
         wanted = field.spec.required or (field.name in given and not field.spec.hidden)
         if wanted and meaning.field == field.name and not meaning.basis:
-            fields[title] = field.name
-    results = {f"{_title(v, party.rules.unit(v))}, {WORKED_OUT}": v for v in book.item_columns}
-    yield ["Owner", "Item", "Qty", "Place", "Container", *fields, *results, DETAILS]
+            fields[title] = field
+    return fields
 
-    def rows(holder: Holder, items: tuple[Item, ...], inside: str) -> Iterator[ExportRow]:
-        for item in items:
-            seen[normalise(item.name)] += 1
-            figures, stats = item.kind.field_values(book), views[item.id].stats
-            place = "stash" if isinstance(holder, Stash) else item.place
-            cells = {name: _cell(figures.get(name, "")) for name in fields.values()}
-            for field in book.fields.things():
-                if (
-                    field.spec.required
-                    and cells.get(field.name) == ""
-                    and not (item.kind.entry_name or item.kind.unweighed)
-                ):
-                    cells[field.name] = _cell(stats.get(field.name, ""))
-            totals = (stats.get(value.name, "") for value in results.values())
-            yield [
-                *(holder.name, item.name, item.count, "" if inside else place, inside),
-                *cells.values(),
-                *(_cell(t * item.count if type(t) in (int, Fraction) else t) for t in totals),
-                _details(party, item, {name for name, cell in cells.items() if cell != ""}),
-            ]
-            sure = named[normalise(item.name)] == 1 and is_plain(item.name)
-            yield from rows(
-                holder, item.contents, item.name + f" #{seen[normalise(item.name)]}" * (not sure)
-            )
 
-    listings = [each.items for each in view.characters] + [each.items for each in view.stashes]
-    for holder, listing in zip(party.holders, listings, strict=True):
-        views = {each.id: each for each in _flat(listing)}
-        named, seen = (
-            Counter(normalise(path.item.name) for path in walk(holder.items)),
-            Counter[str](),
-        )
-        yield from rows(holder, holder.items, "")
-        if not holder.items:
-            place = "stash" if isinstance(holder, Stash) else "carried"
-            blanks = [""] * (1 + len(fields) + len(results))
-            yield [holder.name, "", "", place, *blanks, "" if is_plain(holder.name) else "{}"]
+def _references(holder: Holder) -> dict[int, str]:
+    """What the Container column calls each item: its name, with a number if that is unclear."""
+    items = [found.item for found in walk(holder.items)]
+    named, seen, references = Counter(normalise(item.name) for item in items), Counter[str](), {}
+    for item in items:
+        seen[key := normalise(item.name)] += 1
+        is_clear = not item.contents or (named[key] == 1 and is_plain(item.name))
+        references[item.id] = item.name if is_clear else f"{item.name} #{seen[key]}"
+    return references
 
 
 def _flat(items: list[ItemView]) -> Iterator[ItemView]:
@@ -140,21 +137,24 @@ def _flat(items: list[ItemView]) -> Iterator[ItemView]:
         yield from _flat(item.contents)
 
 
-def _details(party: Party, item: Item, shown: set[str]) -> str:
+def _figure(book: Rulebook, item: Item, shown: ItemView, field: Stat) -> object:
+    figure = item.kind.field_values(book).get(field.name, "")
+    is_worked_out = field.spec.required and not (item.kind.entry_name or item.kind.unweighed)
+    return _cell(shown.stats.get(field.name, "") if figure == "" and is_worked_out else figure)
+
+
+def _details(book: Rulebook, item: Item, shown: set[str]) -> Data:
     """What a party file would say of an item, and no column does."""
-    book, kind = party.rules.book, item.kind
-    (entry,) = entries(book, [Item(kind)])
-    details = {} if isinstance(entry, str) else entry
-    details = {k: v for k, v in details.items() if k not in shown and k != "name"}
-    if kind.entry_name == kind.name and is_plain(kind.name):
-        details.pop("item", None)
-    elif kind.entry_name:
-        details["item"] = kind.entry_name
-    elif book.catalogue.get(kind.name) or not is_plain(kind.name) or not shown - {"price"}:
+    kind = item.kind
+    details = {k: v for k, v in kind_data(book, kind).items() if k not in shown and k != "name"}
+    if kind.listed_as == kind.name and is_plain(kind.name):
+        del details["item"]
+    elif not kind.entry_name and (
+        book.catalogue.get(kind.name) or not is_plain(kind.name) or not shown - {"price"}
+    ):
         details["own"] = True
-    if item.contents:
-        details.pop("contents", None)
-        details |= {"all": True} if item.count > 1 else {}
-    if kind.entry_name and "price" in dict(kind.given) and kind.field_values(book).get("coin"):
-        details["price"] = to_toml_value(dict(kind.given)["price"])
-    return to_json(details).decode() if details else ""
+    if item.contents and item.count > 1:
+        details["all"] = True
+    if not item.contents and kind.entry_name and book.catalogue[kind.entry_name].spec.contents:
+        details["contents"] = []
+    return details
