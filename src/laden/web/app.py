@@ -20,7 +20,7 @@ from laden.web.access import AuthedRequest, linked
 from laden.web.advice import ADVICE
 from laden.web.api import changing, description, planning, reading, setup
 from laden.web.api.answers import Exact, Failure
-from laden.web.pages import dialogs, parts, routes
+from laden.web.pages import dialogs, parts, plans, routes
 from laden.web.pages.templates import render
 from laden.web.served import ServedCampaign
 
@@ -35,7 +35,7 @@ def create_app(served: ServedCampaign) -> Litestar:
         watcher.cancel()
 
     api = [*reading.ROUTES, *changing.ROUTES, *planning.ROUTES, *setup.ROUTES]
-    pages = [*routes.ROUTES, *dialogs.ROUTES, *parts.ROUTES]
+    pages = [*routes.ROUTES, *dialogs.ROUTES, *parts.ROUTES, *plans.ROUTES]
     return Litestar(
         [
             Router("/api", route_handlers=api, guards=[linked], response_class=Exact),

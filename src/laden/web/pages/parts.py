@@ -1,4 +1,4 @@
-"""Pieces that a page asks for as someone types: matches, previews and the answers to searches."""
+"""Pieces that a page asks for as someone types: matches and previews."""
 
 from __future__ import annotations
 
@@ -17,7 +17,6 @@ from laden.play.operations import Add, Scope
 from laden.rulebook.catalogue import CatalogueEntry
 from laden.rulebook.search import search
 from laden.web.access import AuthedRequest
-from laden.web.api import planning
 from laden.web.api.changing import Proposal
 from laden.web.pages.previews import Preview, preview
 from laden.web.pages.templates import render
@@ -68,31 +67,6 @@ def would_do(request: AuthedRequest, data: JSONBody[Proposal]) -> str:
     return render("parts/preview.html", shown=shown)
 
 
-@post("/part/timeline", status_code=200, media_type=MediaType.HTML)
-async def timeline(request: AuthedRequest, data: JSONBody[planning.Plans]) -> str:
-    played = await planning.play(request, data)
-    seats = {member.name: member for member in map(request.now.member, data.plans)}
-    return render("parts/timeline.html", played=played, members=seats)
-
-
-@post("/part/pack", status_code=200, media_type=MediaType.HTML)
-async def pack(request: AuthedRequest, data: JSONBody[planning.Packing]) -> str:
-    return _found(request, await planning.search(request, data))
-
-
-@post("/part/share", status_code=200, media_type=MediaType.HTML)
-async def share(request: AuthedRequest, data: JSONBody[planning.Sharing]) -> str:
-    return _found(request, await planning.search(request, data))
-
-
-def _found(visit: AuthedRequest, found: planning.Found) -> str:
-    party = visit.party
-    barred = found.operation and _barred(visit, preview(party, found.operation).scope)
-    unit = party.rules.unit(party.rules.book.builtin("price", "item"))
-    members = {member.name: member for member in visit.now.members.values()}
-    return render("parts/found.html", found=found, barred=barred, members=members, unit=unit)
-
-
 def _barred(request: AuthedRequest, scope: Scope) -> str:
     """Why the link doesn't allow a change, if it doesn't."""
     try:
@@ -102,4 +76,4 @@ def _barred(request: AuthedRequest, scope: Scope) -> str:
     return ""
 
 
-ROUTES = [suggestions, would_do, timeline, pack, share]
+ROUTES = [suggestions, would_do]
