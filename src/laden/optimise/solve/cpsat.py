@@ -65,6 +65,7 @@ def cp_sat(
             # Most models are solved sooner than they would be presolved.
             options.max_deterministic_time, options.cp_model_presolve = FIRST_TRY, False
             options.cp_model_probing_level = options.symmetry_level = 0
+            options.linearization_level, options.add_lp_constraints_lazily = 2, False
         status = _watched(solver, model, Reporting(), deadline)
         if status == cp_model.MODEL_INVALID:
             raise TooLarge

@@ -1,4 +1,4 @@
-"""Local search: the plain ways to tidy an answer that a solver had no time to finish."""
+"""Local search: ways to tidy an answer that is too large to be tidied in full."""
 
 from __future__ import annotations
 
@@ -6,8 +6,23 @@ from collections.abc import Iterator
 from itertools import permutations
 
 import numpy as np
+from msgspec.structs import replace
 
 from laden.formula.arrays import Array
+from laden.optimise.solve.problem import SearchProblem
+from laden.optimise.solve.totals import Choices
+
+SMALL = 200  # options. A problem with no more is searched whole
+
+
+def without_leftovers(problem: SearchProblem) -> SearchProblem:
+    """The neighbourhood of a large problem's hint in which what it leaves behind stays there."""
+    choices, hint = problem.choices, problem.hint
+    if hint is None or (choices.ways - 1).sum() <= SMALL:
+        return problem
+    allowed = choices.allowed.copy()
+    allowed[1:, (hint[0] == choices.counts) & (problem.before[0] > 0)] = False
+    return replace(problem, choices=Choices(allowed, choices.counts))
 
 
 def tidier(answer: Array, lot: int, home: int) -> Iterator[Array]:

@@ -18,7 +18,7 @@ from laden.optimise.deadline import Deadline
 from laden.optimise.solve.greedy_start import greedy_start
 from laden.optimise.solve.levels import with_levels
 from laden.optimise.solve.linear_solvers import solve_linear, weighted
-from laden.optimise.solve.local_search import tidier
+from laden.optimise.solve.local_search import tidier, without_leftovers
 from laden.optimise.solve.problem import SearchProblem, SolverResult, narrowed
 from laden.optimise.solve.totals import splits, values
 
@@ -55,7 +55,7 @@ class _Search:
         self.is_linear = [
             n != self.tidying and linear(aim) is not None for n, aim in enumerate(self.aims)
         ]
-        self.at, self.bound = 0, self.aims[0].high
+        self.at, self.bound, self.start = 0, self.aims[0].high, start
         self.best: Array | None = None
         self.scores: list[int] = []
         self.by_shape = True  # until the linear solvers have failed on a goal
@@ -185,6 +185,7 @@ class _Search:
             return
         conditions = [*self.problem.conditions, *self.held(range(self.tidying))]
         problem = replace(self.problem, conditions=conditions, aims=[], hint=self.best)
+        problem = without_leftovers(problem)
         if not self.deadline.poll() and (part := narrowed(problem)):
             aims = [g.neg(splits(part.choices)), *part.tidy_ups]
             if not self.cp_sat(part, weighted(aims).node, briefly=True).proved:
@@ -209,7 +210,8 @@ class _Search:
         return self.is_settled()
 
     def cp_sat(self, part: SearchProblem, aim: Node, briefly: bool = False) -> SolverResult:
-        if self.best is not None and not find_spec("ortools"):
+        has_answer = self.best is not None and (self.at or self.best is not self.start)
+        if has_answer and not find_spec("ortools"):
             return SolverResult(None, proved=False)
         with needing("optimise"):
             from laden.optimise.solve.cpsat import cp_sat

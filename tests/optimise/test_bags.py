@@ -1,0 +1,99 @@
+"""Hoards with containers, too large for brute force."""
+
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from benchmarks import bags
+from laden.optimise import pack, share
+from laden.optimise.solve import aggregation, levels, translation
+from laden.optimise.solve.local_search import tidier
+from laden.party.reader import read_party
+
+
+@pytest.mark.parametrize("strengths", [[4], [4, 3, 2, 2]], ids=["one", "four"])
+@pytest.mark.parametrize("seed", range(2))
+def test_a_pathfinder_hoard_is_proved_and_equals_a_hand_written_model(seed, strengths):
+    party, stacks = bags.hoard(random.Random(seed), strengths)
+    if len(strengths) == 1:
+        answer = pack(party, stash="Hoard", keep="not encumbered")
+    else:
+        answer = share(party, most="worth", keep="not encumbered")
+    assert (answer.status, answer.outfit_changed) == ("optimal", False)
+    assert 100 * answer.taken.worth == bags.by_cp_sat(stacks, strengths, grouped=True)
+
+
+def generated(r, game, people):
+    def thing(n):
+        size = (
+            {"bulk": r.choice([0.1, 1, 1, 3])}
+            if game == "pf2e"
+            else {"weight": r.choice([2, 9, 25])}
+        )
+        return {
+            "name": f"thing {n}",
+            "price": r.randint(0, 40),
+            "count": r.choice([1, 1, 3]),
+            **size,
+        }
+
+    def bag(n):
+        figures = {
+            "pf2e": {"bulk": r.randint(0, 1), "holds": r.randint(2, 6), "ignores": r.randint(0, 3)},
+            "dnd5e": {"weight": 3, "holds": r.randint(10, 60), "weightless": r.random() < 0.7},
+            "gurps": {
+                "weight": 2,
+                "capacity": 30,
+                "reduces_percent": 50,
+                "reduces_by": r.randint(0, 5),
+            },
+        }[game]
+        return {"name": f"bag {n}", **figures, "contents": [thing(-n)] if r.random() < 0.4 else []}
+
+    extras = ["25 arrows", "1500 sp"] if game == "pf2e" else []
+    characters = {f"C{n}": {"carried": [bag(10 + n), thing(20 + n)]} for n in range(people)}
+    stash = [*map(thing, range(1, 9)), bag(30), bag(31), *extras]
+    data = {"rules": game, "characters": characters, "stashes": {"Hoard": stash}}
+    return read_party(data | {"options": {"variant": True} if game == "dnd5e" else {}})
+
+
+@pytest.mark.parametrize("game", ["pf2e", "dnd5e", "gurps"])
+def test_the_reformulations_change_no_result(game, monkeypatch, seeds=range(4)):
+    def outcome(seed):
+        r = random.Random(seed)
+        party = generated(r, game, 1 + seed % 2)
+        answer = share(party, most="worth", repack=True, no_slower=r.random() < 0.6)
+        assert answer.status == "optimal"
+        paces = [c[party.rules.book.slowest.name] for c in answer.party.characters.values()]
+        return answer.objective, min(paces), sum(paces)
+
+    expected = list(map(outcome, seeds))
+    monkeypatch.setattr(aggregation, "CELLS", 0)
+    monkeypatch.setattr(levels, "STEPS", 1)
+    monkeypatch.setattr(translation, "with_perspective", lambda _, limits, goal: [*limits, goal])
+    assert list(map(outcome, seeds)) == expected
+
+
+def test_local_search_joins_pieces_and_sends_them_home():
+    answer = np.array([[1], [0], [2], [3]])
+    found = [each[:, 0].tolist() for each in tidier(answer, 0, home=1)]
+    assert found == [[1, 2, 0, 3], [1, 3, 2, 0], [1, 0, 0, 5], [1, 0, 5, 0]]
+
+
+def test_without_or_tools_a_party_still_shares_and_a_hard_question_says_what_it_needs(cli):
+    code = """
+import sys
+sys.modules["ortools"] = None
+import laden
+from laden.optimise import pack, share
+assert share(laden.load("examples/dnd5e.toml")).status == "optimal"
+try:
+    pack(laden.load("examples/dark-future.toml"), "Raven", stash="Wreck", maximise="load * worth")
+except laden.LadenError as error:
+    print(error)
+"""
+    done = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True)
+    assert "needs the optimise extra" in done.stdout
