@@ -354,8 +354,8 @@ def check(name, seed, people):
     else:
         gear = list(map(laid_out, result))
         same = [(cs, n) for cs, n in lawful if list(map(laid_out, cs)) == gear]
-        same = [(cs, n) for cs, n in same if n["moves"] == sum(m.count for m in answer.moves)]
         assert max(starmap(score, same)) == max(starmap(score, lawful))
+        assert answer.outfit_changed == all(n["taken off"] + n["put on"] for _, n in same)
         assert not (may_stay and all(unasked(changes) for _, changes in same))
     assert answer.outfit_changed == ("outfit" in [remark.topic for remark in answer.remarks])
     assert things(answer.party) == things(party)

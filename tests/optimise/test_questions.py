@@ -4,14 +4,18 @@ from fractions import Fraction
 from functools import partial
 from threading import Event
 
+import msgspec
 import pytest
 
 import laden
 from laden import LadenError, Refused
+from laden.base.documents import to_json
+from laden.campaign import Campaign
 from laden.optimise import Goal, deadline, pack, run, share
 from laden.optimise.solve.problem import SolverResult
 from laden.party.item import walk
 from laden.party.reader import read_party
+from laden.play.operations import Batch
 
 RAVEN = ("examples/dark-future.toml", "--who", "Raven", "--from", "Wreck")
 
@@ -93,6 +97,52 @@ def test_a_bag_from_the_stash_can_be_used_and_a_chest_can_be_looted():
         "take idol from S to bag of holding",
     ]
     assert [str(path.item) for path in walk(answer.party.stashes["S"].items)] == ["chest"]
+
+
+def test_a_container_brings_its_contents_but_for_what_is_left_behind():
+    chest = thing("chest", 10, 50, contents=[thing("ring", 0, 9), thing("rock", 99, count=3)])
+    answer = pack(party("dnd5e", [chest]), stash="S")
+    assert moves(answer) == ["take chest from S", "leave 3 × rock from chest behind"]
+
+
+def test_parting_a_stack_of_containers_moves_none_of_their_contents():
+    bags = thing("bag", 1, holds=100, weightless=True, count=2, contents=["torch"])
+    answer = pack(party("dnd5e", [thing("idol", 90, 10)], strength=1, carried=[bags]), stash="S")
+    assert moves(answer) == ["take idol from S to bag"]
+
+
+def test_what_the_rulebook_works_out_to_be_fixed_is_never_dropped():
+    rules = {"extends": "dark-future", "item": {"cursed": False, "fixed": "cursed and worn"}}
+    table = party(
+        rules, worn=[thing("ring", 1, cursed=True)], carried=[thing("orb", 1, cursed=True)]
+    )
+    answer = pack(table, minimise="load", drop=True, change_outfit=True)
+    assert moves(answer) == ["drop orb"]
+
+
+def test_a_required_variant_is_bought_and_the_operation_survives_json():
+    table = party("pf2e", carried=["50 gp"])
+    answer = pack(table, shop="purse", require=["+1 longsword", "3 torches"])
+    sent = msgspec.json.decode(to_json(answer.operation), type=Batch)
+    after = sent.run(table).party["A"]
+    assert (answer.cost, after["worth"]) == (Fraction(3503, 100), 50)
+    assert after.find("+1 longsword")
+
+
+def test_nobody_buys_ten_pairs_of_boots():
+    boots = {"weight": 1, "price": 5, "effects": [{"on": "move", "add": 1}]}
+    table = party({"extends": "dark-future", "catalogue": {"boots": boots}})
+    assert moves(pack(table, shop=50, maximise="move")) == ["buy boots to worn"]
+
+
+def test_an_answer_is_refused_once_someone_is_weaker(cli):
+    cli("new", "game.laden", "--from", "examples/dnd5e.toml")
+    campaign = Campaign.open("game.laden")
+    seen, table = campaign.snapshot()
+    answer = share(table)
+    cli("set", "game.laden", "Mule", "strength=3")
+    with pytest.raises(Refused):
+        campaign.apply(answer.operation, seen=seen)
 
 
 def test_effects_act_only_where_the_item_ends_up():

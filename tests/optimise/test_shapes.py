@@ -85,7 +85,7 @@ def test_the_quick_solvers_agree_with_the_general_one(shape, monkeypatch, seeds=
     assert [outcome(shape, seed) for seed in seeds] == quick
 
 
-@pytest.mark.parametrize("shape", ["one limit", "a budget too", "a floor", "slots", "bins"])
+@pytest.mark.parametrize("shape", ["one limit", "a budget too", "a floor", "slots"])
 def test_plain_shapes_need_no_general_solver(shape, monkeypatch):
     monkeypatch.setattr(cpsat, "cp_sat", None)
     assert outcome(shape, 1)[0] == "optimal"

@@ -1,7 +1,7 @@
 """The optimiser: what to take, what to drop, what to wear, and who carries what.
 
 ask       `pack` and `share`, which make one of the `questions` and give an `answer`
-run       the steps between, with `clash` if nothing fits, and `verify` and `remarks` if it does
+run       the steps between, with `clash` if nothing fits, or else `verify`, `moves` and `remarks`
 summary   an answer in the game's words. `to_operation` makes it a change to a party
 model/    the rulebook, specialised to the things at hand
 solve/    the search over that model, which knows nothing of rulebooks

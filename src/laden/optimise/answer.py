@@ -25,10 +25,13 @@ if TYPE_CHECKING:
 
 
 class ProposedMove(Struct, frozen=True):
-    """`source` and `to` are each a stash, a place or a container's name."""
+    """`source` and `to` are each a stash, a place or a container's name.
+
+    To `leave` a thing is to take it out of a container that is taken, and leave it in the stash.
+    """
 
     who: str
-    verb: Literal["take", "buy", "move", "drop"]
+    verb: Literal["take", "buy", "move", "drop", "leave"]
     item: str
     count: int
     source: str
@@ -37,9 +40,11 @@ class ProposedMove(Struct, frozen=True):
 
     def __str__(self) -> str:
         thing = self.item if self.count == 1 else f"{self.count} × {self.item}"
-        source = f" from {self.source}" if self.verb in ("take", "move") else ""
-        usual = self.verb == "drop" or (self.to == "carried" and self.verb != "move")
-        return f"{self.verb} {thing}{source}{'' if usual else f' to {self.to}'}"
+        source = f" from {self.source}" if self.verb in ("take", "move", "leave") else ""
+        if self.verb == "leave":
+            return f"leave {thing}{source} behind"
+        implied = self.verb == "drop" or (self.to == "carried" and self.verb != "move")
+        return f"{self.verb} {thing}{source}{'' if implied else f' to {self.to}'}"
 
 
 class Haul(Struct, frozen=True):

@@ -11,6 +11,7 @@ from laden.base.errors import quote
 from laden.base.numbers import Number, StatValue
 from laden.party.character import Character
 from laden.party.holder import Stash
+from laden.party.item import INSIDE, Item
 from laden.party.party import Party
 
 SHARERS = 500
@@ -18,6 +19,11 @@ OUTFIT = ("worn", "held")  # the places that make up an outfit
 
 Figures = Mapping[str, StatValue | float]
 """A figure for each of some values, by name. It may be text with a unit, such as "7 cm"."""
+
+
+def is_equipped(item: Item) -> bool:
+    """Other tools let a thing be equipped inside a container. It is part of the outfit too."""
+    return item.kind.active and item.place == INSIDE
 
 
 class Goal(NamedTuple):

@@ -18,6 +18,7 @@ from laden.optimise.clash import find_clash, nearest
 from laden.optimise.deadline import Deadline, OutOfTime
 from laden.optimise.model.demands import Demand, Demands
 from laden.optimise.model.layout import Placement
+from laden.optimise.moves import moves
 from laden.optimise.questions import Question
 from laden.optimise.solve.search import SearchResult, solve
 from laden.optimise.solve.totals import TooLarge, values
@@ -136,7 +137,8 @@ def _found(attempt: _Attempt) -> Answer:
     demands, found, question = attempt.demands, attempt.found, attempt.demands.question
     assert found.answer is not None
     placement = Placement(demands.pool, found.answer)
-    after = question.party.update(*placement.holders())
+    holders = list(placement.holders())
+    after = question.party.update(*holders)
     verifier = Verifier(demands, lenient=bool(attempt.excused))
     verifier.confirm(after, values(demands.goals, found.answer))
     score, purchases = attempt.scores[0], placement.bought()
@@ -149,12 +151,12 @@ def _found(attempt: _Attempt) -> Answer:
         unit=demands.objective.unit,
         sheds=question.default_aim and question.stash is None and question.budget is None,
         gap=ratio(found.bound - score, demands.objective.scale),
-        moves=tuple(placement.moves()),
+        moves=tuple(moves([question.party.holder(h.id) for h in holders], holders)),
         before=question.party,
         party=after,
         stash=question.stash.name if question.stash else None,
         purchases=tuple(purchases),
-        cost=sum(demands.shop.prices[item.name] * item.count for item in purchases),
+        cost=sum(demands.shop.prices[item.kind] * item.count for item in purchases),
         remedies=("change_outfit",) if could_swap and len(question.characters) == 1 else (),
         broken=verifier.broken,
     )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from laden.base.errors import Refused
 from laden.base.numbers import Number
 from laden.party.character import Character
-from laden.party.coinage import Mint
+from laden.party.coinage import Mint, denominations
 from laden.party.item import Item
 from laden.party.party import Party
 from laden.party.writer import entries
@@ -24,15 +24,14 @@ def operation(
     cost: Number,
     broken: Callable[[Character], list[str]] | None,
 ) -> Batch:
-    rules = after.rules
+    rules, who = after.rules, after[buyer].id
     arrange = Arrange.like(h for h in after.holders if h.items != before.holder(h.name).items)
     if not bought:
         return Batch((arrange,))
-    adds = [Add(buyer, entry) for entry in entries(rules.book, bought)]
-    if not any(entry.field_values.get("coin") for entry in rules.book.catalogue):
+    adds = [Add(who, entry) for entry in entries(rules.book, bought)]
+    if not denominations(rules):
         return Batch((*adds, arrange))
-    mint = Mint(rules)
-    pay = Pay(buyer, mint.show(mint.round_up(cost)))
+    pay = Pay(who, str(Mint(rules).round_up(cost)))  # as text, a fraction stays exact in JSON
     # Change can weigh more than the coin that was broken.
     if broken and (failed := broken(pay.run(after).party[buyer])):
         raise Refused(f"after paying, {failed[0]} would not hold. {MIND}")

@@ -18,6 +18,7 @@ from laden.optimise.model.pool import AWAY, NOWHERE, Pool
 from laden.optimise.model.specialised import Specialised
 from laden.optimise.questions import Goal, Question
 from laden.optimise.summary import money_unit
+from laden.party.roles import of_kind
 
 
 class Objective(Struct):
@@ -82,11 +83,10 @@ def penalties(steps: list[list[Node]], goals: list[Node]) -> list[Node]:
 
 def things_dropped(pool: Pool, worth_counts: bool) -> Node:
     """How many of their own things are dropped, but for those that a goal weighs by their price."""
-    own = pool.owner >= 0
-    slot = pool.characters[0].rules.book.item["price"].slot
-    if worth_counts and slot is not None:
-        own &= np.array([not item.kind.encoded[slot] for item in pool.items], bool)
-    return pool.choices.count([AWAY], np.flatnonzero(own))
+    rules, own = pool.characters[0].rules, np.flatnonzero(pool.owner >= 0).tolist()
+    if worth_counts:
+        own = [lot for lot in own if not of_kind(rules, "price", pool.items[lot].kind)]
+    return pool.choices.count([AWAY], own)
 
 
 def outfit_changes(pool: Pool, *, taken_off: bool, put_on: bool) -> Node:

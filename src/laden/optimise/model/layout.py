@@ -1,17 +1,14 @@
-"""An answer's table, as the gear that everyone ends up with and the moves that lead there."""
+"""An answer's table, as the gear that everyone ends up with."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Final
 
 import numpy as np
 from msgspec.structs import replace
 
-from laden.base.numbers import show
 from laden.formula.arrays import Array
-from laden.optimise.answer import ProposedMove
 from laden.optimise.model.pool import AWAY, NOWHERE, SHOP, STASH, Pool
 from laden.party.holder import Holder
 from laden.party.item import INSIDE, Item
@@ -30,12 +27,12 @@ class Placement:
         self.touched = touched
         lots = np.flatnonzero(touched)
         places, spots = np.nonzero(answer[:, lots].T)
-        self.cells = list(zip(lots[places].tolist(), spots.tolist(), strict=True))
-        for lot, spot in self.cells:
+        for lot, spot in zip(lots[places].tolist(), spots.tolist(), strict=True):
             to, parent, count = pool.spots[spot], int(pool.parent[lot]), int(answer[spot, lot])
             stays_in = parent != NOWHERE and answer[AWAY, parent]
-            if bag := to.bag + 1 if spot != AWAY else (parent + 1 if stays_in else 0):
-                self.inside[bag - 1].append((lot, count, spot, bag - 1 != parent))
+            bag = parent if spot == AWAY and stays_in else to.bag
+            if bag != NOWHERE:
+                self.inside[bag].append((lot, count, spot, bag != parent))
             else:
                 new = spot != pool.home[lot] or parent != NOWHERE
                 owner = to.who if spot != AWAY else int(pool.owner[lot])
@@ -99,48 +96,6 @@ class Placement:
         lots = np.flatnonzero((pool.owner == SHOP) & self.touched).tolist()
         return [pool.items[n].copy(int(self.answer[1:, n].sum())) for n in lots]
 
-    def moves(self) -> list[ProposedMove]:
-        """Each character's, with drops first. What comes along inside its bag is listed too."""
-        pool, counts = self.pool, Counter[tuple[int, int, str, str, str, bool]]()
-        cells = [(lot, spot) for lot, spot in self.cells if spot != pool.home[lot]]
-        labels = _labels(pool.items, {lot for lot, _ in cells} | pool.bags.keys())
-        for lot, spot in cells:
-            owner, to, parent = int(pool.owner[lot]), pool.spots[spot], int(pool.parent[lot])
-            verb = 0 if spot == AWAY else {STASH: 2, SHOP: 3}.get(owner, 1)
-            source = pool.items[lot].place if parent == NOWHERE else labels[parent]
-            if owner < 0:
-                source = pool.stash.name if pool.stash and owner == STASH else "the shop"
-            target = to.place if to.bag == NOWHERE else labels[to.bag]
-            who = owner if spot == AWAY else to.who
-            outfit = bool(pool.outfit_spots[spot] or pool.in_outfit[lot])
-            counts[who, verb, labels[lot], source, target, outfit] += int(self.answer[spot, lot])
-        return [
-            ProposedMove(pool.characters[who].name, _VERBS[verb], item, n, source, target, outfit)
-            for (who, verb, item, source, target, outfit), n in sorted(
-                counts.items(), key=lambda p: p[0][:2]
-            )
-        ]
-
-
-_VERBS: Final = ("drop", "move", "take", "buy")
-
 
 def _look(item: Item) -> object:
     return item.kind, item.place, item.contents, item.dropped_from
-
-
-def _labels(items: list[Item], lots: set[int]) -> dict[int, str]:
-    """Names, with the fields that tell things of one name apart, as commands take them."""
-    looks: dict[str, set[object]] = {items[lot].kind.name: set() for lot in lots}
-    for kind in [item.kind for item in items if item.kind.name in looks]:
-        looks[kind.name].add(kind.given)
-    labels = {}
-    for lot in lots:
-        kind = items[lot].kind
-        fields = (
-            ", ".join(f"{name}={show(value)}" for name, value in kind.given)
-            if len(looks[kind.name]) > 1
-            else ""
-        )
-        labels[lot] = f"{kind.name}[{fields}]" if fields else kind.name
-    return labels

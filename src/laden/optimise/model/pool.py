@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -11,11 +11,12 @@ from msgspec.structs import replace
 
 from laden.base.errors import LadenError
 from laden.optimise.model.containers import containers
-from laden.optimise.questions import OUTFIT
+from laden.optimise.questions import OUTFIT, is_equipped
 from laden.optimise.solve.totals import Choices
 from laden.party.character import Character
-from laden.party.holder import Stash
-from laden.party.item import INSIDE, Item, Located, walk
+from laden.party.edit import HolderDraft
+from laden.party.holder import Holder, Stash
+from laden.party.item import INSIDE, Item, walk
 
 CELLS = 5_000_000  # lots times spots
 STACK = 10  # a larger stack of containers moves as it is, and is not repacked
@@ -84,9 +85,7 @@ class Pool:
         self.sealed = [n for n, i in enumerate(self.items) if i.contents and n not in self.bags]
         self.unweighed = np.array([item.kind.unweighed for item in self.items], bool)
         for lot in self.sealed:
-            self.unweighed[lot] |= any(
-                f.item.kind.unweighed for f in walk(self.items[lot].contents)
-            )
+            self.unweighed[lot] |= any(item.kind.unweighed for item in self._things(lot))
         self.plain = np.ones(len(self.items), bool)
         self.plain[[*self.bags, *self.sealed]] = False
 
@@ -97,7 +96,9 @@ class Pool:
         self.start[self.home, np.arange(len(self.items))] = self.counts
         self.outfit_spots = np.array([spot.place in OUTFIT for spot in self.spots])
         self.in_outfit = self.outfit_spots[self.home]
-        self.in_outfit[[lot for lot in range(ends[-2]) if self._is_equipped(lot)]] = True
+        self.in_outfit[[n for n in range(ends[-2]) if any(map(is_equipped, self._things(n)))]] = (
+            True
+        )
         self.choices = self._choices()
 
     def _add(self, items: Sequence[Item], parent: int, shut: bool = False) -> None:
@@ -117,11 +118,10 @@ class Pool:
                 self._add(item.contents, lot)
                 self._check_size(len(self.bags))
 
-    def _is_equipped(self, lot: int) -> bool:
-        """Other tools let a thing be equipped inside a container, which is `active` here."""
+    def _things(self, lot: int) -> list[Item]:
+        """A lot's item, and what can't be taken out of it."""
         item = self.items[lot]
-        things = [Located(item)] if lot in self.bags else walk([item])
-        return any(each.item.kind.active and each.item.place == INSIDE for each in things)
+        return [item] if lot in self.bags else [found.item for found in walk([item])]
 
     def _check_size(self, spots: int) -> None:
         if spots * len(self.items) > CELLS:
@@ -170,9 +170,16 @@ class Pool:
         for spot in self.spots:
             if spot.bag != NOWHERE:
                 allowed[spot.above, spot.bag] = True
-        if (slot := self.characters[0].rules.book.item["fixed"].slot) is not None:
-            fixed = [n for n, item in enumerate(self.items) if item.kind.encoded[slot]]
-            for lot in self.sealed:
-                fixed += {lot for p in walk(self.items[lot].contents) if p.item.kind.encoded[slot]}
+        if ids := {n for h in (*self.characters, self.stash) if h for n in _fixed(h)}:
+            fixed = [n for n in range(len(self.items)) if ids & {i.id for i in self._things(n)}]
             allowed[:, fixed] = self.start[:, fixed] > 0
         return Choices(allowed, self.counts)
+
+
+def _fixed(holder: Holder) -> Iterator[int]:
+    """The ids of what the rulebook says must stay where it is."""
+    stat, rows = holder.rules.book.builtin("fixed", "item"), list(holder.items)
+    if stat.slot is not None and stat.default is not None and not stat.formulas:
+        rows = [item for item in rows if item.contents or item.kind.encoded[stat.slot]]
+    draft = HolderDraft(holder, [])
+    return (found.item.id for found in walk(rows) if draft.is_a("fixed", found))
