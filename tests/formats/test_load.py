@@ -188,3 +188,22 @@ def test_a_second_equipment_list_adds_to_the_first():
     book, _ = with_catalogues(house, [("b.csv", b"Item,Weight\nanvil 0,1\n")], after=book)
     hero = laden.character(laden.Rules(book), carried=["anvil 0", "anvil 19"])
     assert (hero["load"], hero["move"]) == (10, 10)
+
+
+def test_additions_tell_a_files_own_rulings_from_a_tools_and_take_those_that_are_settled():
+    files = [
+        ("a.toml", b'rules = "dnd5e"\noptions = { variant = true, fly = 1 }\n[characters.A]'),
+        ("b.toml", b'rules = "dnd5e"\noptions = { variant = false }\n[characters.B]'),
+    ]
+    rules = laden.load_rules("dnd5e")
+    found = read_additions(rules, files[:1])
+    assert (found.rulings, found.preferred) == ({"variant": True}, set())
+    assert found.notes == ['D&D 5e (2014) has no ruling "fly" to set.']
+    assert read_additions(rules, files, options={"variant": True}).rules.option("variant") is True
+    assert read_additions("dnd5e", files[:1]).rules.option("variant") is True
+
+
+def test_a_list_among_additions_can_be_an_equipment_list():
+    files = [("shop.csv", b"Item,Weight\nmoon idol,4\n")]
+    found = read_additions("dnd5e", files, as_catalogues={"shop.csv"})
+    assert found.holders == [] and found.rules.book.catalogue.get("moon idol")

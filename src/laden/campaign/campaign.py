@@ -27,7 +27,7 @@ class Campaign(Table):
         summary = f"The campaign starts, under {party.rules.name}."
         start = Entry(0, now(), checked_name(by), "new", summary, Scope(table=True))
         store = Store(Path(path))
-        store.create(_with_own_ids(party), Tellings(start, start))
+        store.create(_with_own_ids(party), Tellings(start, start).noting(party.notes))
         return cls(store)
 
     @classmethod

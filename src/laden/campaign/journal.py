@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, astuple
+from msgspec.structs import asdict, astuple, replace
 
 from laden.campaign.codec import exactly, restored
 from laden.campaign.database import Damaged, digest
@@ -47,6 +47,13 @@ class Tellings(Struct, frozen=True):
 
     gm: Entry
     players: Entry
+
+    def noting(self, notes: Sequence[str]) -> Tellings:
+        """With notes for the GM alone, since a note on a file may give a secret away."""
+        if not notes:
+            return self
+        details = self.gm.details | {"notes": [*self.gm.details.get("notes", ()), *notes]}
+        return Tellings(replace(self.gm, details=details), self.players)
 
 
 class Head(Struct, frozen=True):

@@ -139,9 +139,11 @@ class Table:
         by: str | None = None,
         request_id: str | None = None,
         seen: int | None = None,
+        notes: Sequence[str] = (),
     ) -> Entry:
-        """Make a change."""
-        return self._commit(partial(self._plan_apply, operation, by, seen), request_id, operation)
+        """Make a change. The GM's entry keeps any `notes` on the files that it came from."""
+        plan = partial(self._plan_apply, operation, by, seen, notes)
+        return self._commit(plan, request_id, operation)
 
     def undo(
         self, *, by: str | None = None, request_id: str | None = None, seen: int | None = None
@@ -184,6 +186,7 @@ class Table:
         operation: Operation,
         by: str | None,
         seen: int | None,
+        notes: Sequence[str],
         db: sqlite3.Connection,
         state: State,
     ) -> _Revision:
@@ -205,7 +208,7 @@ class Table:
         if outcome.before is not party:  # it was planned on what players see
             happenings = revealed(party.rules.book, outcome.happenings)
             outcome = Outcome(party, apply(party, events_of(happenings)), happenings)
-        told = stamp.change(operation, outcome)
+        told = stamp.change(operation, outcome).noting(notes)
         return _Revision(outcome.events, outcome.party, told, (latest + 1, None))
 
     def _plan_reversal(

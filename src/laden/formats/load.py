@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from os import PathLike
 from pathlib import Path, PureWindowsPath
@@ -47,6 +47,7 @@ class Additions(Struct):
     house_rules: list[str]  # the files that change the rules
     equipment_lists: list[str]  # the files that add to the catalogue
     rulings: dict[str, StatValue]  # that the files set otherwise than the party, and `rules`, do
+    preferred: set[str]  # those of them that are only a character's settings in another tool
     notes: list[str]
 
 
@@ -94,33 +95,54 @@ def load_uploads(
 
 
 def read_additions(
-    rules: Rules,
+    rules: Rules | str | None,
     files: Iterable[File | Upload],
     *,
+    options: Options | None = None,
     catalogues: Iterable[File | Upload] = (),
+    as_catalogues: Container[str] = (),
     keep_rules: bool = False,
     corrections: ListCorrections = None,
     on_reading: OnReading = None,
 ) -> Additions:
     """Read files for a party that has `rules`, and say all that they bring.
 
+    For a party yet to start, `rules` is a built-in game or None, and the files' rulings hold.
+    `options` settle rulings. The lists named in `as_catalogues` are equipment lists, not gear.
     With `keep_rules`, the holders are read under `rules` themselves, if they can be.
     """
     sources = _open_all(files, corrections, on_reading)
+    for source in sources:
+        if source.catalogue and source.where in as_catalogues:
+            source.party = None
+    is_new, strict = not isinstance(rules, Rules), rules is None
+    if not isinstance(rules, Rules):
+        rules = Rules(open_rulebook(rules, None) if rules else house_rules.common_rulebook(sources))
     book, changers = _with_house_rules(rules.book, sources)
     lists = [*_lists_among(sources), *_open_all(catalogues)]
     book, notes = house_rules.with_lists(book, lists)
-    if not keep_rules and book.source != rules.book.source:
-        rules = Rules(book, rules.options)
-    wanted, _ = house_rules.common_rulings(rules.book, sources, {}, strict=False)
+    if keep_rules or book.source == rules.book.source:
+        book = rules.book
+    settled = Rules(book, options or {}).options
+    wanted, disputes = house_rules.common_rulings(book, sources, settled, strict=strict)
+    if is_new:
+        settled, notes = wanted | settled, [*notes, *disputes]
+    if settled or book is not rules.book:
+        rules = Rules(book, rules.options | settled)
     holders, own = _holders(sources, rules)
+    stated = {
+        normalise(n) for each in sources if not each.tool for n in as_dict(each.options or {})
+    }
+    known = {normalise(name) for name in book.rulings}
+    notes += [f"{book.title} has no ruling {quote(n)} to set." for n in sorted(stated - known)]
     return Additions(
         rules=rules,
         holders=holders,
         house_rules=changers,
         equipment_lists=[source.where for source in lists],
         rulings={name: value for name, value in wanted.items() if value != rules.option(name)},
-        notes=[*notes, *own],
+        preferred={name for name in wanted if normalise(name) not in stated},
+        notes=[*notes, *_for_other_games(sources, book), *own],
     )
 
 
@@ -234,6 +256,15 @@ def _other_game(source: SourceFile, named: RulebookSource, book: Rulebook) -> La
     )
 
 
+def _for_other_games(sources: list[SourceFile], book: Rulebook) -> list[str]:
+    played = house_rules.layers(book.source)
+    return [
+        f"{source.where} is for {source.rules}, but the party plays {book.name}."
+        for source in sources
+        if source.rules in extends.built_in() and source.rules not in played
+    ]
+
+
 def _party(
     sources: list[SourceFile], chosen: Rulebook | None, options: Options, lists: list[SourceFile]
 ) -> Party:
@@ -245,9 +276,8 @@ def _party(
         ).at(join_words((source.where for source in sources), "and"))
     book = chosen or house_rules.common_rulebook(sources)
     book, notes = house_rules.with_lists(book, [*_lists_among(sources), *lists])
-    for source in sources:
-        if not chosen and source.rules in extends.built_in() and source.rules != book.name:
-            notes.append(f"{source.where} is for {source.rules}, but the party plays {book.name}.")
+    if not chosen:
+        notes += _for_other_games(sources, book)
     settled = Rules(book, options).options
     rulings, disputes = house_rules.common_rulings(book, sources, settled, strict=chosen is None)
     rules = Rules(book, rulings | settled)

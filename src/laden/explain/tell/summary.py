@@ -109,6 +109,13 @@ class _Teller:
                 gear = [item for holder in holders for item in holder.items]
                 taking = f", with {contents(gear)}" if gear else ""
                 return f"{brief([holder.name for holder in holders])} leaves{taking}."
+        return self._adoption()
+
+    def _adoption(self) -> str:
+        old = self.before.rules.book
+        gained = [name for name in self.book.spec.catalogue if not old.catalogue.get(name)]
+        if gained and old.name == self.book.name:
+            return f"The catalogue gains {brief(gained)}."
         return f"The rules are now {self.book.name}."
 
     def _where(self, stack: Stack) -> str:

@@ -93,9 +93,10 @@ class Adopt(Operation, frozen=True, tag="adopt"):
     """Take up another rulebook: a built-in's name, or a rulebook's table that names no file."""
 
     rules: str | dict[str, Any]
+    stored: bool = False  # it builds on a rulebook that was stored, whose faults must not stop it
 
     def plan(self, draft: Draft) -> None:
-        before, book = draft.party, open_rulebook(self.rules, None)
+        before, book = draft.party, open_rulebook(self.rules, None, stored=self.stored)
         try:
             read = read_party(party_data(before, ids=True), book=book)
         except LadenError as error:
