@@ -150,6 +150,18 @@ def test_a_partys_note_has_its_owners_in_headings():
         ("Item,Weight\nBackpack,12\n  Anvil,4\n  Tongs,3\n", 12),
         ("Item,Weight\nWorn Equipment,15\nBackpack,5\nCoat,10\nCamping gear,4\nPan,3\nCup,1\n", 19),
         ("Dagger\nIn the bag of holding\nChain mail\nHealer's kit (7/10)\n\nArrows (20/40)\n", 17),
+        ("Item,Qty,Weight\nDagger,1,1\n\nSpells\nShield,1,\n", 1),
+        ("**Belt** \\\n2x Daggers \\\nLongbow, 20 Arrows\n", 5),
+        (
+            "".join(f"{'  ' * n}- **Sack**\n" for n in range(24))
+            + " " * 48
+            + "- **Torch**\n## Gear",
+            13,
+        ),
+        ("Qty,Item\n1,Bag of holding\n2,  Chain mail\n1,Club\n", 17),
+        ("Item,Wt (kg),Wt (lbs),Where\nIdol,9,20,\nAnvil,40,100,Left at the inn\n", 20),
+        ("Item,Item weight,Number carried,Weight carried\nIdol,3,2,6\n", 6),
+        ("Slot,Item\nChest,Chain mail\n", 55),
         ("Item,Weight\nLoot,4\nIdol,4\n", 8),
         ("Item,Weight\nTools,5\nIdol,2\n", 7),
         ("Outfit,Weight\nCoat,5\nTotal,5\n\nLoad,lbs\nLight,50\nHeavy,150\n", 5),
@@ -241,9 +253,13 @@ def test_odd_rows_dont_block_a_catalogue():
             "# Kem\nShe was born in the hills, and she has never once been back to see them.",
             "no list",
         ),
+        (
+            "# Tarn\nA town.\n## People\n- Big Zeke\n- Edan\n\n|Name|Job|\n|-|-|\n|Brek|smith|",
+            "no list",
+        ),
         ("- tor\0ch", "not text"),
     ],
-    ids=["long", "deep", "prose", "binary"],
+    ids=["long", "deep", "prose", "town", "binary"],
 )
 def test_markdown_that_is_no_list_is_refused(text, says):
     with pytest.raises(LadenError, match=says):

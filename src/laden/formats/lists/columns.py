@@ -174,6 +174,8 @@ def _find_names(table: ListTable, book: Rulebook, chosen: set[int]) -> None:
             if not table.having("item"):
                 table.columns[each.at] = Column(each.title, "item", weak=True, at=each.at)
                 table.caption = each.title
+            elif table.header is None:
+                table.notes.append(f"column {each.letter} has no title, and is passed over.")
         elif table.header is None:
             _untitled_figures(table, each, text_of(cells[0]), book)
 
@@ -207,6 +209,9 @@ def _drop_rivals(table: ListTable, book: Rulebook, chosen: set[int]) -> None:
             continue
         if first.basis == "each" and not each.basis and (each.field, True) not in kept:
             kept[each.field, True] = replace(each, basis="total")  # "Weight" beside "Unit weight"
+        elif first.unit and each.unit and first.unit != each.unit:  # the same, converted
+            if book.item[each.field].spec.unit == each.unit.removesuffix("s"):
+                kept[each.field, each.basis == "total"] = each
         elif not each.weak or normalise(each.title) in (normalise(first.title), "name"):
             table.questions.append(_rivalry(first, each))
         elif each.field:

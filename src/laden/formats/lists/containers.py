@@ -8,7 +8,7 @@ from itertools import takewhile
 from laden.base import limits
 from laden.base.errors import Mistake, quote
 from laden.base.names import Names, name_index, normalise
-from laden.formats.lists.labels import CONTENTS, holds_things
+from laden.formats.lists.labels import CONTENTS, holds_things, read_label
 from laden.formats.lists.row import ListRow
 from laden.formats.lists.words import place_in, place_of
 from laden.rulebook.rules import Rulebook
@@ -51,7 +51,9 @@ class _Finder:
         row.place = self.places.get(typed) or place_of(typed) or ""
         wanted = row.container or ("" if is_place else typed)
         if wanted and not (row.container and row.place == "dropped"):
-            row.parent = self._row_named(wanted, row.owner, n) or self._imply(wanted, row, row)
+            row.parent = self._row_named(wanted, row.owner, n)
+            if row.container or not any(each.weak for each in row.table.having("place")):
+                row.parent = row.parent or self._imply(wanted, row, row)  # not a "chest" slot
             is_word = self.places.get(wanted) or (place_of(wanted) and not row.container)
             if not (row.parent or is_word or row.place not in ("", "carried")):
                 row.notes.append(f"{quote(wanted)} has no row, so what is in it is carried loose.")
@@ -80,17 +82,23 @@ class _Finder:
         if stem and nth.isdecimal() and len(nth) < 9 and (found := self._named[owner].get(stem)):
             found = found[int(nth) - 1 : int(nth)]
         else:
-            found = self._named[owner].get(wanted) or []
+            named = self._named[owner]
+            entry = None if named.get(wanted) else read_label(self.book, wanted).entry
+            found = named.get(entry.name if entry else wanted) or []
         at = bisect_left(found, n)
         return next((self.things[m] for m in found[max(0, at - 1) : at + 2] if m != n), None)
 
     def _imply(self, name: str, row: ListRow, source: ListRow) -> ListRow | None:
         """What is in a bag of holding has one, though "Backpack" may be just a word for a place."""
-        entry = self.book.catalogue.get(name)
+        entry = read_label(self.book, name).entry
         is_listed = source is not row and (
             source.line.form in ("text", "bullet") or source.line.strong
         )
-        if not entry or not holds_things(name, entry) or (place_of(name) and not is_listed):
+        if (
+            not entry
+            or not holds_things(name, entry)
+            or ((place_of(name) or place_of(entry.name)) and not is_listed)
+        ):
             return None
         if (row.owner, entry.name) not in self.implied:
             self.implied[row.owner, entry.name] = ListRow(

@@ -89,7 +89,7 @@ class GearList:
                 for row in in_order[first:last]:
                     row.kind, row.corrected = kind if row.name else "skipped", True
                     self._used_keys.add(key)
-        outline(rows, self.book, is_document=sheet.document)
+        outline(rows, self.book, PurePath(self.file).stem, is_document=sheet.document)
         is_other = several and not any(table.header for table in tables)
         if is_other and 2 * sum(bool(row.entry) for row in rows) <= len(rows):
             for row in rows:
@@ -120,7 +120,9 @@ class GearList:
     def party(self, on_reading: Callable[[Reading], None] | None = None) -> Parsed:
         """With no owners, each sheet is one character's, and a lone sheet is named for the file."""
         filled = [s for s in self.sheets if any(row.is_gear or row.owner for row in s.rows)]
-        headed = [s for s in self.sheets if any(t.header and t.having("item") for t in s.tables)]
+        headed = [
+            s for s in self.sheets if any(t.is_inventory for t in s.tables) and not s.is_document
+        ]
         sheets = [sheet for sheet in self.sheets if sheet in filled or sheet in headed]
         spelt: dict[str, str] = {}
         for sheet in sheets:

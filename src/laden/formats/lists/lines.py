@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal
 
@@ -32,7 +33,8 @@ class Line(Struct):
     number: int
     cells: list[Cell]
     form: Literal["row", "header", "heading", "bullet", "text"] = "row"
-    depth: int = 0  # how far it is indented, or a heading's level
+    depth: int = 0  # how far a line of text is indented, or a heading's level
+    indents: dict[int, int] | None = None  # of a row's cells, by column
     strong: bool = False  # set off as headings are, such as in bold
     struck: bool = False
     merged: dict[int, Cell] | None = None  # by column, the cells that it shares with a row above
@@ -49,6 +51,13 @@ class Worksheet(Struct):
 
 def text_of(cell: Cell) -> str:
     return f"{cell:f}" if isinstance(cell, Decimal) else str(cell)
+
+
+def indents_of(cells: Iterable[object]) -> dict[int, int] | None:
+    found = {
+        at: indent_of(c) for at, c in enumerate(cells) if isinstance(c, str) and c[:1].isspace()
+    }
+    return found or None
 
 
 def indent_of(text: str) -> int:

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from laden.base import limits
 from laden.base.errors import LadenError
-from laden.formats.lists.lines import LINE_LENGTH, Line, Worksheet, indent_of
+from laden.formats.lists.lines import LINE_LENGTH, Line, Worksheet
 from laden.formats.lists.text import plain_lines
 from laden.formats.lists.words import is_category, place_of
 
@@ -21,6 +21,7 @@ _WIKI_LINK = re.compile(r"!?\[\[([^\[\]\n]*)\]\]")
 _MARKUP = re.compile(r"[*_~`\[<&\\]")
 _CHECKBOX = re.compile(r"^\[[ xX]\] +|^\[!\w+\][-+]? *")
 _LEAD_IN = re.compile(r"^\*\*(\w[\w ]{0,40})\*\* (?=[\w\[*+])")
+_INDENT = "\u00a0\u2003↳└├─→> "  # what people indent a cell with
 _RULE = re.compile(r"[-:= ]*")
 
 _blocks = MarkdownIt("commonmark", {"maxNesting": 4 * limits.NESTING}).enable("table")
@@ -67,7 +68,7 @@ def _lines(tokens: list[Token]) -> Iterator[Line]:
         start = token.map[0] if token.map else 0
         if token.type.startswith("list_item"):
             depth += token.nesting
-            if token.level > 2 * limits.NESTING:
+            if depth - 1 > limits.NESTING:  # the containers around it
                 raise LadenError(f"has lists nested over {limits.NESTING} deep.", code="limit")
         elif token.type == "tr_open":
             opening, row = token, []
@@ -92,7 +93,10 @@ def _paragraph(start: int, content: str, tag: str, depth: int, is_bullet: bool) 
         if text.lstrip().startswith("|"):  # a table that is not quite well formed
             yield _line(start + n, text.strip().strip("|").split("|"))
             continue
-        line = _line(start + n, [_LEAD_IN.sub(_with_colon, _CHECKBOX.sub("", text.strip()))])
+        line = _line(
+            start + n,
+            [_LEAD_IN.sub(_with_colon, _CHECKBOX.sub("", text.strip().removesuffix("\\")))],
+        )
         if tag != "p" and len(texts) == 1 and not depth:
             line.form, line.depth = "heading", int(tag[1])
         elif is_bullet and not n:
@@ -105,13 +109,14 @@ def _paragraph(start: int, content: str, tag: str, depth: int, is_bullet: bool) 
 
 def _line(number: int, texts: list[str]) -> Line:
     line = Line(number, [])
-    for text in texts:
+    for at, text in enumerate(texts):
         plain, tag = _plain(text.strip())
         if not any(line.cells):
             line.strong, line.struck = tag == "strong", tag == "s"
-            bare = plain.lstrip("\u00a0\u2003↳└├─→> ") if len(texts) > 1 else plain
-            line.depth, plain = indent_of(" " * (len(plain) - len(bare)) + bare), bare
-        line.cells.append(" ".join(plain.split()))
+        bare = plain.lstrip(_INDENT) if len(texts) > 1 else plain
+        if bare != plain:
+            line.indents = (line.indents or {}) | {at: len(plain) - len(bare)}
+        line.cells.append(" ".join(bare.split()))
     return line
 
 

@@ -18,6 +18,7 @@ from laden.formats.lists.words import (
     NOT_GEAR,
     NOT_OWNED,
     NOTHING,
+    OTHER_TITLES,
     is_category,
     place_in,
     words_of,
@@ -27,7 +28,7 @@ from laden.rulebook.rules import Rulebook
 _DECORATED = re.compile(r".*:|#+ .*|([-=*]).*\1|\[.*\]|`+\w*")
 
 
-def outline(rows: list[ListRow], book: Rulebook, *, is_document: bool) -> None:
+def outline(rows: list[ListRow], book: Rulebook, file_name: str, *, is_document: bool) -> None:
     """Settle each row's kind, and the rows that it stands under."""
     below = {a: b for a, b in pairwise(rows) if b.line.form != "heading" and b.kind != "total"}
     _mark_subtotals(rows, book)
@@ -43,8 +44,7 @@ def outline(rows: list[ListRow], book: Rulebook, *, is_document: bool) -> None:
             row.kind = "skipped"
         last_total = n if row.kind == "total" else last_total
         last_thing = n if row.is_gear else last_thing
-    if is_document:
-        _skip_other_topics(rows)
+    _skip_other_topics(rows, not is_document or _is_all_gear(rows, file_name))
 
 
 def _mark_subtotals(rows: list[ListRow], book: Rulebook) -> None:
@@ -91,7 +91,8 @@ def _is_heading(row: ListRow, below: ListRow | None, book: Rulebook, is_bold_rar
         is_above_plain = in_bold and below is not None and not below.line.strong
         return (is_above_plain and line.form == "row") or (has_indented and is_category(row.text))
     is_place = normalise(row.bare) in book.places or place_in(row.bare) not in (None, "carried")
-    if is_category(row.bare) or is_place or _DECORATED.fullmatch(row.text):
+    is_other = normalise(row.bare) in OTHER_TITLES
+    if is_category(row.bare) or is_place or is_other or _DECORATED.fullmatch(row.text):
         return line.strong or sum(cell != "" for cell in line.cells) == 1
     if line.form == "bullet":
         return below is not None and has_indented and bool(below.entry or below.counted)
@@ -136,24 +137,22 @@ def _is_remark(row: ListRow, book: Rulebook, has_layout: bool, after_total: bool
         return True
     if row.table.columns:
         return bool(after_total or is_limit) and sum(cell != "" for cell in row.line.cells) == 1
+    words = row.name.partition("(")[0].split()
     if row.stated or row.counted:
-        return False
+        return not row.stated and len(words) > 6
     if over and over.kind in ("thing", "skipped") and not over.is_bag:
         return True  # it describes that thing
-    words = row.name.partition("(")[0].split()
     is_prose = ": " in row.text or row.text.endswith((".", "!", "?"))
     return len(words) > 9 or "://" in label or (is_prose and has_layout and row.line.form == "text")
 
 
-def _skip_other_topics(rows: list[ListRow]) -> None:
+def _skip_other_topics(rows: list[ListRow], is_all_gear: bool) -> None:
     """A character's notes may also list spells, or what they hope to buy."""
-    topics = [_topic(row) for row in rows if row.kind == "heading"]
-    is_all_gear = "gear" not in topics or topics[0] == "gear"  # as under the title "Inventory"
     is_totalled = False
     kept = (row for row in rows if row.is_gear or row.kind == "total")
     for (_, headings), group in groupby(kept, lambda row: (id(row.table), row.headings)):
         part = list(group)
-        table, known = part[0].table, sum(bool(row.entry or row.stated) for row in part)
+        table = part[0].table
         over = (each for each in reversed(headings) if each.line is not table.header)
         topic = next(filter(None, map(_topic, over)), "")
         if topic == "other":
@@ -162,17 +161,33 @@ def _skip_other_topics(rows: list[ListRow]) -> None:
             is_gear = True
         elif is_totalled:  # a table with a total is the whole of someone's gear
             is_gear = bool(headings and words_of(headings[-1].text) & MONEY)
-        elif topic == "gear" or (is_all_gear and (headings or "gear" not in topics)):
-            is_gear = not table.caption or is_category(table.caption) or 3 * known >= len(part)
+        elif topic == "gear" or is_all_gear:
+            is_gear = not table.caption or is_category(table.caption) or _known(part) >= 1 / 3
         else:
-            is_gear = 2 * known > len(part)
+            is_gear = _known(part) > 1 / 2
         for row in part:
             row.kind = "skipped" if row.is_open and not is_gear else row.kind
         is_totalled |= is_gear and bool(table.columns) and part[-1].kind == "total"
+
+
+def _is_all_gear(rows: list[ListRow], file_name: str) -> bool:
+    """Whether a note is about gear throughout, and not just under some of its headings."""
+    headings = [row for row in rows if row.kind == "heading"]
+    if not headings or _topic(headings[0]) == "gear":
+        return True
+    if any(_topic(row) == "gear" for row in headings):
+        return False
+    return bool(words_of(file_name) & GEAR) or _known([r for r in rows if r.is_gear]) >= 1 / 4
+
+
+def _known(rows: list[ListRow]) -> float:
+    """The share of rows that are sure to be things."""
+    return sum(bool(row.entry or row.stated) for row in rows) / max(len(rows), 1)
 
 
 def _topic(heading: ListRow) -> str:
     words = words_of(heading.text)
     if words & NOT_OWNED or (words & NOT_GEAR and not words & GEAR):
         return "other"
-    return "gear" if words & GEAR or heading.is_bag or place_in(heading.text) else ""
+    is_gear = words & (GEAR - {"other"}) or (heading.entry and heading.is_bag)
+    return "gear" if is_gear or place_in(heading.text) else ""

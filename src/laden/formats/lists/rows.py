@@ -105,7 +105,9 @@ class RowReader:
         self, table: ListTable, line: Line, cells: dict[str, Cell], figures: list[Column]
     ) -> ListRow:
         texts = {role: text_of(cell) for role, cell in cells.items() if cell != ""}
-        row = ListRow(line, table, texts.get("item", ""), depth=line.depth)
+        row = ListRow(line, table, texts.get("item", ""))
+        if line.indents and "item" in cells:
+            row.depth = line.indents.get(table.roles["item"].at, 0)
         beyond = line.cells[len(table.columns) :]
         if self.sheet.separator and any(str(cell)[:1].isdigit() for cell in beyond):
             mark = quote(self.sheet.separator.replace("\t", "tab"))
@@ -148,7 +150,11 @@ class RowReader:
         elif row.text:
             return
         elif row.counted and row.count:
-            row.kind, row.notes = "skipped", ["has figures but no item, and is left out."]
+            has_figures = row.count > 1 or any(row.stated.values())
+            row.kind, row.notes = (
+                "skipped",
+                ["has no item, and is left out."] if has_figures else [],
+            )
         elif any(row.stated.values()) and not is_labelled:
             row.kind, row.notes = "total", []
         else:

@@ -11,7 +11,7 @@ from charset_normalizer import from_bytes
 
 from laden.base.errors import LadenError
 from laden.formats.lists.columns import HEADER_ROWS
-from laden.formats.lists.lines import CELLS, Cell, Line, Worksheet, indent_of
+from laden.formats.lists.lines import CELLS, Cell, Line, Worksheet, indent_of, indents_of
 from laden.formats.lists.titles import familiarity
 
 _INERT = re.compile(r"^'(?='*[-=+@])")  # the apostrophe that keeps text from being a formula
@@ -78,7 +78,7 @@ def _aligned(texts: list[str]) -> Worksheet | None:
             at = gaps.index(min(gaps))
             cells[at] = f"{cells[at]} {piece[0]}".strip()
         if re.search(r"\w", text):
-            lines.append(Line(number, [*cells], depth=indent_of(text) if cells[0] else 0))
+            lines.append(Line(number, [*cells], indents={0: indent_of(text)}))
     return Worksheet(lines)
 
 
@@ -91,8 +91,10 @@ def _table(text: str, separator: str) -> Worksheet:
     try:
         for number, row in enumerate(reader, 1):
             if any(cells := list[Cell](_INERT.sub("", " ".join(cell.split())) for cell in row)):
-                depth = indent_of(source[start].lstrip(separator).removeprefix('"'))
-                lines.append(Line(number, cells, depth=depth))
+                # The reader has skipped the spaces that indent a cell, unless they are in quotes.
+                raw = source[start].split(separator)
+                indents = indents_of(row) or indents_of(raw if len(raw) == len(row) else raw[:1])
+                lines.append(Line(number, cells, indents=indents))
             start = reader.line_num
     except csv.Error as error:
         problem = LadenError(f"{error}. Look for a stray quote.", code="unreadable")

@@ -19,7 +19,7 @@ TICKS = ("worn", "held", "dropped", "carried")
 
 _ROLES = vocabulary(
     item="item, items, item name, name of item, equipment, gear, object, thing, article,"
-    " gegenstand, objet, objeto",
+    " equipment name, gear name, gegenstand, objet, objeto",
     count="qty, quantity, count, amount, amt, qnt, qnty, quant, how many, pcs, pieces, number of,"
     " item count, anzahl, menge, quantité, cantidad",
     owner="owner, owned by, who, who has it, character, character name, carried by, carrier,"
@@ -34,7 +34,7 @@ _ROLES = vocabulary(
     details=DETAILS,
     unit="weight unit",
     notes="note, notes, comment, comments, remarks, details, type, category, kind, page, source,"
-    " rarity, tags, ref, reference, id, properties, effect, effects",
+    " item type, rarity, tags, ref, reference, id, properties, effect, effects",
 )
 # These yield to a column that says the same more plainly.
 _WEAK = vocabulary(
@@ -42,7 +42,7 @@ _WEAK = vocabulary(
     " coin type, currency, denomination",
     count="number, num, no, nr, #, x, n",
     owner="player, person, member",
-    place="status, state, slot",
+    place="status, state, slot, body part",
     unit="unit, units",
     weight="load, encumbrance, enc",
 )
@@ -59,8 +59,20 @@ UNITS = vocabulary(
     price="gp, sp, cp, pp, gold, $",
 )
 _EACH = {"each", "ea", "per", "unit", "apiece", "piece", "single", "one", "individual"}
-_TOTAL = {"total", "tot", "sum", "subtotal", "line", "row", "extended", "ext", "combined", "stack"}
-_PADDING = {"item", "in", "of"}
+_TOTAL = {
+    "total",
+    "tot",
+    "sum",
+    "subtotal",
+    "line",
+    "row",
+    "extended",
+    "ext",
+    "combined",
+    "stack",
+    "carried",
+}
+_PADDING = {"item", "in", "of", "owned"}
 _TOKEN = re.compile(r"[^\W_]+|[#$€£₽]")
 NUMERIC = re.compile(r"\W{0,2}\d")
 
@@ -129,6 +141,7 @@ def column(title: str, book: Rulebook | None = None) -> Column:
         return Column(title, "field", UNITS[rest[0]], rest[0], basis, weak=True)
     plain = normalise(re.sub(r"\(.*", "", title[:200]))
     role = _ROLES.get(plain) or _ROLES.get(normalise("".join(rest)), "")
+    role = role or ("count" if rest == ["number"] else "")
     return Column(title, role if role in ("item", "count", "owner", "place") else "")
 
 

@@ -62,6 +62,8 @@ NOT_GEAR = _set(
     " feats abilities skills proficiencies languages attacks actions traits personality backstory"
     " background quests notes capacity ledger log history"
 )
+OTHER_TITLES = _set("spells skills features feats attacks proficiencies shoppinglist wishlist sold")
+_ELSEWHERE = re.compile(r"(?i)(left|stashed) (at|in|on|with) |(stored )?at the ")
 _TOTALS = _set("total totals subtotal sum summe gesamt")
 _BESIDE_TOTALS = GEAR | _set(
     "grand sub weight wt load carried worn bulk slots value cost lb lbs kg party all for of s in"
@@ -70,7 +72,8 @@ _BESIDE_TOTALS = GEAR | _set(
 
 
 def place_of(text: str) -> str | None:
-    return PLACES.get(normalise(text)) if text else None
+    found = PLACES.get(normalise(text)) if text else None
+    return found or ("dropped" if _ELSEWHERE.match(text) else None)
 
 
 def words_of(label: str) -> set[str]:

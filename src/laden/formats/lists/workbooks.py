@@ -10,7 +10,7 @@ from decimal import Decimal
 import python_calamine as calamine
 
 from laden.base.errors import LadenError
-from laden.formats.lists.lines import CELLS, Cell, Line, Measure, Worksheet, indent_of
+from laden.formats.lists.lines import CELLS, Cell, Line, Measure, Worksheet, indents_of
 from laden.formats.lists.workbook_xml import Looks, scan
 
 UNPACKED_BYTES = 128 * 2**20
@@ -52,8 +52,7 @@ def _worksheet(sheet: calamine.CalamineSheet, looks: Looks, merges: bool) -> Wor
     lines = {}
     for number, row in rows.items():
         if any(cells := [*map(_cell, row)]) or 0 in cells:
-            first = next(value for value in row if value != "")
-            lines[number] = Line(number, cells, depth=indent_of(str(first)))
+            lines[number] = Line(number, cells, indents=indents_of(row))
     for (number, column), look in looks.items():
         if look.failure:
             cells = lines.setdefault(number, Line(number, [])).cells
@@ -62,8 +61,8 @@ def _worksheet(sheet: calamine.CalamineSheet, looks: Looks, merges: bool) -> Wor
         elif (line := lines.get(number)) and column <= len(line.cells):
             if isinstance(cell := line.cells[column - 1], Decimal):
                 line.cells[column - 1] = Measure(cell, look.unit) if look.unit else cell
-            elif not any(line.cells[: column - 1]):
-                line.depth += look.indent
+            elif look.indent:
+                line.indents = (line.indents or {}) | {column - 1: look.indent}
     ranges = (merges and sheet.merged_cell_ranges) or ()
     spans = [(top + 1, min(bottom + 1, len(rows)), left) for (top, left), (bottom, _) in ranges]
     if sum(max(bottom - top, 0) for top, bottom, _ in spans) > CELLS:
