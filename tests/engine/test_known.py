@@ -42,6 +42,7 @@ def test_a_magazine_for_a_made_up_gun_outlives_the_gun():
     assert stored == {"item": "magazine", "weapon": "blaster", "weapon_weight": 10}
     assert read_item(FUTURE, stored) == magazine
     assert character("dark-future", carried=[stored])["load"] == 2
+    assert read_item(FUTURE, "magazine[weapon=blaster]", known=[magazine.kind]) == magazine
     refitted = magazine.kind.with_fields(FUTURE, read_fields(FUTURE, {"weapon": "shotgun"}))
     assert refitted == read_item(FUTURE, "magazine[weapon=shotgun]").kind
 

@@ -20,14 +20,25 @@ class Known:
         self._kinds, self._further = kinds, further
 
     @cached_property
+    def _all(self) -> list[Kind]:
+        return list(dict.fromkeys(self._kinds))
+
+    @cached_property
     def _names(self) -> Names[Kind]:
         nearest: dict[str, Kind] = {}
-        for kind in self._kinds:
+        for kind in self._all:
             nearest.setdefault(normalise(kind.name), kind)
         return Names("item", ((kind.name, kind) for kind in nearest.values()))
 
     def get(self, name: str) -> Kind | None:
         return self._names.get(name) or (self._further.get(name) if self._further else None)
+
+    def naming(self, field: str, name: str) -> Kind | None:
+        """One of the nearest whose `field` has this name, as a magazine has its lost gun's."""
+        named = (
+            k for k in self._all if normalise(str(dict(k.given).get(field))) == normalise(name)
+        )
+        return next(named, None)
 
 
 def name_unlisted(
@@ -46,7 +57,8 @@ def name_unlisted(
     entry = book.catalogue.get(name)
     kind = make_kind(book, entry.name, entry.name, unweighed=True) if entry else known.get(name)
     if kind is None:
-        return None
+        like = known.naming(field.name, name)
+        return {k: v for k, v in like.given if k in (field.name, *copies)} if like else None
     if kind.unweighed:
         problem = f"{quote(kind.name)} is not weighed. Give its {kind.missing(book)[0]} first."
         raise LadenError(problem, code="missing", thing=kind.name)
