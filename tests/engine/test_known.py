@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import laden
@@ -71,3 +73,13 @@ def test_rules_that_read_the_catalogue_directly_never_take_0_for_a_made_up_gun()
     rules = laden.load_rules({"extends": "dark-future", "item": {"load": "base + weapon.price"}})
     with pytest.raises(LadenError, match='no item "blaster"'):
         character(rules, held=[BLASTER], carried=["magazine[weapon=blaster]"])
+
+
+@pytest.mark.parametrize("ending", ["toml", "json", "csv", "xlsx"])
+def test_such_a_magazine_survives_an_export(cli, ending):
+    magazine = '"magazine[weapon=blaster, weapon_weight=10]"'
+    Path("a.toml").write_text(f'rules = "dark-future"\n[characters.A]\ncarried = [{magazine}]')
+    cli("export", "a.toml", "-o", f"b.{ending}")
+    assert (
+        laden.load(f"b.{ending}", rules="dark-future")["A"].items == laden.load("a.toml")["A"].items
+    )

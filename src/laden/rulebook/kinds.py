@@ -54,7 +54,7 @@ class Kind(Struct, frozen=True, cache_hash=True):
     def with_fields(self, book: Rulebook, fields: Mapping[str, StatValue]) -> Kind:
         given = dict(self.given)
         for name, old in self.given:
-            if name in fields and _names_unlisted(
+            if name in fields and names_unlisted(
                 book.item[name], old
             ):  # its copied figures go with it
                 copies = copied_fields(book, book.item[name])
@@ -149,7 +149,8 @@ def copied_fields(book: Rulebook, field: Stat) -> dict[str, str]:
     return copies if len(reads.findall(formulas)) == len(copies) else {}
 
 
-def _names_unlisted(field: Stat, figure: StatValue) -> bool:
+def names_unlisted(field: Stat, figure: StatValue) -> bool:
+    """Whether a field names an item that is not among the rulebook's own entries."""
     return field.input_domain.type.sort == "item" and figure not in field.input_domain.type.options
 
 
@@ -188,7 +189,7 @@ def make_kind(
     for key, figure in [("name", name), *sorted(given.items())]:
         value = book.item[key]
         assert value.slot is not None
-        unlisted = _names_unlisted(value, figure)
+        unlisted = names_unlisted(value, figure)
         raw = value.encode("" if unlisted else figure)
         needed = key not in defaults.field_values and any(key in each for each in defaults.needs)
         # A field that only repeats its default would keep two like things from stacking.

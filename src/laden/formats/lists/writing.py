@@ -21,6 +21,7 @@ from laden.party.holder import Holder, Stash
 from laden.party.item import Item, walk
 from laden.party.party import Party
 from laden.party.writer import container_labels, kind_data, origin_data, to_toml_value
+from laden.rulebook.kinds import names_unlisted
 from laden.rulebook.rules import Rulebook
 from laden.rulebook.values import Stat
 
@@ -139,6 +140,8 @@ def _flat(items: list[ItemView]) -> Iterator[ItemView]:
 
 def _figure(book: Rulebook, item: Item, shown: ItemView, field: Stat) -> object:
     figure = item.kind.field_values(book).get(field.name, "")
+    if names_unlisted(field, figure):  # a cell can name only a catalogue entry
+        return ""
     is_worked_out = field.spec.required and not (item.kind.entry_name or item.kind.unweighed)
     return _cell(shown.stats.get(field.name, "") if figure == "" and is_worked_out else figure)
 
