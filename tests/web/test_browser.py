@@ -167,6 +167,7 @@ def test_moving_by_keyboard(table, visit):
     row(page, "revolver").focus()
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_be_visible()
+    page.keyboard.press("ArrowDown")  # into the backpack
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("#worn-0 .name")).to_be_focused()
@@ -328,11 +329,12 @@ def serious(page):
     page.evaluate(script.read_text("utf-8"))
     found = page.evaluate("axe.run()")["violations"]
     wide = page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]
-    return ["wider than the screen"] * wide + [
+    problems = [
         (page.url, each["id"], each["nodes"][0]["html"])
         for each in found
         if each["impact"] in ("serious", "critical")
     ]
+    return [*problems, "wider than the screen"] if wide else problems
 
 
 def test_long_names_and_a_large_party_fit_a_phone(table, visit):

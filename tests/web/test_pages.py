@@ -38,9 +38,11 @@ def test_all_that_can_be_reached_is_drawn(game, tmp_path):
                 assert page.status_code == 200, (address, page.text)
                 assert "<i>" not in page.text
                 for found in re.findall(r'(?:href|data-open)="(/(?!static|api)[^"]*)"', page.text):
-                    kind = (found := html.unescape(found)).partition("?")[0] + "?"
-                    alike = sum(other.startswith(kind) for other in queue)
-                    queue += [found] * (found not in queue and alike < EACH_KIND)
+                    found = html.unescape(found)
+                    kind = re.match(r"[^?]*(\?form=\w+)?", found)[0]
+                    alike = sum(other.startswith((f"{kind}?", f"{kind}&")) for other in queue)
+                    if found not in queue and alike < EACH_KIND:
+                        queue.append(found)
             assert len(queue) > (20 if party.characters else 5)
 
 

@@ -122,6 +122,8 @@ class _Report:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
         self.item_values = [value for value in book.item.values() if not value.spec.hidden]
+        money = [book.builtin(name, "item") for name in ("price", "worth")]
+        self.stand_in_values = [value for value in self.item_values if value not in money]
         whole = outputs(list(book.character.values())) | check_outputs(book, each_item=False)
         each = outputs(self.item_values) | check_outputs(book, each_item=True)
         self.compiled = Compiled(whole | bar_outputs(book), each)
@@ -180,12 +182,14 @@ def _items(
     stack: list[ItemView] = []
     for item, results in rows:  # each comes after its contents
         start = len(stack) - len(item.contents)
+        # What a player has not identified has no price, which is not a price of 0.
+        values = report.stand_in_values if item.kind.truth else report.item_values
         view = ItemView(
             id=item.id,
             name=item.name,
             place=item.place,
             count=item.count,
-            stats=_applying(report.item_values, results),
+            stats=_applying(values, results),
             given=dict(item.kind.given),
             contents=stack[start:],
             note=item.kind.note,

@@ -112,7 +112,7 @@ def _truth(book: Rulebook, kind: Kind) -> Kind:
         raise Refused(
             f"only the GM can set that, until {kind.name} is identified.", code="forbidden"
         )
-    truth = kind.truth.with_fields(book, changed)  # type: ignore[arg-type]
+    truth = kind.truth.with_fields(book, changed)
     return replace(truth, note=kind.note, cover=kind.name)
 
 

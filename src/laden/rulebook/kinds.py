@@ -51,7 +51,8 @@ class Kind(Struct, frozen=True, cache_hash=True):
         """The fields to ask for, if it is unweighed."""
         return [choices[0] for choices in self.defaults(book).unmet(dict(self.given))]
 
-    def with_fields(self, book: Rulebook, fields: Mapping[str, StatValue]) -> Kind:
+    def with_fields(self, book: Rulebook, fields: Mapping[str, StatValue | None]) -> Kind:
+        """None takes away the thing's own figure."""
         given = dict(self.given)
         for name, old in self.given:
             if name in fields and names_unlisted(
@@ -59,7 +60,8 @@ class Kind(Struct, frozen=True, cache_hash=True):
             ):  # its copied figures go with it
                 copies = copied_fields(book, book.item[name])
                 given = {key: figure for key, figure in given.items() if key not in copies}
-        return self._remade(book, self.name, {**given, **fields})
+        figures = {**given, **fields}.items()
+        return self._remade(book, self.name, {k: v for k, v in figures if v is not None})
 
     def renamed(self, book: Rulebook, name: str) -> Kind:
         return self._remade(book, name, dict(self.given))

@@ -74,7 +74,10 @@ class SplitStack(OnItem, frozen=True, tag="split_stack"):
 
 
 class Change(OnItem, frozen=True, tag="change"):
-    """Set an item's fields. A number may be a step from each thing's own: see `absolute`."""
+    """Set an item's fields. A number may be a step from each thing's own: see `absolute`.
+
+    Empty text puts a number back to what the catalogue or the rules give.
+    """
 
     fields: dict[str, Typed]
 
@@ -85,12 +88,18 @@ class Change(OnItem, frozen=True, tag="change"):
 
         def changed(kind: Kind) -> Kind:
             fields: dict[str, object] = {}
+            emptied: dict[str, None] = {}
             for name, given in self.fields.items():
-                fields[unsigned(name)] = given
-                if is_step(name, given) and (field := book.fields.get(unsigned(name))):
+                field = book.fields.get(unsigned(name))
+                if field and is_step(name, given):
                     now = kind.field_values(book).get(field.name, field.default)
                     fields[unsigned(name)] = absolute(name, given, field.input_domain, now)
-            return kind.with_fields(book, read_fields(book, fields, notes, _known(draft, self.who)))
+                elif field and given == "" and field.input_domain.type.sort == "number":
+                    emptied[field.name] = None
+                else:
+                    fields[unsigned(name)] = given
+            read = read_fields(book, fields, notes, known_kinds(draft, self.who))
+            return kind.with_fields(book, {**read, **emptied})
 
         holder.alter(holder.pick(self.item), changed)
         remark(draft, list(dict.fromkeys(notes)))
@@ -152,11 +161,11 @@ def new_item(
     if isinstance(entry, str) and to in (None, "carried") and not entry.rstrip().endswith("]"):
         entry, said = _destination(draft, entry, who, book.catalogue.get)
         to = said or to
-    item = read_item(book, entry, notes, known=_known(draft, who))
+    item = read_item(book, entry, notes, known=known_kinds(draft, who))
     return item.copy(item.count), holder.target(to)
 
 
-def _known(draft: Draft, who: str) -> Iterator[Kind]:
+def known_kinds(draft: Draft, who: str) -> Iterator[Kind]:
     """What can be had again by its name. Players can't copy what they have not identified."""
     return (kind for kind in draft.kinds(who) if not kind.truth)
 

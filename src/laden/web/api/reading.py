@@ -19,7 +19,6 @@ from laden.formats.export import export
 from laden.party.character import Character
 from laden.party.party import Party
 from laden.party.picking import Pick
-from laden.play.actions import actions, timing
 from laden.rulebook.rules import Rules
 from laden.rulebook.search import search
 from laden.rulebook.values import Stat
@@ -90,28 +89,46 @@ def rules(request: AuthedRequest) -> RulesInfo:
     """What the rulebook names: its places, values, rulings, traits and actions."""
     rules = request.party.rules
     book = rules.book
-    listed = [
+    actions = [
         ActionInfo(
-            a.name, a.label, a.about, a.takes_item, _infos(rules, a.inputs), [*map(str, a.dice)]
+            name=action.name,
+            label=action.label,
+            about=action.about,
+            takes_item=action.takes_item,
+            inputs=_infos(rules, action.inputs),
+            dice=[str(each) for each in action.dice],
         )
-        for a in actions(book).values()
+        for action in book.actions.values()
     ]
     return RulesInfo(
-        rules.name, book.title, list(book.places),
-        _infos(rules, book.character), _infos(rules, book.item), _infos(rules, book.rulings),
-        [trait.name for trait in book.traits.things()], listed, timing(book) is not None,
-    )  # fmt: skip
+        name=rules.name,
+        title=book.title,
+        places=list(book.places),
+        character=_infos(rules, book.character),
+        item=_infos(rules, book.item),
+        rulings=_infos(rules, book.rulings),
+        traits=[trait.name for trait in book.traits.things()],
+        actions=actions,
+        clock=book.clock is not None,
+    )
 
 
 def _infos(rules: Rules, values: dict[str, Stat]) -> list[ValueInfo]:
     return [
         ValueInfo(
-            v.name, v.label, v.spec.about or v.spec.reason, rules.unit(v), v.is_input,
-            v.default, v.spec.choices, v.input_domain.low, v.input_domain.high,
+            name=value.name,
+            label=value.label,
+            about=value.spec.about or value.spec.reason,
+            unit=rules.unit(value),
+            input=value.is_input,
+            default=value.default,
+            choices=value.spec.choices,
+            min=value.input_domain.low,
+            max=value.input_domain.high,
         )
-        for v in values.values()
-        if v.is_input or not v.spec.hidden
-    ]  # fmt: skip
+        for value in values.values()
+        if value.is_input or not value.spec.hidden
+    ]
 
 
 @get("/catalogue", sync_to_thread=True)

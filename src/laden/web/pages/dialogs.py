@@ -9,22 +9,23 @@ from litestar import MediaType, get
 from litestar.params import FromQuery
 from msgspec.structs import replace
 
-from laden.base.errors import LadenError, Refused
+from laden.base.errors import LadenError
 from laden.party.character import Character
-from laden.party.item import Item, walk
 from laden.party.picking import Pick
-from laden.play.actions import Action, attempt, find_action, will_do
+from laden.play.actions import attempt, find_action, will_do
 from laden.play.operations import AnyOperation, Do, Remove
 from laden.web.access import AuthedRequest, gm_only
+from laden.web.advice import ADVICE
 from laden.web.api.reading import explain
-from laden.web.pages.moves import PREVIEWED, Moves, find_view
+from laden.web.pages.choices import choices
+from laden.web.pages.moves import Moves, find_view
 from laden.web.pages.offers import offers
 from laden.web.pages.previews import Preview, preview
 from laden.web.pages.templates import render
 
 HTML: dict[str, Any] = {"media_type": MediaType.HTML, "sync_to_thread": True}
 
-Form = Literal["invent", "buy", "pay", "split", "effect"]
+Form = Literal["invent", "buy", "pay", "split", "effect", "rename", "note", "weigh"]
 
 
 def _dialog(visit: AuthedRequest, template: str, who: str | None, **context: Any) -> str:
@@ -32,13 +33,18 @@ def _dialog(visit: AuthedRequest, template: str, who: str | None, **context: Any
     member = None if who is None else visit.now.member(who)
     return render(
         f"dialogs/{template}.html",
-        now=now, party=party, rules=party.rules, book=party.rules.book, link=visit.link,
-        member=member, editable=member and visit.table.may_change(member.id, party),
+        now=now,
+        party=party,
+        rules=party.rules,
+        book=party.rules.book,
+        link=visit.link,
+        member=member,
+        editable=member and visit.table.may_change(member.id, party),
         **context,
-    )  # fmt: skip
+    )
 
 
-def _read(draft: str, shape: Any) -> Any:
+def read_json(draft: str, shape: Any) -> Any:
     try:
         return msgspec.json.decode(draft, type=shape)
     except msgspec.DecodeError as error:
@@ -70,7 +76,7 @@ def item(
     party, member = request.party, request.now.member(who)
     holder = member.holder
     path = holder.pick(Pick(item))[0][0]
-    wanted = _read(draft, Remove).item if draft else None
+    wanted = read_json(draft, Remove).item if draft else None
     count = wanted.count if isinstance(wanted, Pick) else None
     pick = Pick(item, min(count or path.item.count, path.item.count))
     usable = [
@@ -78,12 +84,13 @@ def item(
         for action in offers(holder).actions
         if isinstance(holder, Character) and any(i.id == item for i in will_do(holder, action))
     ]
+    view, moves = (
+        find_view(member.view.items, path),
+        Moves(party, holder, path, pick, request.link.who),
+    )
     return _dialog(
-        request, "item", who,
-        path=path, pick=pick, view=find_view(member.view.items, path), usable=usable,
-        previewed=PREVIEWED,
-        moves=Moves(party, holder, path, pick, request.link.who),
-    )  # fmt: skip
+        request, "item", who, path=path, pick=pick, view=view, usable=usable, moves=moves
+    )
 
 
 @get("/dialog/action", **HTML)
@@ -97,37 +104,32 @@ def action(
     party = request.party
     character = party.character(who)
     found, dice = find_action(party.rules.book, action), []
-    do = _read(draft, Do) if draft else Do(who, action, None if item is None else Pick(item))
-    things = {thing.id for thing in will_do(character, found)}
-    choices = [path for path in walk(character.items) if path.item.id in things]
-    usual = _usual(character, found, choices[0].item) if choices else None
-    do = replace(do, item=do.item or usual)
+    do = read_json(draft, Do) if draft else Do(who, action, None if item is None else Pick(item))
+    offered = choices(character, found)
+    if not do.item and not (draft and offered.may_go_without):
+        do = replace(do, item=offered.first)
     try:
         dice = attempt(character, found, do.item, inputs=do.inputs).dice
         shown = Preview() if dice else preview(party, replace(do, rolls=()))
     except LadenError as error:
-        shown = Preview(refusal=str(error))
+        shown = Preview(refusal=error.advising(ADVICE))
     chosen = do.item.id if isinstance(do.item, Pick) else None
     return _dialog(
-        request, "action", who, action=found, choices=choices, chosen=chosen, usual=usual,
-        dice=dice, rolled=bool(do.rolls), shown=shown,
-    )  # fmt: skip
-
-
-def _usual(character: Character, action: Action, first: Item) -> Pick | None:
-    """The item that the rules would take unasked. If they would ask, the first."""
-    try:
-        path = attempt(character, action).path
-    except Refused:
-        return None
-    except LadenError:
-        return Pick(first.id)
-    return Pick(path.item.id) if path else None
+        request,
+        "action",
+        who,
+        action=found,
+        choices=offered,
+        chosen=chosen,
+        dice=dice,
+        rolled=bool(do.rolls),
+        shown=shown,
+    )
 
 
 @get("/dialog/confirm", **HTML)
 def confirm(request: AuthedRequest, title: FromQuery[str], operation: FromQuery[str]) -> str:
-    asked = _read(operation, AnyOperation)
+    asked = read_json(operation, AnyOperation)
     shown = preview(request.party, asked)
     return _dialog(request, "confirm", None, title=title, operation=asked, shown=shown)
 
@@ -153,9 +155,22 @@ def form(
     name: FromQuery[str] = "",
     count: FromQuery[int] = 1,
     to: FromQuery[str] = "",
+    price: FromQuery[str | None] = None,
+    item: FromQuery[int | None] = None,
 ) -> str:
-    listed = request.party.rules.book.catalogue.get(name)
-    return _dialog(request, form, who, name=name, count=count, to=to, listed=listed)
+    """`name`, `count`, `to` and `price` are what has been typed so far. A price means buying."""
+    party = request.party
+    return _dialog(
+        request,
+        form,
+        who,
+        name=name,
+        count=count,
+        to=to,
+        price=price,
+        listed=party.rules.book.catalogue.get(name),
+        thing=None if item is None else party.holder(who).find(Pick(item)),
+    )
 
 
 ROUTES = [why, item, action, confirm, join, link, form]

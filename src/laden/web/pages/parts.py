@@ -2,60 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from litestar import MediaType, get, post
 from litestar.params import FromQuery, JSONBody
-from msgspec import Struct
 
 from laden.base.errors import LadenError
-from laden.base.names import normalise
 from laden.campaign import Forbidden
-from laden.party.party import Party
-from laden.party.phrases import Phrase, read_phrase
-from laden.play.operations import Add, Scope
-from laden.rulebook.catalogue import CatalogueEntry
-from laden.rulebook.search import search
+from laden.party.picking import ItemRef
+from laden.play.operations import Scope
 from laden.web.access import AuthedRequest
 from laden.web.api.changing import Proposal
-from laden.web.pages.previews import Preview, preview
+from laden.web.pages.dialogs import read_json
+from laden.web.pages.matches import suggest
+from laden.web.pages.previews import preview
 from laden.web.pages.templates import render
-
-MATCHES = 6
-
-
-class Match(Struct):
-    entry: CatalogueEntry
-    phrase: str
-    shown: Preview
-    sure: bool  # Enter takes it. A near miss is only offered
 
 
 @get("/part/suggestions", media_type=MediaType.HTML, sync_to_thread=True)
 def suggestions(
-    request: AuthedRequest, who: FromQuery[str], text: FromQuery[str], to: FromQuery[str] = ""
+    request: AuthedRequest,
+    who: FromQuery[str],
+    text: FromQuery[str],
+    to: FromQuery[str] = "",
+    price: FromQuery[str | None] = None,
 ) -> str:
+    """`to` is a place or a pick, in JSON. A `price`, even an empty one, means buying."""
     party = request.party
     try:
-        phrase = read_phrase(text, party.rules.book.catalogue.get)
+        phrase, matches = suggest(party, who, text, read_json(to, ItemRef) if to else None)
     except LadenError:  # it is half typed. Sending it says what is wrong
         return ""
-    matches = list(_matches(party, who, phrase, to))
     return render(
-        "parts/suggestions.html", matches=matches, phrase=phrase, who=who, to=to, rules=party.rules
+        "parts/suggestions.html",
+        matches=matches,
+        phrase=phrase,
+        who=who,
+        to=to,
+        price=price,
+        rules=party.rules,
+        link=request.link,
     )
-
-
-def _matches(party: Party, who: str, phrase: Phrase, to: str) -> Iterator[Match]:
-    book = party.rules.book
-    count = "" if phrase.count is None else f"{phrase.count} × "
-    fields = ", ".join(f"{name}={value}" for name, value in phrase.fields.items())
-    for entry in search(book, phrase.name)[:MATCHES]:
-        text = count + entry.name + (f"[{fields}]" if fields else "")
-        sure = entry is book.catalogue.get(phrase.name) or any(
-            normalise(phrase.name) in normalise(name) for name in (entry.name, *entry.spec.aliases)
-        )
-        yield Match(entry, text, preview(party, Add(who, text, to or None)), sure)
 
 
 @post("/part/preview", status_code=200, media_type=MediaType.HTML, sync_to_thread=True)

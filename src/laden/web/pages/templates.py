@@ -9,12 +9,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from laden.base.documents import to_json
-from laden.base.numbers import show
+from laden.base.numbers import readable, show
 from laden.campaign import Entry
-from laden.explain.effects import VERBS
-from laden.explain.sheet import ItemView
+from laden.explain.sheet import ItemView, marks
+from laden.explain.tell.words import effect
+from laden.explain.unweighed import figure, not_weighed, unweighed
+from laden.web.pages import fields, showing
+from laden.web.pages.bags import bags
+from laden.web.pages.matches import likely_entries
 from laden.web.pages.offers import offers
-from laden.web.pages.showing import cell, effects_data, fields, marks, other_values, qr, severity
 from laden.web.snapshot import Member, Snapshot
 
 
@@ -66,7 +69,16 @@ _environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_HELPERS: list[Any] = [draw, row, tell, url, offers]
-_HELPERS += [cell, effects_data, fields, marks, other_values, qr, severity]
-_environment.globals |= {"VERBS": VERBS} | {each.__name__: each for each in _HELPERS}
-_environment.filters |= {"show": show, "json": lambda data: to_json(data).decode()}
+_HELPERS: list[Any] = [
+    *(draw, row, tell, url, offers, bags, likely_entries),
+    *(effect, figure, marks, not_weighed, unweighed),
+    *(fields.controls, fields.item_fields, fields.new_item_controls),
+    *(fields.example, fields.is_signed, fields.keypad),
+    *(showing.effects_data, showing.other_values, showing.qr, showing.severity),
+]
+_environment.globals |= {each.__name__: each for each in _HELPERS}
+_environment.filters |= {
+    "show": show,
+    "readable": readable,
+    "json": lambda data: to_json(data).decode(),
+}

@@ -1,4 +1,4 @@
-// Small conveniences: count buttons, copying a link, printing and shortcuts.
+// Small conveniences: count buttons, typing, copying a link, printing and shortcuts.
 
 import { byId, on } from "./dom.js";
 import { announce } from "./notice.js";
@@ -10,6 +10,22 @@ on("click", "[data-step]", (button) => {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
+// A field shows the value itself, so "+2" is a modifier as people write it, and not a step up.
+const unsign = ({ target }) => {
+  if (target.matches("[data-signed]")) target.value = target.value.replace(/^\s*\+/, "");
+};
+addEventListener("change", unsign, { capture: true });
+
+on("focusin", "[data-replace]", (input) => input.select());
+
+// A set with data-some needs a tick. With none it would send no list, which means everyone.
+function needTicks() {
+  for (const set of document.querySelectorAll("[data-some]")) {
+    for (const box of set.elements) box.setCustomValidity(set.querySelector(":checked") ? "" : set.dataset.some);
+  }
+}
+for (const type of ["input", "click", "filled"]) addEventListener(type, needTicks, { capture: true });
+
 on("click", "[data-copy]", (button) => {
   button.parentNode.querySelector("input").select();
   // navigator.clipboard is missing on a plain http address.
@@ -19,7 +35,7 @@ on("click", "[data-copy]", (button) => {
 on("click", "[data-print]", () => print());
 
 on("keydown", "body", (_, event) => {
-  if (event.target.matches("input, select") || event.altKey) return;
+  if (event.target.matches("input, select, textarea") || event.altKey) return;
   const scope = byId("dialog").open ? byId("dialog") : document;
   const key = (event.ctrlKey || event.metaKey ? "Control+" : "") + event.key.toLowerCase();
   const step = { arrowdown: 1, arrowup: -1 }[key];

@@ -13,7 +13,8 @@ const who = (element) => element.closest("[data-who]").dataset.who;
 const pick = (element) => ({ id: Number(element.closest("li").id.replace("item-", "")) });
 
 function operation() {
-  const to = target.dataset.place ?? pick(target);
+  // A member in the rail names no place, so the rulebook chooses one.
+  const to = (target.dataset.place ?? pick(target)) || undefined;
   return { op: "give", who: dragged.who, item: dragged.item, taker: who(target), to };
 }
 

@@ -9,12 +9,13 @@ const listOf = (box) => byId(box.getAttribute("aria-controls"));
 const options = (box) => [...listOf(box).querySelectorAll("[role=option]")];
 const chosen = (box) => options(box).find((option) => option.ariaSelected === "true");
 let pending;
+let taken; // the text of the match that was last picked
 
 async function suggest(box, text) {
   const list = listOf(box);
-  const query = new URLSearchParams({ who: box.dataset.who, text, to: box.form.elements.to?.value ?? "carried" });
+  const { to, price } = box.form.elements;
+  const query = new URLSearchParams({ who: box.dataset.who, text, to: to?.value ?? "", ...(price && { price: price.value }) });
   await show(list, text && `/part/suggestions?${query}`, undefined, text ? PAUSE : 0);
-  if (!("quick" in box.form.dataset)) list.querySelector("#match-own")?.remove();
   list.hidden = !list.children.length;
   box.ariaExpanded = String(!list.hidden);
   choose(box, chosen(box));
@@ -27,12 +28,29 @@ function choose(box, option) {
 }
 
 on("input", BOX, (box) => (pending = suggest(box, box.value.trim())));
-on("focusout", BOX, (box) => suggest(box, ""));
+on("focusout", `[data-quick] ${BOX}`, (box) => suggest(box, ""));
+
+// In a shop there is more to fill in, so leaving the box keeps its match. "Make up" stays on offer.
+on("focusout", `.shop ${BOX}`, async (box) => {
+  await pending;
+  if (chosen(box)?.dataset.entry) chosen(box).click();
+});
+on("input", ".shop :is([name=price], [name=to])", (field) => {
+  const box = field.form.querySelector(BOX);
+  if (!listOf(box).hidden) pending = suggest(box, box.value.trim());
+});
 on("mousedown", "[role=listbox], [data-quick] button, .shop button", (_, event) => event.preventDefault()); // the box keeps the focus
 
+// The match for all that has been typed, however quickly, and even if the list has been shut.
+async function settled(box) {
+  await pending;
+  if (listOf(box).hidden && box.value !== taken) await suggest(box, box.value.trim());
+  return chosen(box);
+}
+
 async function accept(box) {
-  await pending; // so that a quick typist gets the match for all that they typed
-  if (chosen(box)) chosen(box).click();
+  const option = await settled(box);
+  if (option) option.click();
   else box.form.requestSubmit();
 }
 
@@ -41,8 +59,7 @@ on("click", "[data-quick] button", (button) => accept(button.form.querySelector(
 // Buy takes the highlighted match, as its preview shows.
 on("click", ".shop button", async (button, event) => {
   event.preventDefault();
-  await pending;
-  const option = chosen(button.form.querySelector(BOX));
+  const option = await settled(button.form.querySelector(BOX));
   option?.click();
   if (!option?.dataset.open) button.form.requestSubmit();
 });
@@ -60,8 +77,8 @@ on("keydown", BOX, (box, event) => {
 on("click", "[role=option]", (option) => {
   const form = option.closest("form");
   const box = form.querySelector(BOX);
-  box.value = option.dataset.entry ?? "";
-  suggest(box, "");
+  box.value = taken = option.dataset.entry ?? "";
+  pending = suggest(box, "");
   if (box.value && "quick" in form.dataset) form.requestSubmit();
   else form.dispatchEvent(new Event("input", { bubbles: true }));
 });
