@@ -84,7 +84,7 @@ def test_two_browsers_see_each_others_changes(table, visit, cli):
     cli("give", table.path, "Van", "Ada", "sniper rifle")
     for page in (ada, gm):
         expect(value(page, "slots used")).to_have_text("10")
-    expect(ada.locator("#notice")).to_contain_text("Ada takes sniper rifle (belt) from Van.")
+    expect(ada.locator("#notice")).to_contain_text("Ada takes sniper rifle from Van.")
     expect(adder(gm)).to_have_value("half a wo")
     gm.keyboard.type("2\n")  # the field has kept its focus, its text and its caret
     expect(ada.get_by_label("Strength")).to_have_value("12")
