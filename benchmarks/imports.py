@@ -2,7 +2,7 @@
 
 `laden sheet`, as a whole process, on a generated Foundry actor and a generated GCS sheet of about
 2 MB each, against the example sheet. Both have 65 rows of gear and much that is not gear, as the
-largest real exports do. Then a spreadsheet of 10,000 different rows against one of 1,000, in the
+largest real exports do. Then a list of 10,000 different rows against one of 1,000, in the
 library, where start-up can't flatter the ratio. Every load is checked against a plain sum.
 """
 
@@ -74,7 +74,10 @@ def write_large(path, make):
 def write_spreadsheet(path, count):
     rows = [(f"Owner {n % 6}", f"thing {n}", n % 5 + 1, n % 997 / 8) for n in range(count)]
     table = [("Owner", "Item", "Qty", "Weight (lb)"), *rows]
-    if path.suffix == ".csv":
+    if path.suffix == ".md":
+        lines = [table[0], ["-"] * 4, *rows]
+        path.write_text("".join(f"|{'|'.join(map(str, line))}|\n" for line in lines), "utf-8")
+    elif path.suffix == ".csv":
         with path.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(table)
     else:
@@ -101,7 +104,7 @@ def run():
                 at_most=1.5,
                 detail=times(found),
             )
-        for ending in ("csv", "xlsx"):
+        for ending in ("csv", "xlsx", "md"):
             paths = {count: Path(scratch, f"{count}.{ending}") for count in (1_000, 10_000)}
             for count, path in paths.items():
                 write_spreadsheet(path, count)

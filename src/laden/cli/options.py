@@ -86,7 +86,8 @@ def corrects_lists(command: Callable[..., None]) -> Callable[..., None]:
         def tell(reading: Reading) -> None:
             from laden.cli.reading import in_full, summary
 
-            warn("\n".join(in_full(reading) if show_reading else summary(reading)))
+            if lines := list(in_full(reading) if show_reading else summary(reading)):
+                warn("\n".join(lines))
 
         corrections = Corrections(settings(column), _row_kinds(row), owner, as_stash, weights)
         command(lists=ListOptions(corrections=corrections, on_reading=tell), **others)

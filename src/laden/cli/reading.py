@@ -16,6 +16,8 @@ _WEIGHTS = {
 
 
 def summary(reading: Reading) -> Iterator[str]:
+    if not (reading.characters or reading.stashes):
+        return
     rows = [row for table in reading.tables for row in table.rows]
     things = [thing for row in rows for thing in row.things]
     owners = [*reading.characters, *(f"the stash {name}" for name in reading.stashes)]

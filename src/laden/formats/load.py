@@ -189,6 +189,9 @@ def _open_all(
     """An upload that names a rulebook is given the one that came with it."""
     sources = [*map(_open, files)]
     rulebooks = _rulebooks(sources)
+    is_correcting = isinstance(corrections, Corrections) and corrections != Corrections()
+    if is_correcting and not any(source.tool == "list" for source in sources):
+        raise LadenError("only a list can be corrected, and none is given.", code="missing")
     for source in sources:
         own = corrections.get(source.where) if isinstance(corrections, Mapping) else corrections
         source.corrections, source.on_reading = own or Corrections(), on_reading

@@ -91,7 +91,7 @@ def recognise(where: str, content: bytes) -> SourceFile:
 
 
 def _list(where: str, content: bytes, ending: str) -> SourceFile:
-    from laden.formats.lists.inventory import GearList
+    from laden.formats.lists.inventory import read_catalogue, read_inventory
 
     if content.startswith(_ZIP):
         from laden.formats.lists.workbooks import read_workbook
@@ -102,10 +102,10 @@ def _list(where: str, content: bytes, ending: str) -> SourceFile:
 
         sheets = read_text(content, ending)
     source = SourceFile(where, tool="list")
-    source.party = lambda rules: GearList(where, sheets, rules.book, source.corrections).party(
-        source.on_reading
+    source.party = lambda rules: read_inventory(
+        where, sheets, rules.book, source.corrections, source.on_reading
     )
-    source.catalogue = lambda book: GearList(where, sheets, book, source.corrections).catalogue()
+    source.catalogue = lambda book: read_catalogue(where, sheets, book)
     return source
 
 

@@ -7,7 +7,9 @@
 - `outline` tells headings and remarks from things, by the rows around them.
 - `owners` and `containers` find whose each thing is, and where.
 - `totals` settles whether a weight is for one thing or for the row.
-- `inventory` runs all of those, and `entries` makes the data of a party file of the rows.
+- `entries` turns the rows into the data of a party file.
+
+`sheet` takes one sheet through those steps, and `inventory` a whole file.
 
 What they decide is a `reading`, which the user can see and correct. `writing` goes the other way.
 """

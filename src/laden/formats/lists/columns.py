@@ -21,7 +21,7 @@ HEADER_ROWS = 100  # how far down the header may be
 COLUMNS = 200
 
 
-class ListTable(Struct, dict=True):
+class ListTable(Struct, dict=True, eq=False):
     """Some lines, and the header above them. Lines of text have no columns."""
 
     lines: list[Line]
@@ -83,7 +83,7 @@ def _side_by_side(lines: list[Line], book: Rulebook) -> Iterator[list[Line]]:
 
 def _headers(lines: list[Line], book: Rulebook, given: Mapping[str, str]) -> list[int]:
     """The first is the likeliest near the top. A later one has figures' titles where others do."""
-    named = {normalise(title) for title in given if len(title) > 2}
+    named = {normalise(title) for title in given if len(title) > 2}  # shorter ones are letters
 
     def score(line: Line) -> int:
         if line.form == "header" or named & {normalise(text_of(cell)) for cell in line.cells}:
@@ -133,7 +133,7 @@ def _table(
     chosen = {
         each.at: _corrected(each, role, book)
         for each in columns
-        if (role := said.get(normalise(each.title) or "?") or given.get(each.letter))
+        if (role := said.get(normalise(each.title) or "?") or said.get(each.letter.lower()))
     }
     table.columns = [chosen.get(each.at, each) for each in columns]
     _find_names(table, book, set(chosen))

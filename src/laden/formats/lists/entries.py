@@ -36,6 +36,7 @@ def party_data(book: Rulebook, rows: list[ListRow], owners: Mapping[str, bool]) 
 
 def _stacks(book: Rulebook, row: ListRow, inside: Contents) -> list[Data]:
     first, *rest = (_entry(book, row, figures) | {"count": n} for n, figures in _evenly(book, row))
+    row.weighed = not any(key.endswith("unweighed") for key in first)
     if row.details:  # it is checked here, so that a mistake can name its row
         mistakes = Mistakes()
         EntryReader(book, mistakes).item(first, "carried", "")
@@ -76,10 +77,6 @@ def _evenly(book: Rulebook, row: ListRow) -> Iterator[tuple[int, Data]]:
     yield row.count, row.figures
 
 
-def is_weighed(book: Rulebook, row: ListRow) -> bool:
-    return not any(key.endswith("unweighed") for key in _entry(book, row, row.figures))
-
-
 def unknown_things(book: Rulebook, rows: list[ListRow]) -> list[str]:
     """Notes on the things that have neither an entry nor figures."""
     bare = {
@@ -91,9 +88,7 @@ def unknown_things(book: Rulebook, rows: list[ListRow]) -> list[str]:
     }
     if not bare:
         return []
-    outcome = (
-        "given the usual figures" if is_weighed(book, next(iter(bare.values()))) else "not weighed"
-    )
+    outcome = "given the usual figures" if next(iter(bare.values())).weighed else "not weighed"
     notes = [f"not in the catalogue, and {outcome}: {first_few([*map(quote, bare)], 12)}."]
     return notes + list(_near_misses(book, list(bare)[:50]))
 

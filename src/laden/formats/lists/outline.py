@@ -56,8 +56,9 @@ def _mark_subtotals(rows: list[ListRow], book: Rulebook) -> None:
         return next(typed, (row.listed(field) or 0) * row.count if is_coin(row.entry) else 0)
 
     def is_label(row: ListRow) -> bool:
-        sounds_so = words_of(row.text) & GEAR or row.text.isupper() or place_in(row.text)
-        return bool(sounds_so) and not (row.entry or row.counted)
+        if row.entry or row.counted:
+            return False
+        return bool(words_of(row.text) & GEAR or row.text.isupper() or place_in(row.text))
 
     stops = [n for n, row in enumerate(rows) if row.kind in ("total", "heading") or is_label(row)]
     heads: dict[ListRow, int] = {}  # with how many weights each adds up
@@ -122,7 +123,8 @@ def _has_ended(over: ListRow, previous: ListRow, row: ListRow) -> bool:
         return False
     if over.line.form != "text" and over.table is not row.table:
         return True
-    return row.line.number > previous.line.number + 1 and row.depth <= over.depth and over.is_bag
+    is_bag = over.is_bag or over.kind == "container"
+    return row.line.number > previous.line.number + 1 and row.depth <= over.depth and is_bag
 
 
 def _is_remark(row: ListRow, book: Rulebook, has_layout: bool, after_total: bool) -> bool:
@@ -150,9 +152,8 @@ def _skip_other_topics(rows: list[ListRow], is_all_gear: bool) -> None:
     """A character's notes may also list spells, or what they hope to buy."""
     is_totalled = False
     kept = (row for row in rows if row.is_gear or row.kind == "total")
-    for (_, headings), group in groupby(kept, lambda row: (id(row.table), row.headings)):
+    for (table, headings), group in groupby(kept, lambda row: (row.table, row.headings)):
         part = list(group)
-        table = part[0].table
         over = (each for each in reversed(headings) if each.line is not table.header)
         topic = next(filter(None, map(_topic, over)), "")
         if topic == "other":

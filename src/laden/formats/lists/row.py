@@ -40,6 +40,7 @@ class ListRow(Struct, eq=False):
     container: str = ""
     above: tuple[ListRow, ...] = ()  # the rows that it stands under, from the outermost in
     parent: ListRow | None = None  # the container that it is in
+    weighed: bool = True
     corrected: bool = False  # its kind is the user's
     notes: list[str] = []
     questions: list[Mistake] = []
@@ -52,6 +53,11 @@ class ListRow(Struct, eq=False):
     def is_open(self) -> bool:
         """Whether it is a thing for now, but the rows around it may show that it isn't."""
         return self.kind == "thing" and not (self.corrected or self.exported)
+
+    @property
+    def is_title(self) -> bool:
+        """Whether it stands above a table's header."""
+        return self.line.form == "row" and not self.table.columns
 
     @property
     def is_bag(self) -> bool:

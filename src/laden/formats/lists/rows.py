@@ -45,6 +45,8 @@ class RowReader:
 
     def read(self, table: ListTable) -> Iterator[ListRow]:
         figures, coins = table.having("field"), table.having("coin")
+        if table.header and table.caption:
+            yield ListRow(table.header, table, table.caption, "heading")
         for line in table.lines:
             cells = {role: _cell(line, each) for role, each in table.roles.items()}
             if not table.columns:

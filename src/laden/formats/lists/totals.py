@@ -13,6 +13,7 @@ from laden.formats.lists.reading import Basis
 from laden.formats.lists.row import ListRow
 from laden.formats.lists.titles import FIELDS
 from laden.formats.lists.words import place_of
+from laden.rulebook.rules import Rulebook
 from laden.rulebook.values import Stat
 
 BASES: tuple[Basis, Basis] = ("each", "total")
@@ -22,8 +23,17 @@ Choices = dict[ListRow, dict[Basis, Number]]
 """For each row, the figure of one thing under each basis that is still possible."""
 
 
-def settle(rows: list[ListRow], field: Stat, said: Basis | None) -> set[Basis]:
-    """Give each thing its figure for one. Returns how those that could be either were read."""
+def settle(rows: list[ListRow], book: Rulebook, said: Basis | None) -> set[Basis]:
+    """Give each thing its figures for one. Returns how weights that could be either were read."""
+    bases: set[Basis] = set()
+    for name in sorted({field for row in rows for field, _ in row.stated}):
+        is_weight = name in FIELDS and name != "price"
+        found = _settle(rows, book.item[name], said if is_weight else None)
+        bases |= found if is_weight else set()
+    return bases
+
+
+def _settle(rows: list[ListRow], field: Stat, said: Basis | None) -> set[Basis]:
     things = [row for row in rows if row.is_gear and row.count and _stated(row, field.name)]
     choices = {row: _choices(row, field.name, said) for row in things}
     open_rows = [row for row in things if len({*choices[row].values()}) > 1]
