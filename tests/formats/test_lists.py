@@ -162,6 +162,7 @@ def test_a_partys_note_has_its_owners_in_headings():
         ("Item,Wt (kg),Wt (lbs),Where\nIdol,9,20,\nAnvil,40,100,Left at the inn\n", 20),
         ("Item,Item weight,Number carried,Weight carried\nIdol,3,2,6\n", 6),
         ("Slot,Item\nChest,Chain mail\n", 55),
+        ("Item,Weight\nTiler's tools,8\nBrush,3\nHod,5\n", 16),
         ("Item,Weight\nLoot,4\nIdol,4\n", 8),
         ("Item,Weight\nTools,5\nIdol,2\n", 7),
         ("Outfit,Weight\nCoat,5\nTotal,5\n\nLoad,lbs\nLight,50\nHeavy,150\n", 5),
@@ -234,6 +235,16 @@ def test_the_command_line_says_what_it_read_and_takes_corrections(cli):
     result = cli("sheet", "a.csv", "--rules", "dnd5e", "--show-reading", *words)
     assert "2 × Idol: weight 3, Kem, carried" in result.stderr
     assert "load 6 lb" in result.stdout
+
+
+def test_a_note_is_a_catalogue_too_and_adopt_keeps_earlier_lists(cli):
+    Path("a.csv").write_text("Item,Weight,Cost\nSmoker,2,3\n+1 longsword,,400\nArrows (20),2,\n")
+    Path("b.md").write_text("- Hive (30 lb, 5 gp)\n")
+    cli("new", "g.laden", "--rules", "dnd5e", "--catalogue", "a.csv")
+    cli("adopt", "g.laden", "dnd5e", "--catalogue", "b.md", "--apply")
+    cli("join", "g.laden", "Kem")
+    cli("add", "g.laden", "Kem", "smoker", "hive", "+1 longsword", "20 arrows")
+    assert (load("g.laden")["Kem"]["load"], load("g.laden")["Kem"]["worth"]) == (37, 409)
 
 
 def test_odd_rows_dont_block_a_catalogue():

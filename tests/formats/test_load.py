@@ -142,14 +142,14 @@ def tool_file(name, **preferences):
 @pytest.mark.parametrize(("wishes", "load"), [([False], 0), ([False, True], 1), ([0, 1, 0], 0)])
 def test_a_party_opens_though_its_tools_settings_disagree(monkeypatch, wishes, load):
     files = {f"P{n}": tool_file(f"P{n}", coin_weight=bool(w)) for n, w in enumerate(wishes)}
-    monkeypatch.setattr("laden.formats.load.recognise", lambda name, _: files[name])
+    monkeypatch.setattr("laden.formats.opening.recognise", lambda name, _: files[name])
     found = load_uploads([(name, b"") for name in files])
     assert {each["load"] for each in found.characters.values()} == {load}
     assert any("disagree on coin_weight" in note for note in found.notes) == (len(wishes) > 1)
 
 
 def test_an_import_is_kept_and_another_game_is_one_error(monkeypatch):
-    monkeypatch.setattr("laden.formats.load.recognise", lambda name, _: tool_file("Bo"))
+    monkeypatch.setattr("laden.formats.opening.recognise", lambda name, _: tool_file("Bo"))
     kept = load_uploads([("Bo.json", b"")])["Bo"].imported
     assert (kept.tool, kept.source_id, kept.name) == ("other", "7", "Bo")
     assert json.loads(kept.data)["carried"][0]["builtin_source_id"] == "c1"

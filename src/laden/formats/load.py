@@ -2,41 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import count
-from os import PathLike
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.base import limits
-from laden.base.documents import Data, read_bytes, to_json
+from laden.base.documents import Data, to_json
 from laden.base.errors import LadenError, join_words, located, quote
 from laden.base.names import normalise
 from laden.base.numbers import StatValue
 from laden.base.shapes import as_dict
 from laden.formats import house_rules
-from laden.formats.lists.reading import Corrections, Reading
-from laden.formats.recognise import is_campaign, recognise
-from laden.formats.sources import SourceFile, of_data
+from laden.formats.lists.reading import Corrections
+from laden.formats.opening import (
+    File,
+    ListCorrections,
+    OnReading,
+    Upload,
+    campaign_party,
+    inlined,
+    open_files,
+)
+from laden.formats.recognise import is_campaign
+from laden.formats.sources import SourceFile
 from laden.party.character import Character, Import
 from laden.party.holder import Holder
 from laden.party.party import Party
 from laden.party.reader import read_party
-from laden.party.writer import character_data, party_data
+from laden.party.writer import character_data
 from laden.rulebook import extends
 from laden.rulebook.extends import RulebookSource
 from laden.rulebook.rules import Rulebook, Rules, open_rulebook
 
-File = str | PathLike[str]
-Upload = tuple[str, bytes]
-"""A file's name and contents. No path that it names is opened."""
 Options = Mapping[str, object]
-ListCorrections = Corrections | Mapping[str, Corrections] | None
-"""For every list among the files, or for each by its name."""
-OnReading = Callable[[Reading], None] | None
-"""It is told what was made of each list, also of one whose questions then stop the reading."""
 
 
 class Additions(Struct):
@@ -64,14 +65,15 @@ def load(
     `catalogues` are spreadsheets or GCS libraries, whose items join the rulebook's.
     """
     catalogues = list(catalogues)
-    if len(files) == 1 and not (rules or options or catalogues) and is_campaign(Path(files[0])):
-        return _campaign(Path(files[0]))
+    is_altered = rules or options or catalogues or corrections not in (None, Corrections())
+    if len(files) == 1 and not is_altered and is_campaign(Path(files[0])):
+        return campaign_party(Path(files[0]))
     book = open_rulebook(rules, Path()) if rules else None
-    sources = _open_all(files, corrections, on_reading)
+    sources = open_files(files, corrections, on_reading)
     for source in sources:
         if source.rulebook:
             raise LadenError("is a rulebook, not a party.", argument="rules").at(source.where)
-    return _party(sources, book, options or {}, _open_all(catalogues))
+    return _party(sources, book, options or {}, open_files(catalogues))
 
 
 def load_uploads(
@@ -86,10 +88,10 @@ def load_uploads(
 
     `rules` is the game, to which a house rule among the files is added.
     """
-    sources = _open_all(files, corrections, on_reading)
+    sources = open_files(files, corrections, on_reading)
     book = None
     if rules:
-        game = extends.resolve(_inline(rules, _rulebooks(sources)), None)
+        game = extends.resolve(inlined(rules, sources), None)
         book, _ = _with_house_rules(open_rulebook(game, None), sources)
     return _party(sources, book, options or {}, [])
 
@@ -111,7 +113,7 @@ def read_additions(
     `options` settle rulings. The lists named in `as_catalogues` are equipment lists, not gear.
     With `keep_rules`, the holders are read under `rules` themselves, if they can be.
     """
-    sources = _open_all(files, corrections, on_reading)
+    sources = open_files(files, corrections, on_reading)
     for source in sources:
         if source.catalogue and source.where in as_catalogues:
             source.party = None
@@ -119,7 +121,7 @@ def read_additions(
     if not isinstance(rules, Rules):
         rules = Rules(open_rulebook(rules, None) if rules else house_rules.common_rulebook(sources))
     book, changers = _with_house_rules(rules.book, sources)
-    lists = [*_lists_among(sources), *_open_all(catalogues)]
+    lists = [*_lists_among(sources), *open_files(catalogues)]
     book, notes = house_rules.with_lists(book, lists)
     if keep_rules or book.source == rules.book.source:
         book = rules.book
@@ -155,73 +157,7 @@ def with_catalogues(
     """
     if after:
         book = open_rulebook(house_rules.with_lists_of(book.source, after.source), None)
-    return house_rules.with_lists(book, _open_all(catalogues))
-
-
-def _campaign(path: Path) -> Party:
-    from laden.campaign import Campaign
-
-    return Campaign.open(path).party
-
-
-def _open(file: File | Upload) -> SourceFile:
-    if isinstance(file, tuple):
-        name, content = file
-        with located(name):
-            if len(content) > limits.FILE_BYTES:
-                limit = limits.FILE_BYTES // 2**20
-                raise LadenError(f"is larger than the limit of {limit} MiB.", code="limit")
-            return recognise(name, content)
-    path = Path(file)
-    if is_campaign(path):
-        return of_data(str(path), party_data(_campaign(path), ids=True))
-    with located(path):
-        source = recognise(str(path), read_bytes(path))
-    source.folder = path.parent
-    return source
-
-
-def _open_all(
-    files: Iterable[File | Upload],
-    corrections: ListCorrections = None,
-    on_reading: OnReading = None,
-) -> list[SourceFile]:
-    """An upload that names a rulebook is given the one that came with it."""
-    sources = [*map(_open, files)]
-    rulebooks = _rulebooks(sources)
-    is_correcting = isinstance(corrections, Corrections) and corrections != Corrections()
-    if is_correcting and not any(source.tool == "list" for source in sources):
-        raise LadenError("only a list can be corrected, and none is given.", code="missing")
-    for source in sources:
-        own = corrections.get(source.where) if isinstance(corrections, Mapping) else corrections
-        source.corrections, source.on_reading = own or Corrections(), on_reading
-        if source.folder is None:
-            with located(source.where):
-                source.rules = _inline(source.rules, rulebooks)
-                if source.rulebook:
-                    source.rulebook = as_dict(_inline(source.rulebook, rulebooks))
-    return sources
-
-
-def _rulebooks(sources: list[SourceFile]) -> dict[str, Data]:
-    return {_leaf(source.where): source.rulebook for source in sources if source.rulebook}
-
-
-def _inline(named: object, rulebooks: dict[str, Data], depth: int = 0) -> object:
-    found = rulebooks.get(_leaf(named), named) if isinstance(named, str) else named
-    if isinstance(found, dict) and "extends" in found and depth <= limits.EXTENDS:
-        return {**found, "extends": _inline(found["extends"], rulebooks, depth + 1)}
-    if isinstance(found, str) and _leaf(found).endswith(".toml"):
-        raise LadenError(
-            f"needs the rulebook {quote(found)}. Upload the two together.",
-            code="missing",
-            thing=found,
-        )
-    return found
-
-
-def _leaf(name: str) -> str:
-    return PureWindowsPath(name).name.lower()  # it takes either kind of slash
+    return house_rules.with_lists(book, open_files(catalogues))
 
 
 def _lists_among(sources: list[SourceFile]) -> list[SourceFile]:

@@ -105,7 +105,9 @@ def _list(where: str, content: bytes, ending: str) -> SourceFile:
     source.party = lambda rules: read_inventory(
         where, sheets, rules.book, source.corrections, source.on_reading
     )
-    source.catalogue = lambda book: read_catalogue(where, sheets, book)
+    source.catalogue = lambda book: read_catalogue(
+        where, sheets, book, source.corrections, source.on_reading
+    )
     return source
 
 

@@ -49,35 +49,36 @@ def read_inventory(
     rows = [row for sheet in lists for row in sheet.rows]
     data, questions = party_data(book, rows, owners), _questions(lists)
     if on_reading:
-        reading = Reading(
-            file=file,
-            tables=[table for sheet in sheets for table in sheet.readings()],
-            roles=roles(book),
-            characters=list(data["characters"]),
-            stashes=list(data["stashes"]),
-            weights=sorted({basis for sheet in lists for basis in sheet.bases}),
-            questions=questions,
-        )
-        on_reading(reading)
+        on_reading(_reading(file, sheets, book, owners, questions))
     if questions:
         raise LadenError(*questions)
     return data, [*_notes(sheets), *unknown_things(book, rows)]
 
 
-def read_catalogue(file: str, worksheets: Sequence[Worksheet], book: Rulebook) -> Parsed:
+def read_catalogue(
+    file: str,
+    worksheets: Sequence[Worksheet],
+    book: Rulebook,
+    said: Corrections,
+    on_reading: Callable[[Reading], None] | None = None,
+) -> Parsed:
     """Each row is an entry. One that the rulebook has keeps the figures that the row leaves out."""
-    sheets = _sheets(file, worksheets, book, Corrections())
+    sheets = _sheets(file, worksheets, book, said)
     entries: dict[str, tuple[str, Data]] = {}
     for row in (row for sheet in sheets for row in sheet.rows if row.is_gear):
         row.notes += [f"{each} That is left out." for each in row.questions]
         row.questions, row.count = [], row.count or 1
-        if not (row.entry and find_entry(book, row.text) is row.entry):
+        # In a table, a name that isn't just an entry's is taken as it is written.
+        if row.table.columns and not (row.entry and find_entry(book, row.text) is row.entry):
             row.name, row.entry, row.lot = checked_name(row.text[: limits.NAME_LENGTH]), None, 1
-        settle([row], book, None)
+        settle([row], book, said.weights)
         figures = {field: to_toml_value(figure) for field, figure in row.figures.items()}
         if entries.setdefault(normalise(row.name), (row.name, figures))[1] != figures:
             row.notes.append(f"{quote(row.name)} has other figures above, which are kept.")
-    if questions := _questions([sheet for sheet in sheets if sheet.is_list]):
+    questions = _questions([sheet for sheet in sheets if sheet.is_list])
+    if on_reading:
+        on_reading(_reading(file, sheets, book, {}, questions))
+    if questions:
         raise LadenError(*questions)
     return dict(entries.values()), _notes(sheets)
 
@@ -106,6 +107,24 @@ def _sheets(
 def _questions(lists: list[ListSheet]) -> list[Mistake]:
     found = [each for sheet in lists for each in sheet.questions()]
     return found[: limits.MISTAKES] if lists else [_NO_LIST]
+
+
+def _reading(
+    file: str,
+    sheets: list[ListSheet],
+    book: Rulebook,
+    owners: dict[str, bool],
+    questions: list[Mistake],
+) -> Reading:
+    return Reading(
+        file=file,
+        tables=[table for sheet in sheets for table in sheet.readings()],
+        roles=roles(book),
+        characters=[owner for owner, is_stash in owners.items() if not is_stash],
+        stashes=[owner for owner, is_stash in owners.items() if is_stash],
+        weights=sorted({basis for sheet in sheets for basis in sheet.bases}),
+        questions=questions,
+    )
 
 
 def _notes(sheets: list[ListSheet]) -> list[str]:

@@ -73,7 +73,8 @@ def _mark_subtotals(rows: list[ListRow], book: Rulebook) -> None:
             is_near = bool(run) and any(19 * stated <= 20 * each <= 21 * stated for each in sums)
             if (is_near and is_category(head.text)) or (stated in sums and weights > 1):
                 heads[head] = weights
-    if any(weights > 1 for weights in heads.values()):  # one equal weight may be chance
+    # One sum that fits may be chance, unless it is of several rows and under a plain category.
+    if any(n > 1 and (is_category(head.text) or head.text.isupper()) for head, n in heads.items()):
         for head in heads:
             head.kind = "heading"
 
