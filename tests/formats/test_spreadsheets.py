@@ -260,6 +260,16 @@ def test_a_unit_in_a_cells_format_counts_and_so_does_its_indent(shown):
     assert load_of(content.getvalue(), "dnd5e", "a.xlsx") == Fraction("2.8125") + 15
 
 
+def test_a_formula_outside_the_cells_is_not_the_last_cells():
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["Item", "Weight"])
+        sheet.write_row("A2", ["idol", 4])
+        sheet.add_sparkline("D1", {"range": "B2:B2"})
+    assert load_of(content.getvalue(), name="a.xlsx") == 4
+
+
 def ods_row(cell, text):
     name = '<table:table-cell office:value-type="string"><text:p>idol</text:p></table:table-cell>'
     figure = f"<table:table-cell {cell}><text:p>{text}</text:p></table:table-cell>"

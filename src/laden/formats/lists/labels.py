@@ -67,7 +67,7 @@ class Label(Struct):
     name: str
     entry: CatalogueEntry | None = None
     count: int | None = None
-    crossed: bool = False  # the count is written as "x3"
+    crossed: bool = False  # the count is written as "x3", or beside a known name
     feet: int | None = None
     place: str = ""
     gone: bool = False  # it is marked as sold or used
@@ -166,7 +166,7 @@ def _without_count(book: Rulebook, core: str, label: Label) -> str:
     # A number beside a known name is a count. Before another, it is unless it is a measure.
     for found in (re.fullmatch(rf"{_N} ?(.+)", core), re.fullmatch(rf"(?=.* {_N}$)(.+) .*", core)):
         if found and (_find(book, found[2]) or _LEADING.match(core)):
-            label.count = _whole(found[1])
+            label.count, label.crossed = _whole(found[1]), _find(book, found[2]) is not None
             return found[2]
     return core
 

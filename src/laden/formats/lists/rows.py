@@ -172,7 +172,7 @@ class RowReader:
             row.count = count * (lots(row.entry, label.feet, feet=True) or 1)
         elif row.entry and count > 1:
             row.count = lots(row.entry, count, feet=False) or count
-        # In a table, "x3" is like a Qty. Any other figure beside a count is for all of them.
+        # In a table, "x3" is like a Qty. Beside any other count, a figure is for all of them.
         times = count if label.crossed and row.table.columns else 1
         row.lot = exact(Fraction(row.count, times)) if row.count > 1 or times > 1 else 1
         for each, cell in label.figures:

@@ -22,7 +22,7 @@ UNSAVED = "#NO SAVED RESULT"
 
 _REFERENCE = re.compile(r"([A-Z]{1,9})(\d{1,12})")
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)')
-_SHOWN_UNIT = re.compile(r"[-\d.,\s]+([^\W\d][\w. ]*)")
+_SHOWN_UNIT = re.compile(r"[-\d.,\s]+([^\W\d][^\d]*)")
 
 Attributes = dict[str, str]
 
@@ -98,6 +98,8 @@ class _Scanner:
             case "row":
                 self._close_cell()
                 self.row, self.column = abs(int(given.get("r", self.row + 1))), 0
+            case "extLst":  # what follows the cells has formulas of its own
+                self._close_cell()
             case "si":
                 self.length = 0
             case "table-row":
@@ -151,34 +153,29 @@ class _Scanner:
         cell, self.cell = self.cell, None
         if cell is None or not (self.section or self.has_formula):
             return
-        result = self.shown.strip() if self.section != "f" else ""
-        sort = cell.get("t") or cell.get("office:value-type")
-        if sort == "e" or (self.has_formula and re.match(r"#[A-Z]|Err:", result)):
-            look = Look(failure=f"#{result.lstrip('#')[:40]}")
-        elif self.has_formula and (
-            (not result and sort not in ("str", "string") and "office:value" not in cell)
-            or (self.is_stale and result == "0")
-        ):
-            look = Look(failure=UNSAVED)
-        elif (
-            sort == "float"
-            and (unit := _SHOWN_UNIT.fullmatch(result[:80]))
-            and not re.fullmatch(r"E\d*", unit[1])
-        ):
-            look = Look(unit[1])
-        else:
-            style = int(cell.get("s", 0))
-            look = self.styles[style] if 0 <= style < len(self.styles) else _PLAIN
-        if look != _PLAIN:
+        if (look := self._look(cell)) != _PLAIN:
             rows = range(self.row - self.down + 1, self.row + 1)
             columns = range(self.column - self.across + 1, self.column + 1)
-            self.looks.setdefault(self.sheet, {}).update(
-                dict.fromkeys(product(rows, columns), look)
-            )
+            looks = self.looks.setdefault(self.sheet, {})
+            looks.update(dict.fromkeys(product(rows, columns), look))
+
+    def _look(self, cell: Attributes) -> Look:
+        result = self.shown.strip() if self.section in ("v", "is", "p") else ""
+        sort = cell.get("t") or cell.get("office:value-type")
+        if sort == "e" or (self.has_formula and re.match(r"#[A-Z]|Err:", result)):
+            return Look(failure=f"#{result.lstrip('#')[:40]}")
+        has_result = result or sort in ("str", "string") or "office:value" in cell
+        # A program that can't work a formula out saves 0, and marks the workbook as stale.
+        if self.has_formula and (not has_result or (self.is_stale and result == "0")):
+            return Look(failure=UNSAVED)
+        if sort == "float" and (unit := _SHOWN_UNIT.fullmatch(result)):
+            return Look(unit[1])
+        style = int(cell.get("s", 0))
+        return self.styles[style] if 0 <= style < len(self.styles) else _PLAIN
 
     def _text(self, text: str) -> None:
         self.length += len(text)
-        self.shown = self.shown or text
+        self.shown = (self.shown + text)[:80]
         self.longest = max(self.longest, self.length)
         if self.longest * self.filled > TEXT_BYTES:
             raise LadenError(
