@@ -9,8 +9,9 @@ import pytest
 
 from benchmarks import bags
 from laden.optimise import pack, share
-from laden.optimise.solve import aggregation, levels, translation
+from laden.optimise.solve import aggregation, cpsat, levels, translation
 from laden.optimise.solve.local_search import tidier
+from laden.optimise.solve.problem import SolverResult
 from laden.party.reader import read_party
 
 
@@ -97,3 +98,11 @@ except laden.LadenError as error:
 """
     done = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True)
     assert "needs the optimise extra" in done.stdout
+
+
+def test_a_party_fills_the_hoards_bags_before_the_general_solver_starts(monkeypatch):
+    monkeypatch.setattr(cpsat, "cp_sat", lambda *_: SolverResult(None, proved=False))
+    stash = [{"name": f"bust {n}", "weight": 100 + n, "price": 50} for n in range(20)]
+    data = {"characters": {n: {} for n in "ABCD"}, "stashes": {"S": [*stash, "2 bags of holding"]}}
+    answer = share(read_party({"rules": "dnd5e", **data}), most="worth", no_slower=True)
+    assert sum(answer.taken.things.values()) == 2 + 2 * 4 + 4

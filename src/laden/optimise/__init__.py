@@ -8,7 +8,7 @@ solve/    the search over that model, which knows nothing of rulebooks
 """
 
 from laden.base.progress import Progress
-from laden.optimise.answer import Answer, Haul, Nearest, ProposedMove, Remark
+from laden.optimise.answer import Answer, Haul, Nearest, ProposedMove, SummaryLine
 from laden.optimise.ask import pack, share
 from laden.optimise.questions import Condition, Goal
 from laden.optimise.summary import summary
@@ -21,7 +21,7 @@ __all__ = [
     "Nearest",
     "Progress",
     "ProposedMove",
-    "Remark",
+    "SummaryLine",
     "pack",
     "share",
     "summary",

@@ -54,7 +54,7 @@ class Haul(Struct, frozen=True):
     worth: Number
 
 
-class Remark(Struct, frozen=True):
+class SummaryLine(Struct, frozen=True):
     """One line about an answer. Its `topic` lets a front end place it."""
 
     topic: Literal[
@@ -94,7 +94,7 @@ class Answer(Struct, frozen=True, dict=True, kw_only=True):
     cost: Number = 0  # of the purchases. `party` has not paid it; `operation` does
     conflicts: tuple[Condition, ...] = ()
     nearest: tuple[Nearest, ...] = ()
-    remarks: tuple[Remark, ...] = ()  # what the moves don't show. A change of aim is first
+    remarks: tuple[SummaryLine, ...] = ()  # what the moves don't show. A change of aim is first
     remedies: tuple[str, ...] = ()  # arguments that could give a better answer, or any
     broken: Callable[[Character], list[str]] | None = None  # the conditions that one fails
 

@@ -11,7 +11,7 @@ from laden.base.errors import LadenError, join_words, quote
 from laden.base.extras import needing
 from laden.base.numbers import Number
 from laden.base.progress import OnProgress
-from laden.optimise.answer import Answer, Remark
+from laden.optimise.answer import Answer, SummaryLine
 from laden.optimise.deadline import TIME_LIMIT, Deadline, OutOfTime
 from laden.optimise.questions import SHARERS, Figures, Goal, Question
 from laden.party.holder import Stash
@@ -161,7 +161,7 @@ def _richest(question: Question, deadline: Deadline, reason: str) -> Answer:
     found = _answer(replace(question, goals=goals, hand_out=False), deadline)
     if found.status == "infeasible":
         return found
-    new_aim = Remark("aim", f"{reason}, so this takes the most worth.")
+    new_aim = SummaryLine("aim", f"{reason}, so this takes the most worth.")
     return replace(found, remarks=(new_aim, *found.remarks))
 
 

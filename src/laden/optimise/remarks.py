@@ -6,29 +6,29 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from laden.base.errors import join_words
-from laden.optimise.answer import Answer, Remark
+from laden.optimise.answer import Answer, SummaryLine
 from laden.optimise.questions import Question
 from laden.optimise.summary import listed
 from laden.party.character import Character
 from laden.party.item import Item, walk
 
 
-def outfit(answer: Answer, forced: bool) -> Iterator[Remark]:
+def outfit(answer: Answer, forced: bool) -> Iterator[SummaryLine]:
     if changes := [move for move in answer.moves if move.changes_outfit]:
         several = len({move.who for move in answer.moves}) > 1
         moves = join_words((f"{m.who}: {m}" if several else str(m) for m in changes), "and")
         reason = "Nothing else fits, so the" if forced else "The"
-        yield Remark("outfit", f"{reason} outfit changes: {moves}.")
+        yield SummaryLine("outfit", f"{reason} outfit changes: {moves}.")
 
 
-def unweighed(question: Question, answer: Answer) -> Iterator[Remark]:
+def unweighed(question: Question, answer: Answer) -> Iterator[SummaryLine]:
     if question.stash and (left := _unweighed(answer.party.stashes[question.stash.name].items)):
         advice = "Weigh a thing, or require it, to have it taken."
-        yield Remark("unweighed", f"Not weighed, and so not taken: {listed(left)}. {advice}")
+        yield SummaryLine("unweighed", f"Not weighed, and so not taken: {listed(left)}. {advice}")
     for name in (character.name for character in question.characters):
         if had := _unweighed(item for item in answer.party[name].items if item.place != "dropped"):
             text = f"{name}'s load may be more than it shows. Not weighed: {listed(had)}."
-            yield Remark("unweighed", text)
+            yield SummaryLine("unweighed", text)
 
 
 def _unweighed(items: Iterable[Item]) -> Counter[str]:
@@ -39,14 +39,16 @@ def _unweighed(items: Iterable[Item]) -> Counter[str]:
     return names
 
 
-def others(question: Question, answer: Answer) -> Iterator[Remark]:
+def others(question: Question, answer: Answer) -> Iterator[SummaryLine]:
     was, stash, book = question.characters[0], question.stash, question.party.rules.book
     now, pace = answer.party[was.name], book.slowest
     if question.lose_penalty and book.bar and not answer.moves:
-        yield Remark("note", f"{was.name}'s {book.bar.of.label} brings no penalty.")
+        yield SummaryLine("note", f"{was.name}'s {book.bar.of.label} brings no penalty.")
     elif question.lose_penalty and pace and was[pace.name] == now[pace.name]:
-        yield Remark("note", f"The band is lighter, but {was.name}'s {pace.label} is as it was.")
+        yield SummaryLine(
+            "note", f"The band is lighter, but {was.name}'s {pace.label} is as it was."
+        )
     for_loot = question.goals[0].is_loot and not answer.moves
     if for_loot and stash and stash.items and not Character.carrying(stash)["worth"]:
         text = f"Nothing in {stash.name} has a price. Give some, or name another goal."
-        yield Remark("note", text)
+        yield SummaryLine("note", text)

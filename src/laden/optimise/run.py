@@ -13,7 +13,7 @@ from laden.base.numbers import ratio
 from laden.formula import graph as g
 from laden.formula.graph import Node
 from laden.optimise import remarks
-from laden.optimise.answer import Answer, Remark
+from laden.optimise.answer import Answer, SummaryLine
 from laden.optimise.clash import find_clash, nearest
 from laden.optimise.deadline import Deadline, OutOfTime
 from laden.optimise.model.demands import Demand, Demands
@@ -24,7 +24,7 @@ from laden.optimise.solve.search import SearchResult, solve
 from laden.optimise.solve.totals import TooLarge, values
 from laden.optimise.verify import Verifier
 
-CROWDED = 10_000  # lots times spots, past which containers are at first left shut
+CROWDED = 3_000  # lots times spots, past which containers are at first left shut
 
 
 class _Attempt(Struct):
@@ -163,7 +163,7 @@ def _found(attempt: _Attempt) -> Answer:
     return replace(result, remarks=tuple(_remarks(attempt, result)))
 
 
-def _remarks(attempt: _Attempt, result: Answer) -> Iterator[Remark]:
+def _remarks(attempt: _Attempt, result: Answer) -> Iterator[SummaryLine]:
     demands, found, question = attempt.demands, attempt.found, attempt.demands.question
     assert found.answer is not None
     yield from remarks.outfit(result, attempt.forced_outfit)
@@ -171,10 +171,12 @@ def _remarks(attempt: _Attempt, result: Answer) -> Iterator[Remark]:
     if left := [d for d in attempt.excused if not values([d.node], found.answer)[0]]:
         names = join_words((str(demand.condition) for demand in left), "and")
         text = f"Nothing that may move mends {names}, so what breaks it stays as it is."
-        yield Remark("check", text)
+        yield SummaryLine("check", text)
     yield from remarks.others(question, result)
     if found.proved and found.settled < len(demands.first_aims) + len(demands.ties):
-        yield Remark("note", "The search stopped before it proved that this is the least penalty.")
+        yield SummaryLine(
+            "note", "The search stopped before it proved that this is the least penalty."
+        )
 
 
 def _culprits(demands: Demands, held: list[Demand]) -> Iterable[str]:

@@ -7,17 +7,17 @@ from collections.abc import Iterator, Mapping
 from laden.base.errors import join_words
 from laden.base.numbers import Number, readable
 from laden.explain.sheet import sheet
-from laden.optimise.answer import Answer, Haul, Remark
+from laden.optimise.answer import Answer, Haul, SummaryLine
 from laden.party.character import Character
 from laden.rulebook.rules import Rules
 
 NAMED = 4  # kinds of thing in one list. The rest are counted
 
 
-def summary(answer: Answer) -> list[Remark]:
+def summary(answer: Answer) -> list[SummaryLine]:
     """All that there is to say but the moves. A change of aim comes first, then the result."""
     aims = [remark for remark in answer.remarks if remark.topic == "aim"]
-    found = [*aims, Remark("result", answer.verdict)]
+    found = [*aims, SummaryLine("result", answer.verdict)]
     if answer.status == "infeasible":
         return found
     gains, costs = [], []
@@ -35,14 +35,14 @@ def summary(answer: Answer) -> list[Remark]:
             if words := ", ".join(text for better, text in shifts if better == wanted):
                 lines.append(whose + words)
     if gains:
-        found.append(Remark("gains", f"Gains: {'; '.join(gains)}."))
+        found.append(SummaryLine("gains", f"Gains: {'; '.join(gains)}."))
     if answer.moves:
-        found.append(Remark("costs", f"Costs: {'; '.join(costs) or 'no speed and no money'}."))
+        found.append(SummaryLine("costs", f"Costs: {'; '.join(costs) or 'no speed and no money'}."))
     if answer.stash is not None:
         left = _haul(answer, answer.left) if answer.left.things else "nothing"
-        found.append(Remark("leaves", f"Left in {answer.stash}: {left}."))
+        found.append(SummaryLine("leaves", f"Left in {answer.stash}: {left}."))
     if answer.moves and not answer.outfit_changed:
-        found.append(Remark("outfit", "What is worn or held stays as it is."))
+        found.append(SummaryLine("outfit", "What is worn or held stays as it is."))
     return found + list(answer.remarks[len(aims) :])
 
 

@@ -19,7 +19,6 @@ from laden.party.entries import read_item
 from laden.party.item import Item
 from laden.party.phrases import split_destination
 from laden.party.roles import of_kind
-from laden.play.money import price
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rules
 
@@ -88,6 +87,8 @@ def _catalogue(rules: Rules) -> list[tuple[Item, Number]]:
 
 def _priced(rules: Rules, item: Item) -> list[tuple[Item, Number]]:
     """One of an item with its price, if it is for sale."""
+    from laden.play.money import price
+
     with suppress(Refused):
         if not of_kind(rules, "coin", item.kind):
             return [(item, price(rules, replace(item, count=1)))]

@@ -1,7 +1,8 @@
 """The search. It sees counts of lots in spots, and arithmetic over their totals.
 
-`search` takes a `problem` over `totals`, and rewrites its conditions with `linearise`. A
-`linear_program` goes to `knapsack` (with `groups` and `lagrangian`) or to `surrogate` (with
-`bin_packing`). Anything else goes to `cpsat`, by way of `presolve` and `translation`, and
-`greedy_start` may give it a start.
+`search` settles each aim of a `problem` over `totals` in turn. `levels` and `linearise` make what
+they can linear, with `monotonicity`. `linear_solvers` gives a `linear_program` to `knapsack` (with
+`groups` and `lagrangian`) or to `surrogate` (with `bin_packing`). Anything else goes to `cpsat`, by
+way of `presolve`, `aggregation` and `translation`. `greedy_start` may give that a start, and
+`local_search` tidies what it had no time for.
 """

@@ -32,7 +32,7 @@ def cp_sat(
 ) -> SolverResult:
     """`report` is told the best value so far and the bound."""
     found, hint = SolverResult(None, proved=False, bound=goal.high), problem.hint
-    if hint is not None and (problem.choices.ways - 1).sum() > HOPELESS:
+    if deadline.best is not None and (problem.choices.ways - 1).sum() > HOPELESS:
         return found
     try:
         written = Translation(problem, goal, deadline)
@@ -53,6 +53,7 @@ def cp_sat(
         def on_solution_callback(self) -> None:
             report(round(self.objective_value) * step + fixed, above(self.best_objective_bound))
 
+    top = goal.high
     for workers in (1, WORKERS):
         if hint is not None:
             written.hint(hint)
@@ -71,7 +72,7 @@ def cp_sat(
             raise TooLarge
         if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
             hint = found.answer = written.answer(list(solver.response_proto.solution))
-            found.bound = above(solver.best_objective_bound)
+            found.bound = top = min(top, above(solver.best_objective_bound))
             model.add(objective >= solver.value(objective))
         found.proved = status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
         if found.proved or briefly or deadline.poll():

@@ -1,4 +1,4 @@
-"""A greedy try at any answer, however many limits there are. That it fails proves nothing."""
+"""Greedy tries at an answer to begin from. That they fail proves nothing."""
 
 from __future__ import annotations
 
@@ -7,8 +7,21 @@ import numpy as np
 from laden.formula.arrays import Array
 from laden.formula.linear import linear
 from laden.optimise.solve.linearise import is_limit
-from laden.optimise.solve.problem import SearchProblem
+from laden.optimise.solve.problem import SearchProblem, restricted
 from laden.optimise.solve.totals import values
+
+
+def with_bags_dealt(problem: SearchProblem) -> SearchProblem:
+    """Each useful bag goes to the next character in turn, which leaves only bins to fill."""
+    allowed = problem.choices.allowed.copy()
+    spots: dict[int, list[int]] = {}
+    for inside, (spot, lot) in problem.bags.items():
+        if allowed[inside].any() and allowed[spot, lot] and spot not in problem.bags:
+            spots.setdefault(lot, []).append(spot)
+    for turn, (lot, open_to) in enumerate(spots.items()):
+        allowed[:, lot] = False
+        allowed[open_to[turn % len(open_to)], lot] = True
+    return restricted(problem, allowed)
 
 
 def greedy_start(problem: SearchProblem) -> Array | None:

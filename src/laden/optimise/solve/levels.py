@@ -75,7 +75,7 @@ def with_levels(problem: SearchProblem) -> SearchProblem:
         steps=[],
         before=before,
         effort=widened(problem.effort),
-        blocks=[*problem.blocks, [0, *range(spots, shape[0])]],
+        blocks=[[*problem.blocks[0], *range(spots, shape[0])], *problem.blocks[1:]],
     )
 
 
@@ -85,7 +85,7 @@ def _levels(
     """Each set of further limits that gains something, from none, and what it makes the steps."""
     options: list[list[tuple[int, _Tops]]] = []
     for node in steps:
-        if (values := _values(node)) is None:
+        if (values := few_values(node)) is None:
             return []
         options.append([])
         for value, reached in zip(values, reaching(node, values), strict=True):
@@ -119,7 +119,7 @@ def _tops(conditions: list[Node], amounts: dict[object, Node]) -> _Tops | None:
     return tops
 
 
-def _values(root: Node) -> list[int] | None:
+def few_values(root: Node) -> list[int] | None:
     """All the values that a node may take, and perhaps more, if they are few."""
 
     def parts(node: Node) -> list[Node]:
@@ -130,6 +130,8 @@ def _values(root: Node) -> list[int] | None:
         each = [found[arg] for arg in parts(node)]
         if node.high - node.low < STEPS:
             found[node] = set(range(node.low, node.high + 1))
+        elif node.op in ("min", "max"):
+            found[node] = {n for values in each for n in values if node.low <= n <= node.high}
         elif each and prod(map(len, each)) <= STEPS**2:
             cases = product(*(map(g.const, values) for values in each))
             found[node] = {case.low for case in starmap(g.ARITHMETIC[node.op], cases)}

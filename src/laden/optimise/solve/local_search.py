@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from itertools import permutations
 
 import numpy as np
-from msgspec.structs import replace
 
 from laden.formula.arrays import Array
-from laden.optimise.solve.problem import SearchProblem
-from laden.optimise.solve.totals import Choices
+from laden.optimise.solve.problem import SearchProblem, restricted
 
 SMALL = 200  # options. A problem with no more is searched whole
 
@@ -22,7 +20,7 @@ def without_leftovers(problem: SearchProblem) -> SearchProblem:
         return problem
     allowed = choices.allowed.copy()
     allowed[1:, (hint[0] == choices.counts) & (problem.before[0] > 0)] = False
-    return replace(problem, choices=Choices(allowed, choices.counts))
+    return restricted(problem, allowed)
 
 
 def tidier(answer: Array, lot: int, home: int) -> Iterator[Array]:

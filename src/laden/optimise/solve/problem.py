@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from itertools import islice
 
 import numpy as np
 from msgspec import Struct
@@ -48,38 +49,45 @@ class SolverResult(Struct):
 
 def narrowed(problem: SearchProblem) -> SearchProblem | None:
     """A smaller problem that has one of the same best answers, or None if there is no answer."""
-    choices, aims, tidy_ups = problem.choices, problem.aims, problem.tidy_ups
     hint = None if problem.hint is None else problem.hint.copy()
-    conditions = simplified(problem.conditions)
+    conditions, aims = simplified(problem.conditions), problem.aims
     if not (plain := all(map(is_limit, conditions)) and all(map(linear, aims))):
         conditions, aims = assuming(conditions, aims)
+    problem = replace(problem, conditions=conditions, aims=aims, hint=hint)
     for _ in range(_ROUNDS):
-        if any(condition.known for condition in conditions):
+        if any(condition.known for condition in problem.conditions):
             return None
-        allowed = _within_limits(choices, conditions)
+        allowed = _within_limits(problem.choices, problem.conditions)
         ways: dict[WeightedSum, int] = {}
-        for node, way in directions(dict.fromkeys([*conditions, *aims], UP)).items():
+        for node, way in directions(
+            dict.fromkeys([*problem.conditions, *problem.aims], UP)
+        ).items():
             if node.op == "var":
                 ways[node.data] = ways.get(node.data, 0) | way
         for block in problem.blocks:
             _drop_dominated(allowed, block, ways, problem.effort, hint)
         if not allowed.any(0).all():
             return None
-        if np.array_equal(allowed, choices.allowed):
+        if np.array_equal(allowed, problem.choices.allowed):
             break
-        choices = Choices(allowed, choices.counts)
-        nodes = rebuilt([*aims, *tidy_ups, *conditions], cache(choices.node))
-        ends = len(aims), len(aims) + len(tidy_ups)
-        aims, tidy_ups = nodes[: ends[0]], nodes[ends[0] : ends[1]]
+        problem = restricted(problem, allowed)
         if plain:  # another round pays only where a condition can come apart further
-            conditions = [node for node in nodes[ends[1] :] if not node.low]
             break
-        conditions = simplified(nodes[ends[1] :])
-    if any(condition.known for condition in conditions):
-        return None
-    return replace(
-        problem, choices=choices, conditions=conditions, aims=aims, tidy_ups=tidy_ups, hint=hint
+        problem = replace(problem, conditions=simplified(problem.conditions))
+    return None if any(condition.known for condition in problem.conditions) else problem
+
+
+def restricted(problem: SearchProblem, allowed: Array) -> SearchProblem:
+    """The same problem with fewer choices, and all folded that then can be."""
+    choices = Choices(allowed, problem.choices.counts)
+    nodes = iter(
+        rebuilt([*problem.conditions, *problem.aims, *problem.tidy_ups], cache(choices.node))
     )
+    conditions, aims = (
+        list(islice(nodes, len(some))) for some in (problem.conditions, problem.aims)
+    )
+    conditions = [condition for condition in conditions if not condition.low]
+    return replace(problem, choices=choices, conditions=conditions, aims=aims, tidy_ups=list(nodes))
 
 
 def _within_limits(choices: Choices, conditions: list[Node]) -> Array:
@@ -110,7 +118,10 @@ def _drop_dominated(
     effort: Array,
     hint: Array | None,
 ) -> None:
-    """Rule out a spot for a lot where another is as good in every total, and no more effort."""
+    """Rule out a spot for a lot where another is as good in every total, and no more effort.
+
+    What the hint has there goes to that other spot.
+    """
     spots = [block[n] for n in np.flatnonzero(allowed[block].any(1)).tolist()]
     if len(spots) < 2:
         return
@@ -130,7 +141,7 @@ def _drop_dominated(
         left[n] = False
         rivals = as_good[:, n] & left[:RIVALS]
         left[n] = was & ~rivals.any(0)
-        if hint is not None and len(lots := np.flatnonzero(hint[spots[n]] * (was & ~left[n]))):
+        if hint is not None and len(lots := np.flatnonzero((hint[spots[n]] > 0) & was & ~left[n])):
             hint[np.array(spots)[rivals[:, lots].argmax(0)], lots] += hint[spots[n], lots]
             hint[spots[n], lots] = 0
     allowed[spots] = left

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from importlib.util import find_spec
 
@@ -15,12 +16,12 @@ from laden.formula.arrays import Array
 from laden.formula.graph import Node
 from laden.formula.linear import linear
 from laden.optimise.deadline import Deadline
-from laden.optimise.solve.greedy_start import greedy_start
-from laden.optimise.solve.levels import with_levels
+from laden.optimise.solve.greedy_start import greedy_start, with_bags_dealt
+from laden.optimise.solve.levels import few_values, with_levels
 from laden.optimise.solve.linear_solvers import solve_linear, weighted
 from laden.optimise.solve.local_search import tidier, without_leftovers
 from laden.optimise.solve.problem import SearchProblem, SolverResult, narrowed
-from laden.optimise.solve.totals import splits, values
+from laden.optimise.solve.totals import BITS, splits, values
 
 TIE_SECONDS = 3.0  # the most that is spent on any one tie
 RESERVE = 0.2  # of the time, which the goals leave for the ties
@@ -94,14 +95,17 @@ class _Search:
             return True
         if self.deadline.poll():
             return False
-        if self.best is None and not self.aims[0].known:
-            self.find_any()
+        bags_to_share = self.problem.bags and len(self.problem.blocks) > 1
+        if self.best is None or (self.best is self.start and bags_to_share and not at):
+            self.find_start()
         self.by_shape &= not self.is_linear[self.at]
         return self.is_settled() or self.by_cp_sat()
 
-    def find_any(self) -> None:
-        """Look for any answer at all, which CP-SAT can be slow to find in a large problem."""
-        if trial := narrowed(replace(self.problem, aims=[], tidy_ups=[])):
+    def find_start(self) -> None:
+        """Look for a fair answer, which CP-SAT can be slow to find in a large problem."""
+        aims = self.aims[:1] if self.is_linear[0] else []
+        whole = narrowed(replace(self.problem, aims=aims, tidy_ups=[]))
+        if whole and (trial := narrowed(with_bags_dealt(whole)) or whole):
             found = solve_linear(trial, self.deadline)[0].answer
             self.offer(greedy_start(trial) if found is None else found)
 
@@ -125,20 +129,27 @@ class _Search:
     def bisect(self) -> bool:
         """Settle an aim such as a speed, each of whose levels is a set of linear limits."""
         at, aim = self.at, self.aims[self.at]
-        low, high = self.scores[at] + 1 if self.scores else aim.low, aim.high
-        level = (low + high) // 2 if at < self.problem.goal_count else low  # a tie seldom rises
+        if (aim.high - aim.low) >> BITS:
+            return False
+        levels = few_values(aim) or range(aim.low, aim.high + 1)
+
+        def first_unreached() -> int:
+            return bisect_right(levels, self.scores[at]) if self.scores else 0
+
+        low, high = first_unreached(), len(levels) - 1
+        n = (low + high) // 2 if at < self.problem.goal_count else low  # a tie seldom rises
         while low <= high and not self.deadline.poll():
-            proved = self.trial([g.le(g.const(level), aim)]).proved
-            if self.scores and self.scores[at] >= level:
+            proved = self.trial([g.le(g.const(levels[n]), aim)]).proved
+            if first_unreached() > n:
                 # Aims move in steps, so an answer is often on the last one that can be reached.
-                crept, low = level == low, self.scores[at] + 1
-                level = (low + high) // 2 if crept else low
+                crept, low = n == low, first_unreached()
+                n = (low + high) // 2 if crept else low
             elif proved:
-                high = level - 1
-                level = (low + high) // 2
+                high = n - 1
+                n = (low + high) // 2
             else:
                 break
-        self.report(None, high)
+        self.report(None, levels[max(0, high)])
         return low > high
 
     def trial(self, extra: list[Node]) -> SolverResult:
@@ -170,9 +181,9 @@ class _Search:
         conditions = [*self.problem.conditions, *self.held(range(at)), g.le(g.const(floor), aim)]
         if at == 0:
             conditions.append(g.le(aim, g.const(self.bound)))
-        problem = replace(
-            self.problem, conditions=conditions, aims=[aim], tidy_ups=[], hint=self.best
-        )
+        # From an answer that takes nothing, the solver would climb one thing at a time.
+        hint = None if self.best is self.start else self.best
+        problem = replace(self.problem, conditions=conditions, aims=[aim], tidy_ups=[], hint=hint)
         part = narrowed(problem)
         found = self.cp_sat(part, part.aims[0]) if part else SolverResult(None, proved=True)
         if found.bound is not None:

@@ -73,7 +73,7 @@ class Found(Struct):
     changes: list[Difference]
     cost: Number
     notes: list[str]
-    summary: list[optimise.Remark]
+    summary: list[optimise.SummaryLine]
     outfit_changed: bool
     remedies: list[str]
     operation: Batch | None
