@@ -62,11 +62,19 @@ def visit(browser):
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
-        page.on("request", lambda r: r.url.startswith(address) or faults.append(r.url))
+        page.on("request", lambda r: address in r.url or faults.append(r.url))
+        go = page.goto
+
+        def goto(url):
+            """The first answer to an address is the door, whose script then fetches the page."""
+            answer = go(url)
+            page.wait_for_selector("body:is([data-connected], :has(> .door))")
+            return answer
+
+        page.goto = goto
         page.goto(link)
         if path:
             page.goto(path)
-        page.wait_for_selector("[data-connected]")
         return page
 
     yield open_page

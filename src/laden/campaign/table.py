@@ -93,6 +93,12 @@ class Table:
             revision = getattr(journal.latest(db), direction)
             return None if revision is None else self._reading(_original(db, revision))
 
+    def answer(self, request_id: str) -> Entry | None:
+        """The change that was made with this request id, if one was."""
+        with self._store.transaction() as db:
+            earlier = journal.answered(db, request_id)
+        return self._reading(earlier[1]) if earlier else None
+
     def _state(self) -> State:
         with self._store.transaction() as db:
             return self._store.state(db)

@@ -3,5 +3,5 @@
 A request goes from `server` through `gate` to `app`, where `access` finds its link among `links`.
 Then `api/` or `pages/` answers from that link's seat at the `served` campaign, or from its
 `snapshot`, which keeps what was drawn.
-`streams` tells open pages of each change.
+`streams` tells open pages of each change, and `failures` answers errors.
 """

@@ -1,11 +1,16 @@
-"""Who is asking, and what their link lets them do."""
+"""Who is asking, and what their link lets them do.
+
+A link's key comes as a bearer token or, from a program with a cookie jar, as a cookie. A browser
+never gets it in a cookie, since it would send that to every other port of this address. Its scripts
+keep the key instead, and it opens each page by way of the door: see `static/js/door.js`.
+"""
 
 from __future__ import annotations
 
 from typing import Any
 from urllib.parse import urlsplit
 
-from litestar import Request
+from litestar import MediaType, Request, Response
 from litestar.connection import ASGIConnection
 from litestar.datastructures import Cookie
 from litestar.exceptions import NotAuthorizedException, PermissionDeniedException
@@ -14,10 +19,25 @@ from litestar.handlers import BaseRouteHandler
 from laden.campaign import Table
 from laden.party.party import Party
 from laden.web.links import Link
+from laden.web.pages.templates import render
 from laden.web.served import ServedCampaign
 from laden.web.snapshot import Snapshot
 
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers keep one
+JOINED = "joined"  # a browser's cookie. It only says that the browser has a key
+
+
+class NoLink(NotAuthorizedException):
+    def __init__(self) -> None:
+        super().__init__("This table needs a link. Ask the GM for yours.")
+
+
+class Absent(NotAuthorizedException):
+    """The link stands, but its character has left the party."""
+
+
+class AtTheDoor(NoLink):
+    """A browser is opening an address, and its scripts may have a key."""
 
 
 class AuthedRequest(Request[Any, Any, Any]):
@@ -46,38 +66,68 @@ class AuthedRequest(Request[Any, Any, Any]):
         return link
 
     @property
-    def secret(self) -> str:
-        scheme, _, bearer = self.headers.get("authorization", "").partition(" ")
-        return bearer if scheme.lower() == "bearer" else self.cookies.get(self._cookie_name, "")
+    def wants_page(self) -> bool:
+        return self.method == "GET" and "text/html" in self.headers.get("accept", "")
 
-    async def admit(self, secret: str) -> None:
+    @property
+    def is_by_cookie(self) -> bool:
+        return not self.headers.get("authorization", "").lower().startswith("bearer ")
+
+    @property
+    def is_navigation(self) -> bool:
+        """Whether a browser is opening this address. Plain HTTP has no Sec-Fetch-Mode to say so."""
+        is_browser = self.headers.get("user-agent", "").startswith("Mozilla/")
+        return is_browser and self.wants_page and self.is_by_cookie
+
+    @property
+    def key(self) -> str:
+        if self.is_by_cookie:
+            return self.cookies.get(self._cookie_name, "")
+        return self.headers["authorization"].partition(" ")[2]
+
+    async def identify(self, key: str) -> None:
         """Find the visitor's link, and bring the table up to date for them."""
-        if link := self.served.links.find(secret.strip()):
+        if link := self.served.links.find(key.strip()):
             await self.served.refresh()
-        if link is None or not self.served.is_valid(link):
-            raise NotAuthorizedException("This table needs a link. Ask the GM for yours.")
+        if link is None or not self.served.links.holds(link):
+            raise NoLink
         self.scope["user"] = link
 
-    def cookie(self, link: Link) -> Cookie:
+    async def admit(self, key: str) -> None:
+        """As `identify`, but a player's character must be in the party."""
+        await self.identify(key)
+        if not self.served.is_valid(self.link):
+            gone = self.served.players_view.gone(self.link.who) or "Your character is gone."
+            raise Absent(gone)
+
+    def door(self, link: Link | None = None, to: str = "") -> Response[str]:
+        """The page whose script keeps `link`, if one is given, and opens `to` or this address."""
+        page = render("door.html", key=link.secret if link else "", to=to)
+        if link:
+            return Response(page, media_type=MediaType.HTML, cookies=[self.cookie(JOINED)])
+        return Response(page, media_type=MediaType.HTML, status_code=200 if self.key else 401)
+
+    def cookie(self, value: str) -> Cookie:
         # Lax, since a link is opened from a chat or a camera. The gate checks Origin.
         return Cookie(
-            self._cookie_name, value=link.secret, httponly=True, samesite="lax",
-            max_age=COOKIE_SECONDS,
-        )  # fmt: skip
+            self._cookie_name, value=value, httponly=True, samesite="lax", max_age=COOKIE_SECONDS
+        )
 
     @property
     def _cookie_name(self) -> str:
-        # Browsers share cookies between ports, and one machine may serve two campaigns.
+        # Cookies are shared between ports, and one machine may serve two campaigns.
         return f"laden-{urlsplit(self.served.address).port}"
 
 
-async def linked(visit: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
+async def linked(request: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
     """A guard: it runs before a request's body is read."""
-    assert isinstance(visit, AuthedRequest)
-    await visit.admit(visit.secret)
+    assert isinstance(request, AuthedRequest)
+    if request.is_navigation:
+        raise AtTheDoor
+    await request.admit(request.key)
 
 
-async def gm_only(visit: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
-    assert isinstance(visit, AuthedRequest)
-    if not visit.link.gm:
+async def gm_only(request: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
+    assert isinstance(request, AuthedRequest)
+    if not request.link.gm:
         raise PermissionDeniedException("Only the GM can do that.")

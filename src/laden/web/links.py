@@ -1,25 +1,28 @@
 """The secret links to a table.
 
-They are kept in a file beside the campaign, so that a copy of the campaign holds none. The file
-is read whenever it changes, since another server may have revoked one.
+They are kept in a file beside the campaign, so that a copy of the campaign holds none. Several
+servers may share the file: each reads it afresh, and changes it only under a lock.
 """
 
 from __future__ import annotations
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock
 from msgspec import Struct
+from msgspec.structs import replace
 
 from laden.base.documents import read_bytes
 from laden.base.errors import LadenError, located
 from laden.base.files import write_file
-from laden.party.party import Party
+from laden.campaign import format1
 
 SECRET_BYTES = 18
 VERSION = 2
+WAIT_SECONDS = 10  # for another server's lock
 
 
 class Link(Struct, frozen=True):
@@ -33,10 +36,10 @@ class Link(Struct, frozen=True):
         return self.who is None
 
 
-class _File(Struct):
+class _File(Struct, frozen=True):
     """`campaign` is the identity of the one that the links are to. Version 1 had names for ids."""
 
-    links: list[Link] = []
+    links: tuple[Link, ...] = ()
     campaign: str | None = None
     version: int = 1
 
@@ -44,67 +47,92 @@ class _File(Struct):
 class Links:
     def __init__(self, campaign: Path) -> None:
         self.path = campaign.with_name(campaign.name + ".links")
-        self._file, self._stamp = _File(version=VERSION), object()
+        self._lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), WAIT_SECONDS)
+        self._campaign: str | None = None
+        self._last_read: tuple[bytes | None, _File] = None, _File()
 
-    def bind(self, campaign: str | None, party: Party | None, *, keep_gm: bool) -> None:
+    def bind(self, campaign: str | None, *, keep_gm: bool) -> None:
         """Make them the links to this campaign. Those that were to another one are revoked."""
-        stored = self._stored()
-        if stored.version == VERSION and stored.campaign == campaign:
-            return
-        unbound = stored.campaign is None
-        links = [link for link in stored.links if link.gm and (keep_gm or unbound)]
-        if stored.version == 1 and party:
-            known = (link for link in stored.links if link.who in party.characters)
-            links += [Link(link.secret, party[link.who or ""].id) for link in known]
-        self._save(_File(links, campaign, VERSION))
+
+        def bound(stored: _File) -> _File:
+            if stored.version == 1:
+                return _File(tuple(map(_with_id, stored.links)), campaign, VERSION)
+            if stored.campaign == campaign:
+                return stored
+            gm_stays = keep_gm or stored.campaign is None
+            links = tuple(link for link in stored.links if link.gm and gm_stays)
+            return _File(links, campaign, VERSION)
+
+        self._campaign = campaign
+        self._update(bound)
+
+    def current(self) -> tuple[Link, ...]:
+        return self._read().links
 
     def of(self, who: str | None) -> Link:
         """A character's link, or the GM's. It is made when first asked for."""
         return self.of_all([who])[0]
 
     def of_all(self, ids: Sequence[str | None]) -> list[Link]:
-        links = {link.who: link for link in self._stored().links}
-        if new := {who: _new(who) for who in ids if who not in links}:
-            links |= new
-            self._save(_File(list(links.values()), self._file.campaign, VERSION))
+        def completed(stored: _File) -> _File:
+            missing = set(ids) - {link.who for link in stored.links}
+            return replace(stored, links=(*stored.links, *map(_new, missing)))
+
+        links = {link.who: link for link in self._update(completed).links}
         return [links[who] for who in ids]
 
     def find(self, secret: str) -> Link | None:
-        given, links = secret.encode(errors="replace"), self._stored().links
+        given, links = secret.encode(errors="replace"), self.current()
         return next((x for x in links if secrets.compare_digest(x.secret.encode(), given)), None)
 
     def holds(self, link: Link) -> bool:
         """Whether it stood when the file was last read."""
-        return link in self._file.links
-
-    def changed(self) -> bool:
-        """Read the file, and say whether someone else has written it."""
-        before = self._file
-        return self._stored() != before
+        return link in self._last_read[1].links
 
     def renew(self, who: str | None) -> Link:
         """Revoke a link, and make another in its place."""
-        link, stored = _new(who), self._stored()
-        others = [each for each in stored.links if each.who != who]
-        self._save(_File([*others, link], stored.campaign, VERSION))
+        link = _new(who)
+
+        def renewed(stored: _File) -> _File:
+            return replace(stored, links=(*(x for x in stored.links if x.who != who), link))
+
+        self._update(renewed)
         return link
 
-    def _stored(self) -> _File:
+    def _read(self) -> _File:
+        if not self.path.exists():
+            self._last_read = None, _File((), self._campaign, VERSION)
+            return self._last_read[1]
         with located(self.path):
-            status = self.path.stat() if self.path.exists() else None
-            stamp = status and (status.st_ino, status.st_mtime_ns, status.st_size)
-            if stamp and stamp != self._stamp:
+            known, file = self._last_read
+            if (content := read_bytes(self.path)) != known:
                 try:
-                    self._file = msgspec.json.decode(read_bytes(self.path), type=_File)
+                    file = msgspec.json.decode(content, type=_File)
                 except (msgspec.DecodeError, UnicodeError):
-                    raise LadenError("is damaged. Delete it to get new links.") from None
-                self._stamp = stamp
-        return self._file
+                    message = "is damaged. Delete it to get new links."
+                    raise LadenError(message, code="unreadable") from None
+                self._last_read = content, file
+        return file
 
-    def _save(self, file: _File) -> None:
-        write_file(self.path, msgspec.json.encode(file), replace=True, mode=0o600)
-        self._file = file
+    def _update(self, change: Callable[[_File], _File]) -> _File:
+        if change(stored := self._read()) == stored:
+            return stored
+        try:
+            with self._lock:  # or this could write back a link that another server has just revoked
+                file = change(self._read())
+                content = msgspec.json.encode(file)
+                write_file(self.path, content, replace=True, mode=0o600)
+        except OSError as error:
+            reason = error.strerror or "another server has it locked"
+            raise LadenError(f"can't be written: {reason}.").at(self.path) from None
+        self._last_read = content, file
+        return file
 
 
 def _new(who: str | None) -> Link:
     return Link(secrets.token_urlsafe(SECRET_BYTES), who)
+
+
+def _with_id(link: Link) -> Link:
+    """A link of version 1, for whoever had its name in format 1. No newcomer gets that id."""
+    return link if link.who is None else replace(link, who=format1.holder_id(link.who))

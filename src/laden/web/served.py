@@ -6,8 +6,9 @@ import asyncio
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from laden.base.errors import LadenError, Refused
 from laden.campaign import Campaign, Entry, Table
@@ -17,6 +18,7 @@ from laden.web.snapshot import Snapshot, not_started
 
 POLL_SECONDS = 0.04  # how often the file is checked for changes by other programs
 BURST_SECONDS = 0.06  # the least time between two updates of the pages
+REMEMBERED = 100  # answers to changes that the journal doesn't hold
 
 T = TypeVar("T")
 
@@ -30,6 +32,8 @@ class ServedCampaign:
         self.path, self.address, self.lan = path, address, lan
         self.links = Links(path)
         self._campaign: Campaign | None = None
+        self._identity: str | None = None
+        self._known_links: set[Link] = set()
         self.gm_view, self.players_view = Snapshot(), Snapshot()
         self._read(starting=True)
         self.changed = asyncio.Event()
@@ -40,6 +44,8 @@ class ServedCampaign:
         self._waking: asyncio.TimerHandle | None = None
         self._next_wake = 0.0
         self._reading, self._reads = asyncio.Lock(), 0
+        self._answering = threading.Lock()
+        self._answers: dict[str, object] = {}
 
     def table(self, link: Link) -> Table:
         if self._campaign is None:
@@ -62,11 +68,25 @@ class ServedCampaign:
         self._campaign = Campaign.create(self.path, party)
         return self._campaign.log(1)[0]
 
-    async def change(self, make: Callable[[], T]) -> T:
-        """Make a change, in a thread since the file may be busy, and tell the pages."""
+    async def change(self, make: Callable[[], T], request_id: str | None = None) -> T:
+        """Make a change, in a thread since the file may be busy, and tell the pages.
+
+        A `request_id` is for changes that the journal doesn't remember by theirs, such as revoking
+        a link. Sent again, such a change gets its first answer.
+        """
+        if request_id:
+            make = partial(self._once, make, request_id)
         result = await asyncio.to_thread(make)
         await self.refresh()
         return result
+
+    def _once(self, make: Callable[[], T], request_id: str) -> T:
+        with self._answering:
+            if request_id not in self._answers:
+                self._answers[request_id] = make()
+                if len(self._answers) > REMEMBERED:
+                    del self._answers[next(iter(self._answers))]
+            return cast(T, self._answers[request_id])
 
     async def refresh(self) -> None:
         begun = self._reads
@@ -79,20 +99,25 @@ class ServedCampaign:
 
     def _read(self, *, starting: bool = False) -> bool:
         """Catch up with the files, and say whether they had changed."""
-        revoked = self.links.changed()
         if self._campaign is None and self.path.exists():  # another program may have made it
             self._campaign = Campaign.open(self.path)
-        if (campaign := self._campaign) is None:
-            self.links.bind(None, None, keep_gm=not starting)
-            return revoked
+        if self._campaign is None:
+            self.links.bind(None, keep_gm=not starting)
+        revised = self._campaign is not None and self._follow(self._campaign, starting)
+        known, self._known_links = self._known_links, set(self.links.current())
+        return revised or not known <= self._known_links
+
+    def _follow(self, campaign: Campaign, starting: bool) -> bool:
         revision, party = campaign.snapshot()
-        if revision == self.gm_view.revision and party is self.gm_view.party:
-            return revoked
-        self.links.bind(campaign.identity, party, keep_gm=not starting)
-        self.gm_view, self.players_view = (
-            self.gm_view.following(campaign),
-            self.players_view.following(campaign.seat(_ANY_PLAYER)),
-        )
+        gm, players = self.gm_view, self.players_view
+        if revision == gm.revision and party is gm.party:
+            return False
+        identity = campaign.identity
+        self.links.bind(identity, keep_gm=not starting)
+        if identity != self._identity:  # another campaign has taken the file's place
+            gm, players = Snapshot(names=gm.names), Snapshot()
+        gm, players = gm.following(campaign), players.following(campaign.seat(_ANY_PLAYER))
+        self._identity, self.gm_view, self.players_view = identity, gm, players
         return True
 
     def wake(self) -> None:

@@ -12,7 +12,7 @@ from laden.base.errors import Refused
 from laden.campaign import Entry, Table
 from laden.explain.sheet import CharacterView, ItemView, StashView, sheet, stash_view
 from laden.party.character import Character
-from laden.party.holder import Holder
+from laden.party.holder import HOLDER_ID, Holder
 from laden.party.party import Party
 
 RECENT = 25  # entries of the journal on a page
@@ -50,6 +50,7 @@ class Snapshot(Struct, frozen=True, eq=False):
     redo: Entry | None = None
     told: dict[int, str] = {}  # the recent entries as they were drawn, by revision
     drawn: dict[object, Any] = {}
+    names: dict[str, str] = {}  # by id, also of those who have left
 
     @property
     def started(self) -> Party:
@@ -60,6 +61,12 @@ class Snapshot(Struct, frozen=True, eq=False):
     def member(self, who: str) -> Member:
         return self.members[self.started.holder(who).id]
 
+    def gone(self, who: str | None) -> str:
+        """Says that the holder with this id has left, if that is so."""
+        if not who or who in self.members or not HOLDER_ID.fullmatch(who):
+            return ""
+        return f"{self.names.get(who, 'That character or stash')} is gone."
+
     def following(self, table: Table) -> Snapshot:
         """The campaign as it is now, keeping what has not changed since this snapshot."""
         revision, party = table.snapshot()
@@ -69,11 +76,18 @@ class Snapshot(Struct, frozen=True, eq=False):
         if recent[:1] == self.recent[-1:] and recent:
             recent = [*self.recent, *recent[1:]][-RECENT:]
             told = {e.revision: self.told[e.revision] for e in recent if e.revision in self.told}
-        else:  # it is far ahead, or another file has taken its place
+        else:  # it is far ahead, or a copy of the file has taken its place
             recent = table.log(RECENT, before=revision + 1)
         members = _members(party, self.members)
         return Snapshot(
-            revision, party, members, recent, table.next("undo"), table.next("redo"), told
+            revision=revision,
+            party=party,
+            members=members,
+            recent=recent,
+            undo=table.next("undo"),
+            redo=table.next("redo"),
+            told=told,
+            names=self.names | {member.id: member.name for member in members.values()},
         )
 
 

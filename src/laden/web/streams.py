@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 
 from litestar.exceptions import TooManyRequestsException
-from litestar.response import Stream
+from litestar.response import ServerSentEvent, ServerSentEventMessage
 
 from laden.base.documents import to_json
 from laden.base.errors import LadenError
@@ -16,23 +16,29 @@ STREAMS = 200  # open at once with one link
 QUIET_SECONDS = 15  # after which a stream says that it is alive
 
 
-def follow(visit: AuthedRequest, news: Callable[[], tuple[str, object]]) -> Stream:
+def follow(
+    request: AuthedRequest, news: Callable[[], tuple[str, object]], quiet: float = QUIET_SECONDS
+) -> ServerSentEvent:
     """Send `news()`, an event's name and data, now and after each change.
 
-    Nothing is queued: a slow reader skips to the latest. `reload` ends a stream whose link or
-    subject is gone.
+    Nothing is queued: a slow reader skips to the latest. `reload` ends the stream when its link is
+    revoked, or when its player's character leaves or comes back.
     """
-    served, link = visit.served, visit.link
+    served, link = request.served, request.link
     if served.listeners.count(link) >= STREAMS:
         raise TooManyRequestsException(f"This link has {STREAMS} pages open. Close some.")
+    was_valid = served.is_valid(link)
 
-    async def events() -> AsyncIterator[bytes]:
+    def goes_on() -> bool:
+        return served.links.holds(link) and served.is_valid(link) == was_valid and not served.closed
+
+    async def events() -> AsyncIterator[ServerSentEventMessage]:
         served.listeners.append(link)
         try:
-            while served.is_valid(link) and not served.closed:
+            while goes_on():
                 changed = served.changed
                 yield _event(*news())
-                while not await _within(changed, QUIET_SECONDS):
+                while not await _within(changed, quiet):
                     yield _event("alive", None)
         except LadenError:
             pass  # loading the page again will say why
@@ -41,11 +47,11 @@ def follow(visit: AuthedRequest, news: Callable[[], tuple[str, object]]) -> Stre
         if not served.closed:
             yield _event("reload", None)
 
-    return Stream(events(), media_type="text/event-stream")
+    return ServerSentEvent(events())
 
 
-def _event(name: str, data: object) -> bytes:
-    return b"event: %s\ndata: %s\n\n" % (name.encode(), to_json(data))
+def _event(name: str, data: object) -> ServerSentEventMessage:
+    return ServerSentEventMessage(to_json(data), event=name, sep="\n")
 
 
 async def _within(event: asyncio.Event, seconds: float) -> bool:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from litestar import post
-from litestar.params import JSONBody
+from litestar import get, post
+from litestar.params import FromQuery, JSONBody
 
 from laden.campaign import Entry
 from laden.play.operations import AnyOperation
@@ -43,9 +43,16 @@ async def redo(request: AuthedRequest, data: JSONBody[Signed | None] = None) -> 
     return await _reverse(request, request.table.redo, data or Signed())
 
 
+@get("/answer", sync_to_thread=True)
+def answer(request: AuthedRequest, to: FromQuery[str]) -> ChangeReport | None:
+    """The answer to the change that had this `request` id, or null if it was never made."""
+    entry = request.table.answer(to)
+    return report(entry) if entry else None
+
+
 async def _reverse(request: AuthedRequest, way: Callable[..., Entry], data: Signed) -> ChangeReport:
     make = partial(way, request_id=data.request, seen=data.revision)
     return report(await request.served.change(make))
 
 
-ROUTES = [apply, preview, undo, redo]
+ROUTES = [apply, preview, undo, redo, answer]

@@ -1,8 +1,8 @@
-"""What only the GM does: starting the campaign, bringing in files, and handing out links."""
+"""What only the GM does: starting the campaign, and bringing in files."""
 
 from __future__ import annotations
 
-from litestar import Response, get, post
+from litestar import post
 from litestar.datastructures import UploadFile
 from litestar.params import FromQuery, JSONBody, MultipartBody
 from msgspec import Struct
@@ -14,8 +14,7 @@ from laden.party.party import Party
 from laden.play.operations import joining
 from laden.rulebook.rules import Rules, open_rulebook
 from laden.web.access import AuthedRequest, gm_only
-from laden.web.api.answers import ChangeReport, Exact, Signed, report
-from laden.web.links import Link
+from laden.web.api.answers import ChangeReport, Signed, report
 
 NOTES = 12  # of an import's, in the answer
 
@@ -27,18 +26,6 @@ class Start(Signed):
 
 class Upload(Struct):
     files: list[UploadFile]
-
-
-class Revocation(Signed):
-    who: str | None = None
-
-
-class LinkInfo(Struct):
-    """A character's name and id, which are null for the GM."""
-
-    who: str | None
-    id: str | None
-    url: str
 
 
 @post("/start", status_code=200, guards=[gm_only])
@@ -79,26 +66,4 @@ async def upload(
     return await served.change(make)
 
 
-@get("/links", guards=[gm_only])
-async def links(request: AuthedRequest) -> list[LinkInfo]:
-    """The GM's link, and one for each character."""
-    party = request.now.party
-    ids = [character.id for character in party.characters.values()] if party else []
-    return [_info(request, link) for link in request.served.links.of_all([None, *ids])]
-
-
-@post("/links/revoke", status_code=200, guards=[gm_only])
-async def revoke(request: AuthedRequest, data: JSONBody[Revocation]) -> Response[LinkInfo]:
-    """Revoke a character's link, or with no `who` the GM's own, and get a new one."""
-    served = request.served
-    link = served.links.renew(None if data.who is None else request.party.character(data.who).id)
-    served.wake()
-    return Exact(_info(request, link), cookies=[request.cookie(link)] if link.gm else [])
-
-
-def _info(request: AuthedRequest, link: Link) -> LinkInfo:
-    name = link.who and request.party.holder(link.who).name
-    return LinkInfo(name, link.who, request.served.url(link))
-
-
-ROUTES = [start, upload, links, revoke]
+ROUTES = [start, upload]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import msgspec
-from litestar import MediaType, get
+from litestar import MediaType, Response, get
 from litestar.params import FromQuery
-from litestar.response import Redirect, Stream
+from litestar.response import Redirect, ServerSentEvent
 from msgspec.structs import asdict, replace
 
 from laden.base.errors import LadenError
@@ -15,37 +17,51 @@ from laden.web.api.answers import report
 from laden.web.links import Link
 from laden.web.pages.page import Page
 from laden.web.pages.templates import render, url
+from laden.web.served import ServedCampaign
 from laden.web.streams import follow
 
 PATHS = ["/", "/sheet", "/plan", "/timeline", "/history", "/table", "/print"]
+HEARTBEAT_SECONDS = 2  # a page takes a few missed ones for a network that hangs
 
 
 @get("/join", include_in_schema=False)
-async def join(request: AuthedRequest, key: FromQuery[str] = "") -> Redirect:
-    """Trade a link's secret for a cookie, so that it leaves the address bar."""
-    await request.admit(key)
+async def join(request: AuthedRequest, key: FromQuery[str] = "") -> Response[Any]:
+    """Hand a link's key to the browser's scripts or to a cookie jar, so that it leaves the URL."""
+    await request.identify(key)
     link = request.link
     home = "/" if link.gm else url("/sheet", who=link.who)
-    return Redirect(home, status_code=303, cookies=[request.cookie(link)])
+    if request.is_navigation:
+        return request.door(link, home)
+    await request.admit(key)
+    return Redirect(home, status_code=303, cookies=[request.cookie(link.secret)])
+
+
+@get("/absent", include_in_schema=False)
+async def absent(request: AuthedRequest) -> ServerSentEvent:
+    """Tells a player whose character has left the party when they are back."""
+    await request.identify(request.key)
+    event = "reload" if request.served.is_valid(request.link) else "alive"
+    return follow(request, lambda: (event, None), HEARTBEAT_SECONDS)
 
 
 @get(PATHS, media_type=MediaType.HTML)
 async def whole(request: AuthedRequest) -> str:
     page = _page({**request.query_params, "name": request.url.path.strip("/") or "party"})
-    member = request.now.member(page.who) if page.who and request.now.party else None
-    if member:  # from here on by id, so that the page never becomes someone else's
-        page = replace(page, who=member.id)
+    now = request.now
+    if page.who and now.party and not now.gone(page.who):
+        # From here on by id, so that the page never becomes someone else's.
+        page = replace(page, who=now.member(page.who).id)
     return render(
         "base.html",
-        regions=page.regions(request.served, request.link),
-        revision=request.now.revision,
-        title=f"{member.name if member else page.name.capitalize()} · {request.served.path.stem}",
+        regions=regions(page, request.served, request.link),
+        revision=now.revision,
+        title=title(page, request.served, request.link),
         live=url("/live", **asdict(page)),
     )
 
 
 @get("/live")
-async def live(request: AuthedRequest) -> Stream:
+async def live(request: AuthedRequest) -> ServerSentEvent:
     """A page's regions, and from then on those that change."""
     page, link = _page(dict(request.query_params)), request.link
     sent: dict[str, str] = {}
@@ -53,15 +69,28 @@ async def live(request: AuthedRequest) -> Stream:
 
     def news() -> tuple[str, object]:
         nonlocal told
-        regions = page.regions(request.served, link)
-        changed = {at: html for at, html in regions.items() if sent.get(at) != html}
-        sent.update(regions)
+        drawn = regions(page, request.served, link)
+        changed = {at: html for at, html in drawn.items() if sent.get(at) != html}
+        sent.update(drawn)
         fresh = (entry for entry in request.now.recent[::-1] if entry.revision > told)
         word = next((report(entry) for entry in fresh if _concerns(entry, link)), None)
         told = request.now.revision
-        return "regions", {"revision": told, "regions": changed, "word": word}
+        name = title(page, request.served, link)
+        return "regions", {"revision": told, "title": name, "regions": changed, "word": word}
 
-    return follow(request, news)
+    return follow(request, news, HEARTBEAT_SECONDS)
+
+
+def regions(page: Page, served: ServedCampaign, link: Link) -> dict[str, str]:
+    """The page of someone who is gone says so, and stays theirs in case they come back."""
+    if gone := served.view(link).gone(page.who):
+        return Page("party").regions(served, link) | {"main": render("gone.html", gone=gone)}
+    return page.regions(served, link)
+
+
+def title(page: Page, served: ServedCampaign, link: Link) -> str:
+    name = served.view(link).names.get(page.who or "", page.name.capitalize())
+    return f"{name} · {served.path.stem}"
 
 
 def _concerns(entry: Entry, link: Link) -> bool:
@@ -73,7 +102,8 @@ def _page(query: dict[str, str]) -> Page:
     try:
         return msgspec.convert(query, Page, strict=False)
     except msgspec.ValidationError as error:
-        raise LadenError(f"that address can't be read: {error}.") from None
+        raise LadenError(f"that address can't be read: {error}.", code="unreadable") from None
 
 
 ROUTES = [whole, live]
+ENTRANCES = [join, absent]  # they check the link themselves

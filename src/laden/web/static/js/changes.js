@@ -1,39 +1,108 @@
 // Sends changes. A form or button with data-op is an operation; data-post names another address.
+// A form with data-instant has no button, and is sent when it changes.
 
-import { byId, on } from "./dom.js";
-import { gather } from "./fields.js";
-import { announce, complain } from "./notice.js";
-import { change, seen } from "./server.js";
+import { visit } from "./dialog.js";
+import { byId, emit, on, sleep } from "./dom.js";
+import { faulty, gather, tidy } from "./fields.js";
+import { announce, complain, sayInDialog, withdrawComplaint } from "./notice.js";
+import { deliver, inTurn } from "./outbox.js";
+import { keepKey, Refusal, seen, Unreachable } from "./server.js";
+
+const OPERATIONS = "/api/operations";
+const REACTION = 2000; // a press this soon after some news was decided on before it
+
+const typedUpTo = new WeakMap(); // for the page and each dialog, the revision of its last instant change
+const sentAs = new WeakMap(); // for each instant form, what it last sent, until it is edited again
+
+// Makes a change that `element` asks for, and resolves to the answer.
+export function change(url, body, element, { revision = seen(element), found = announce } = {}) {
+  const view = element.closest("[data-revision]");
+  const here = visit();
+  withdrawComplaint();
+  if (here.isOpen()) sayInDialog("");
+  return inTurn(async (failure) => {
+    // A dialog stays open on its first refusal, so that what was typed in it can be mended.
+    if (failure instanceof Unreachable || (failure && here.isOpen())) throw failure;
+    // What was typed here was on the screen, though it may not have been drawn by the server yet.
+    const made = await deliver(url, body, Math.max(revision, typedUpTo.get(view) ?? -1), found);
+    if (element.matches("[data-instant]")) typedUpTo.set(view, made.revision ?? -1);
+    return made;
+  });
+}
 
 export async function operate(operation, revision) {
-  announce(await change("/api/operations", { operation }, revision), { undoable: true });
+  announce(await change(OPERATIONS, { operation }, document.body, { revision }), { undoable: true });
 }
 
 async function send(form, button) {
   const element = button ?? form;
-  const { post, stay, confirm: question } = { ...form?.dataset, ...button?.dataset };
-  if (element.ariaBusy === "true" || (question && !confirm(question))) return;
+  const { post, stay, ownLink } = { ...form?.dataset, ...button?.dataset };
+  const [data, here] = [gather(form, button), visit(element)];
+  const isInstant = element.matches("[data-instant]");
+
+  function confirmed(answer) {
+    withdrawComplaint();
+    if (answer.summary) announce(answer, { undoable: !post });
+    if (form) emit(form, "sent");
+  }
+
+  // The dialog stays, so that a second press that is on its way meets the same button.
+  function found(answer) {
+    confirmed(answer);
+    if (!here.isOpen()) return sleep(REACTION);
+    sayInDialog(`That was done after all: ${answer.summary}`);
+    return here.ended;
+  }
+
   element.ariaBusy = "true";
   try {
-    const data = gather(form, button);
-    if (post) {
-      const answer = await change(post, data, seen(element));
-      if (answer.summary) announce(answer);
-    } else await operate(data, seen(element));
-    if (stay !== undefined) document.dispatchEvent(new Event("revised"));
-    else if (element.closest("dialog") && !form?.matches("[data-instant]")) byId("dialog").close();
-    form?.dispatchEvent(new Event("sent", { bubbles: true }));
+    const answer = await change(post ?? OPERATIONS, post ? data : { operation: data }, element, { found });
+    if (ownLink !== undefined) keepKey(new URL(answer.url).searchParams.get("key"));
+    if (stay !== undefined) emit(document, "revised");
+    else if (!isInstant) here.close();
+    confirmed(answer);
+    return answer;
   } catch (error) {
-    if (form?.matches("[data-instant]")) form.reset();
-    complain(error);
+    here.complain(error);
   } finally {
     element.ariaBusy = null;
   }
 }
 
+function press(form, button) {
+  const element = button ?? form;
+  const scope = element.closest("dialog") ?? form ?? button;
+  const question = button?.dataset.confirm ?? form?.dataset.confirm;
+  const isBusy = scope.matches("[aria-busy=true]") || scope.querySelector("[aria-busy=true]:not([data-instant], [data-open])");
+  if (isBusy || (question && !confirm(question))) return;
+  const field = faulty(form, button);
+  if (field) {
+    const error = `${field.labels[0]?.textContent.trim() ?? field.ariaLabel}: ${field.validationMessage}`;
+    field.focus();
+    return complain(new Refusal(400, { error }));
+  }
+  // On some phones a tap on a button leaves the focus in a field, which so never says that it changed.
+  for (const typed of (element.closest("dialog") ?? byId("main")).querySelectorAll("form[data-instant]:has([data-dirty])")) sendInstant(typed);
+  send(form, button);
+}
+
+async function sendInstant(form) {
+  const text = JSON.stringify(gather(form));
+  if (sentAs.get(form) === text) return;
+  sentAs.set(form, text);
+  const answer = await send(form);
+  if (sentAs.get(form) !== text) return; // it has been edited again
+  if (!answer) sentAs.delete(form);
+  // In a dialog, refused text stays beside its reason. Anywhere else it would pass for the truth.
+  if (!answer && form.matches("dialog form:has(input:not([type=checkbox], [type=radio]))")) return;
+  tidy(form);
+  if (form.isConnected && (!answer || seen(form) >= answer.revision)) form.reset();
+}
+
 on("submit", "form:is([data-op], [data-post]):not([data-ask])", (form, event) => {
   event.preventDefault();
-  if (!form.matches("[data-instant]")) send(form, event.submitter);
+  if (!form.matches("[data-instant]")) press(form, event.submitter);
 });
-on("change", "form[data-instant]", (form) => send(form));
-on("click", "button[type=button]:is([data-op], [data-post])", (button) => send(null, button));
+on("click", "button[type=button]:is([data-op], [data-post])", (button) => press(null, button));
+on("input", "form[data-instant]", (form) => sentAs.delete(form));
+on("change", "form[data-instant]", sendInstant);

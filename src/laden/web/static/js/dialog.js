@@ -1,63 +1,117 @@
 // Anything with data-open shows that address in the dialog, which then follows the campaign.
 
-import { byId, on } from "./dom.js";
-import { gather } from "./fields.js";
+import { byId, emit, on } from "./dom.js";
+import { faulty, gather } from "./fields.js";
 import { morph } from "./morph.js";
-import { complain } from "./notice.js";
-import { ask } from "./server.js";
+import { complain, sayInDialog } from "./notice.js";
+import { settled } from "./outbox.js";
+import { ask, Unreachable } from "./server.js";
 
 const dialog = byId("dialog");
 const content = byId("dialog-content");
-let address, opener;
-let latest = 0;
 
-async function fill(url, fresh) {
-  const turn = ++latest;
-  address = url;
-  const html = await ask(url);
-  if (turn !== latest) return;
-  if (fresh) content.replaceChildren();
-  morph(content, html);
-  if (fresh) {
-    byId("refusal").textContent = "";
-    dialog.showModal();
-    (content.querySelector("[autofocus]") ?? byId("dialog-title")).focus();
+// One stay in the dialog, from its opening to its closing. What it asked for may be answered later,
+// and must then neither speak in another dialog nor close one.
+class Visit {
+  redraws = 0;
+  isBroken = false; // its subject is gone
+  ended = new Promise((end) => (this.end = end));
+
+  constructor(address) {
+    this.address = address;
   }
-  dialog.dispatchEvent(new Event("filled", { bubbles: true }));
+
+  isOpen = () => this === current && dialog.open;
+  close = () => this.isOpen() && dialog.close();
+  complain = (error) => complain(error, { inDialog: this.isOpen() });
 }
 
-on("click", "[data-open]", (button, event) => {
+const NOWHERE = new Visit();
+let current, opening, opener;
+
+// The visit that is going on or, given an element, the one that it belongs to.
+export const visit = (element = dialog) => (dialog.open && dialog.contains(element) ? current : NOWHERE);
+
+export async function open(address) {
+  const next = (opening = new Visit(address));
+  await settled(); // so that it shows what has just been typed
+  const html = await ask(address).catch((error) => void (opening === next && complain(error)));
+  if (opening !== next || html === undefined) return;
+  current?.end();
+  current = next;
+  content.replaceChildren();
+  morph(content, html);
+  sayInDialog("");
+  if (!dialog.open) dialog.showModal();
+  (content.querySelector("[autofocus]") ?? byId("dialog-title")).focus();
+  emit(dialog, "opened");
+  emit(dialog, "filled");
+  if (content.firstElementChild.dataset.revision < Number(document.body.dataset.revision)) redraw();
+}
+
+async function redraw() {
+  const here = visit();
+  const turn = ++here.redraws;
+  const isWanted = () => here.isOpen() && turn === here.redraws;
+  // Its own change may be what took its subject away, and will then close it.
+  await settled();
+  if (!isWanted()) return;
+  try {
+    const html = await ask(here.address);
+    await settled();
+    if (!isWanted()) return;
+    morph(content, html);
+    if (here.isBroken) sayInDialog("");
+    here.isBroken = false;
+    emit(dialog, "filled");
+  } catch (error) {
+    await settled();
+    if (isWanted() && !(error instanceof Unreachable)) cannotDraw(here, error);
+  }
+}
+
+// The first reason stands: a later change to the same holder is not the cause.
+function cannotDraw(here, error) {
+  const isSpoken = byId("dialog-messages").textContent.trim();
+  if (!here.isBroken && !isSpoken) sayInDialog(error.message);
+  if (error.status === 400 && new URL(here.address, location).searchParams.has("draft")) return; // typing can mend that
+  here.isBroken = true;
+  for (const control of content.querySelectorAll(".body :is(button, input, select, textarea)")) control.disabled = true;
+  for (const stale of content.querySelectorAll("[data-perishable]")) stale.remove();
+}
+
+on("click", "[data-open]", async (button, event) => {
   if (!dialog.open) opener = event.detail ? null : button.dataset.open; // no detail: by keyboard
-  fill(button.dataset.open, true).catch(complain);
+  button.ariaBusy = "true";
+  await open(button.dataset.open);
+  button.ariaBusy = null;
 });
 on("click", "[data-close]", () => dialog.close());
 on("mousedown", "dialog", (_, event) => event.target === dialog && dialog.close());
+on("input", "dialog", () => sayInDialog("")); // it was about what the form held before
+document.addEventListener("revised", redraw);
 
-function refresh() {
-  if (!dialog.open) return;
-  fill(address, false).catch((error) => {
-    for (const control of content.querySelectorAll(".body :is(button, input, select)")) control.disabled = true;
-    complain(error);
-  });
-}
-
-document.addEventListener("revised", refresh);
+dialog.addEventListener("close", () => {
+  if (dialog.open) return; // the event comes late, and another has opened
+  current?.end();
+  sayInDialog("");
+  refocus();
+});
 
 // An item that has moved is a new element, and the keyboard's focus goes after it.
-function follow() {
+function refocus() {
   if (!opener || dialog.open || document.activeElement.matches("main *, #top *, #rail *")) return;
   document.querySelector(`[data-open="${CSS.escape(opener)}"]`)?.focus();
 }
 
-dialog.addEventListener("close", follow);
-document.addEventListener("revised", follow);
+document.addEventListener("revised", refocus);
 addEventListener("pointerdown", () => (opener = null));
 
 // Some forms are drawn again as they are filled in, to show what they would then do.
-on("input", "form[data-refresh]", (form) => {
-  if (![...form.elements].every((field) => field.validity.valid)) return;
-  const url = new URL(address, location);
+on("input", "dialog form[data-refresh]", (form) => {
+  if (faulty(form)) return;
+  const url = new URL(current.address, location);
   url.searchParams.set("draft", JSON.stringify(gather(form)));
-  address = url.href;
-  refresh();
+  current.address = url.href;
+  redraw();
 });

@@ -7,3 +7,7 @@ export function on(type, selector, handler) {
     if (element) handler(element, event);
   });
 }
+
+export const emit = (target, type) => target.dispatchEvent(new Event(type, { bubbles: true }));
+
+export const sleep = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));

@@ -42,23 +42,43 @@ function update(old, fresh) {
     return;
   }
   if (old.hasAttribute("data-keep") || old.isEqualNode(fresh)) return;
-  // A browser shows a new default value only in a field that nobody has typed in.
-  const typing = old === document.activeElement && "dirty" in old.dataset;
-  const changed = old.matches("input") && ["value", "checked"].some((name) => old.getAttribute(name) !== fresh.getAttribute(name));
-  const [typed, chosen] = [old.value, fresh.value];
+  if (old.hasAttribute("data-dirty")) return updateEdited(old, fresh);
+  const isReset = old.matches("input, textarea") && (old.defaultValue !== fresh.defaultValue || old.defaultChecked !== fresh.defaultChecked);
+  const chosen = fresh.value;
+  attributes(old, fresh);
+  if (old.closest("form[data-refresh]")) keepEdited(old, fresh);
+  children(old, fresh);
+  // A browser shows a new default only in a field that has never been edited.
+  if (isReset) Object.assign(old, { value: old.defaultValue, checked: old.defaultChecked });
+  if (old.matches("select")) old.value = chosen;
+}
+
+// What was typed or chosen stays. So does a choice that is gone, rather than become another.
+function updateEdited(old, fresh) {
+  const { value, selectedOptions } = old;
+  if (selectedOptions?.length && ![...fresh.options].some((option) => option.value === value)) {
+    fresh.append(selectedOptions[0].cloneNode(true));
+  }
+  attributes(old, fresh);
+  children(old, fresh);
+  if (selectedOptions) old.value = value;
+}
+
+// A mistake in one field may leave others out of the redrawn form. Those that are filled in stay.
+function keepEdited(old, fresh) {
+  const twin = (node) => node.id && [...fresh.children].find(({ id }) => id === node.id);
+  let next = null;
+  for (const node of [...old.children].reverse()) {
+    const isFilled = node.id && [...node.querySelectorAll("[data-dirty]")].some((field) => field.value);
+    next = twin(node) || (isFilled ? fresh.insertBefore(node.cloneNode(true), next) : next);
+  }
+}
+
+function attributes(old, fresh) {
   for (const { name } of [...old.attributes]) {
     if (!STATE.has(name) && !fresh.hasAttribute(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
     if (!STATE.has(name) && old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
-  children(old, fresh);
-  if (changed && !typing) Object.assign(old, { value: old.defaultValue, checked: old.defaultChecked });
-  if (old.matches("select")) {
-    const stays = !old.form?.matches("[data-instant]") && [...old.options].some(({ value }) => value === typed);
-    old.value = stays ? typed : chosen;
-  }
 }
-
-addEventListener("input", (event) => (event.target.dataset.dirty = ""));
-addEventListener("change", (event) => delete event.target.dataset.dirty);

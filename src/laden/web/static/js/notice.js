@@ -1,29 +1,40 @@
-// Says what a change did, or why it was refused.
+// Says what a change did, or why it was not made. Each has a place of its own, so neither hides the other.
 
 import { byId, on } from "./dom.js";
+import { Unreachable } from "./server.js";
 
 const SHOWN_FOR = 8000;
+const [news, complaint] = [byId("news"), byId("complaint")];
 let timer;
 
 export function announce({ summary, lines = [], revision }, { undoable = false, lasting = false } = {}) {
-  const notice = byId("notice");
   const details = lines.map((textContent) => Object.assign(document.createElement("small"), { textContent }));
-  notice.querySelector(".grow").replaceChildren(summary, ...details);
-  notice.querySelector("[data-post]").hidden = !undoable;
-  notice.dataset.revision = revision;
-  notice.className = "";
-  notice.hidden = false;
+  news.querySelector("[data-post]").hidden = !undoable;
+  news.dataset.revision = revision;
+  fill(news, summary, ...details);
   clearTimeout(timer);
-  if (!lasting) timer = setTimeout(() => (notice.hidden = true), SHOWN_FOR + 1500 * lines.length);
+  if (!lasting) timer = setTimeout(() => fill(news), SHOWN_FOR + 1500 * lines.length);
 }
 
-export function complain(error) {
-  if (byId("dialog").open) {
-    byId("refusal").textContent = error.message;
-    return;
-  }
-  announce({ summary: error.message }, { lasting: true });
-  byId("notice").className = "bad";
+// A refusal is red. A lost answer is no fault of the user's, and is not.
+export function complain(error, { inDialog = byId("dialog").open } = {}) {
+  const isRefusal = !(error instanceof Unreachable);
+  if (inDialog) return sayInDialog(error.message, isRefusal);
+  complaint.classList.toggle("bad", isRefusal);
+  fill(complaint, error.message);
 }
 
-on("click", "[data-dismiss]", () => (byId("notice").hidden = true));
+export function sayInDialog(text, isRefusal = false) {
+  byId("refusal").textContent = isRefusal ? text : "";
+  byId("remark").textContent = isRefusal ? "" : text;
+}
+
+export const withdrawComplaint = () => fill(complaint);
+
+function fill(card, ...content) {
+  card.querySelector(".grow").replaceChildren(...content);
+  card.hidden = !content.length;
+  byId("notice").hidden = news.hidden && complaint.hidden;
+}
+
+on("click", "[data-dismiss]", (button) => fill(button.parentNode));

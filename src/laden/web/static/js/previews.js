@@ -1,9 +1,10 @@
 // Shows answers that change nothing: what a form would do as it is filled in, and searches.
 
-import { byId, on } from "./dom.js";
-import { gather } from "./fields.js";
+import { byId, on, sleep } from "./dom.js";
+import { faulty, fields, gather } from "./fields.js";
 import { morph } from "./morph.js";
-import { ask } from "./server.js";
+import { complain } from "./notice.js";
+import { ask, Unreachable } from "./server.js";
 
 const PAUSE = 120;
 const turns = new WeakMap();
@@ -12,26 +13,30 @@ const turns = new WeakMap();
 export async function show(element, url, body, pause = 0) {
   const turn = Symbol();
   turns.set(element, turn);
-  await new Promise((resume) => setTimeout(resume, pause));
+  await sleep(pause);
   if (turns.get(element) !== turn) return;
   try {
     const html = url ? await ask(url, body) : "";
     if (turns.get(element) === turn) morph(element, html);
-  } catch ({ message }) {
-    const problem = Object.assign(document.createElement("p"), { className: "problem", textContent: message });
+  } catch (error) {
+    const className = error instanceof Unreachable ? "soft" : "problem";
+    const problem = Object.assign(document.createElement("p"), { className, textContent: error.message });
     if (turns.get(element) === turn) element.replaceChildren(problem);
   }
 }
 
 function preview(form) {
-  const ready = [...form.elements].every((field) => field.validity.valid);
+  const ready = !faulty(form);
   for (const element of form.querySelectorAll("[data-preview]")) {
     const button = element.closest("button");
     show(element, ready && "/part/preview", { operation: gather(form, button) }, PAUSE);
   }
 }
 
-on("input", "form:has([data-preview])", preview);
+on("input", "*", (edited) => {
+  const forms = [...document.querySelectorAll("form:has([data-preview])")];
+  forms.filter((form) => form === edited || fields(form).includes(edited)).forEach(preview);
+});
 on("filled", "dialog", (dialog) => dialog.querySelectorAll("form:has([data-preview])").forEach(preview));
 
 on("submit", "form[data-ask]", async (form, event) => {
@@ -44,4 +49,4 @@ on("submit", "form[data-ask]", async (form, event) => {
   answer.scrollIntoView({ block: "nearest", behavior: "smooth" });
 });
 on("sent", "#answer form", () => byId("answer").replaceChildren());
-on("click", "[data-stop]", (button) => ask(button.dataset.stop, {}));
+on("click", "[data-stop]", (button) => ask(button.dataset.stop, {}).catch(complain));

@@ -1,33 +1,112 @@
-// Talking to the server.
+// Talking to the server. Every request is made here, and carries the link's key.
 
-const RETRIES = [300, 1000, 2500];
+import { waiting } from "./banner.js";
 
-// Resolves to JSON or to a piece of a page, and rejects with the server's reason.
-export async function ask(url, body, retries = []) {
-  const json = body !== undefined && !(body instanceof FormData);
-  let response;
-  try {
-    response = await fetch(url, {
-      method: body === undefined ? "GET" : "POST",
-      headers: json ? { "content-type": "application/json" } : {},
-      body: json ? JSON.stringify(body) : body,
-    });
-  } catch {
-    if (!retries.length) throw new Error("The table can't be reached. Is Laden still running?");
-    await new Promise((resume) => setTimeout(resume, retries[0]));
-    return ask(url, body, retries.slice(1));
+const LATE = 4000; // after this long with no word, the banner shows
+const LOST = 10_000; // and after this long, the connection is given up
+
+// The server's answer was no.
+export class Refusal extends Error {
+  constructor(status, { error, mistakes = [] }) {
+    super(error);
+    Object.assign(this, { status, mistakes, code: mistakes[0]?.code });
   }
-  const isJson = response.headers.get("content-type")?.includes("json");
-  const answer = await (isJson ? response.json() : response.text());
-  if (!response.ok) throw new Error(answer.error ?? response.statusText);
-  return answer;
 }
 
-// A change carries an id, so it is safe to send again when the answer is lost.
-export function change(url, body, revision) {
-  const request = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  return ask(url, { ...body, request, revision }, RETRIES);
+// No answer came. The server may have had the request, or not.
+export class Unreachable extends Error {
+  constructor(message = "The table can't be reached. Is Laden still running?") {
+    super(message);
+  }
 }
+
+// Unlike a cookie, this storage is for one port alone.
+export const key = () => localStorage.getItem("key");
+export const keepKey = (value) => localStorage.setItem("key", value);
 
 // The revision of the campaign that an element was drawn from.
 export const seen = (element) => Number(element.closest("[data-revision]").dataset.revision);
+
+// Resolves to JSON or to a piece of a page. A POST, which may be a long search, has no time limit
+// unless it is `timed`.
+export async function ask(url, body, { timed = body === undefined } = {}) {
+  const { type, content } = await accepted(await exchange(url, body, { timed }));
+  return type.includes("json") ? JSON.parse(await content.text()) : content.text();
+}
+
+export const download = async (url) => accepted(await exchange(url, undefined, {}));
+
+// What the browser would get by going to an address with the key: a page, or a file.
+export const load = (url) => exchange(url, undefined, { accept: "text/html", timed: true, patience: 60_000 });
+
+// Yields a stream's events. It throws if the stream breaks or falls silent.
+export async function* listen(url, signal) {
+  const watch = watchdog(LOST);
+  try {
+    const response = await send(url, undefined, { signal: watch.or(signal) });
+    if (response.status === 401) return yield { name: "reload" };
+    if (!response.ok) throw new Unreachable();
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let rest = "";
+    for (let chunk; !(chunk = await reader.read()).done; ) {
+      watch.heard();
+      const events = (rest + chunk.value).split("\n\n");
+      rest = events.pop();
+      for (const event of events) {
+        const [, name, data] = event.match(/^event: (\w+)\ndata: (.*)$/s);
+        yield { name, data: JSON.parse(data) };
+      }
+    }
+  } finally {
+    watch.stop();
+  }
+}
+
+async function accepted(answer) {
+  if (answer.ok) return answer;
+  if (!answer.type.includes("json")) throw new Unreachable(); // Laden's errors are JSON, so this is a proxy's
+  throw new Refusal(answer.status, JSON.parse(await answer.content.text()));
+}
+
+async function exchange(url, body, { accept, timed, patience = LOST }) {
+  const watch = timed ? watchdog(patience) : null;
+  try {
+    const response = await send(url, body, { accept, signal: watch?.signal });
+    const { ok, status, headers } = response;
+    const filename = headers.get("content-disposition")?.split("UTF-8''")[1];
+    const content = await response.blob();
+    return { ok, status, type: content.type, content, filename: filename && decodeURIComponent(filename) };
+  } catch {
+    throw new Unreachable();
+  } finally {
+    watch?.stop();
+  }
+}
+
+function send(url, body, { accept = "*/*", signal }) {
+  const isJson = body !== undefined && !(body instanceof FormData);
+  const headers = { accept, authorization: `Bearer ${key() ?? "none"}` };
+  if (isJson) headers["content-type"] = "application/json";
+  const method = body === undefined ? "GET" : "POST";
+  return fetch(url, { method, headers, signal, body: isJson ? JSON.stringify(body) : body });
+}
+
+// A network that hangs raises no error, so silence is timed.
+function watchdog(patience) {
+  const controller = new AbortController();
+  let timers = [];
+  const stop = () => {
+    timers.forEach(clearTimeout);
+    waiting(controller, false);
+  };
+  const heard = () => {
+    stop();
+    timers = [setTimeout(() => waiting(controller, true), LATE), setTimeout(() => controller.abort(), patience)];
+  };
+  const or = (signal) => {
+    signal.addEventListener("abort", () => controller.abort(), { signal: controller.signal });
+    return controller.signal;
+  };
+  heard();
+  return { signal: controller.signal, heard, stop, or };
+}

@@ -1,0 +1,45 @@
+// Opens the address that the browser has gone to. A browser sends no bearer token of its own accord,
+// so the server answers with this script, which asks again with the key and shows what it gets.
+
+import { waiting } from "./banner.js";
+import { sleep } from "./dom.js";
+import { save } from "./downloads.js";
+import { keepKey, load } from "./server.js";
+import { follow, shut } from "./stream.js";
+
+const RETRY = 1000;
+
+async function arrive() {
+  for (;;) {
+    try {
+      return await load(location.href);
+    } catch {
+      waiting(arrive, true);
+      await sleep(RETRY);
+    }
+  }
+}
+
+async function show(html) {
+  const { title, body } = new DOMParser().parseFromString(html, "text/html");
+  document.title = title;
+  document.body = body;
+  // The browser had nothing to scroll when it would have done so itself.
+  if (history.state?.top) scrollTo({ top: history.state.top });
+  else if (location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  addEventListener("beforeunload", () => history.replaceState({ top: scrollY }, ""));
+  if (body.dataset.live) await import("./main.js");
+  if (body.dataset.waits) follow(body.dataset.waits, (name) => name === "reload" && shut());
+}
+
+const { key, to } = document.body.dataset;
+if (key) keepKey(key);
+if (to) history.replaceState(null, "", to);
+// Another tab has opened another link, and the browser holds one at a time.
+addEventListener("storage", (event) => event.key === "key" && shut());
+
+const answer = await arrive();
+waiting(arrive, false);
+if (answer.filename) save(answer);
+else if (answer.type.startsWith("text/html")) await show(await answer.content.text());
+else document.body.append(Object.assign(document.createElement("pre"), { textContent: await answer.content.text() }));
