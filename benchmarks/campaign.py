@@ -1,10 +1,13 @@
-"""A change to a campaign, with a new journal and with 100,000 entries in it.
+"""What a change to a campaign costs, as its journal and its stashes grow.
 
 The party is 8 characters with 100 different items each, under dnd5e. The change gives a torch
 from one to another, with a request id, and is on the disk before it returns. The long journal is
-two real changes that cancel out, whose rows are then repeated under fresh revisions and random
-request ids. The two files take turns, and each figure is the best of its rounds. One run uses a
-campaign that stays open, as the server does; the other starts `laden give` each time.
+a real change and its reverse, stored again and again under fresh request ids. The two files take
+turns, and each figure is the best of its rounds. One run uses a campaign that stays open, as the
+server does; the other starts `laden give` each time.
+
+A stash has so many different things. Each give names another one, in a random order, and its time
+is the mean of 80 in a row, so that the snapshots written on the way are counted.
 """
 
 import sqlite3
@@ -13,12 +16,17 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import cycle
 from pathlib import Path
+from random import Random
 from uuid import uuid4
 
+from msgspec.structs import replace
+
 from benchmarks.measure import LADEN, Result, command, race, times
-from laden.campaign import Campaign
+from laden.campaign import Campaign, codec, database, journal, store
+from laden.campaign.journal import Tellings
+from laden.campaign.store import State
 from laden.party.reader import read_party
-from laden.play.operations import Give
+from laden.play.operations import Batch, Give
 
 ENTRIES = 100_000
 
@@ -42,29 +50,76 @@ def lengthen(game: Campaign) -> None:
     give = giving(game)
     give()
     give()
-    with closing(sqlite3.connect(game.path)) as db, db:
-        db.execute("CREATE TEMP TABLE copies (n, of)")
-        db.executemany(
-            "INSERT INTO copies VALUES (?, ?)", ((n, 2 - n % 2) for n in range(3, ENTRIES + 1))
-        )
-        db.execute(
-            "INSERT INTO journal SELECT n, checksum, n, NULL, hex(randomblob(16)), fingerprint,"
-            " CAST(json_set(CAST(entry AS TEXT), '$.revision', n) AS BLOB)"
-            " FROM copies JOIN journal ON revision = of"
-        )
-        db.execute(
-            "INSERT INTO patches SELECT n, name, patch FROM copies JOIN patches ON revision = of"
-        )
+    party, identity = game.party, game.identity
+    with database.transaction(game.path, write=True) as db:
+        pair = list(zip(journal.tellings(db, 1, 2), journal.events(db, 1, 2), strict=True))
+        head = journal.latest(db)
+        for revision in range(3, ENTRIES + 1):
+            told, events = pair[1 - revision % 2]
+            entry = replace(told.gm, revision=revision)
+            request = uuid4().hex, 0
+            head, _ = journal.append(db, head, (revision, None), Tellings(entry, entry), events, request)
+        store._write_snapshot(db, State(identity, head, party, -1), codec.encode_party(party))
     # The copies must make a journal that works.
-    party = game.party
     assert game.log(1)[0].revision == ENTRIES
     game.undo()
     game.undo()
     assert game.party == party
 
 
+def hoard(path: Path, size: int) -> tuple[Campaign, list[Give]]:
+    things = [{"name": f"thing {n}", "weight": n % 7, "price": n} for n in range(size)]
+    data = {"rules": "dnd5e", "characters": {"Mira": {}}, "stashes": {"Hoard": things}}
+    gives = [Give("Hoard", f"thing {n}", "Mira") for n in Random(size).sample(range(size), size)]
+    return Campaign.create(path, read_party(data)), gives
+
+
+def journal_bytes(game: Campaign) -> int:
+    with closing(sqlite3.connect(game.path)) as db:
+        query = "SELECT sum(length(entry) + length(data)) FROM journal JOIN events USING (revision)"
+        return db.execute(query).fetchone()[0]
+
+
+def stashes(folder: str) -> Iterator[Result]:
+    seconds, space = {}, {}
+    for attempt in range(5):
+        for size in (100, 5_000):
+            game, gives = hoard(Path(folder, f"{size}-{attempt}.laden"), size)
+            game.preview(gives[0])  # an open table has been used
+            before, turns = journal_bytes(game), iter(gives)
+            took = race({"": lambda g=game, t=turns: g.apply(next(t))}, rounds=1, calls=80)[""]
+            name = f"{size:,} items"
+            seconds[name] = min(took, seconds.get(name, took))
+            space[name] = (journal_bytes(game) - before) // 80
+    small, large = seconds
+    name = "A give from a stash of 5,000, against one from 100"
+    yield Result(f"{name}: time", seconds[large] / seconds[small], at_most=2, detail=times(seconds))
+    detail = ", ".join(f"{name} {size} bytes" for name, size in space.items())
+    yield Result(f"{name}: journal space", space[large] / space[small], at_most=2, detail=detail)
+
+    batches = {}
+    for size in (500, 5_000):
+        game, gives = hoard(Path(folder, f"batch-{size}.laden"), size)
+        batch = Batch(tuple(gives[: size // 5]))
+        batches[f"{size // 5:,} gives"] = lambda g=game, b=batch: (g.apply(b), g.undo())
+    found = race(batches, rounds=7)
+    name = "A batch of 1,000 gives from 5,000 items and its undo, against 100 from 500"
+    yield Result(name, found["1,000 gives"] / found["100 gives"], at_most=12, detail=times(found))
+
+    def adding(rows: int) -> Callable[[], object]:
+        loot = Path(folder, f"loot-{rows}.csv")
+        loot.write_text("Item,Weight\n" + "".join(f"gem {n},{n % 7}\n" for n in range(rows)))
+        games = iter([hoard(Path(folder, f"add-{rows}-{n}.laden"), 1)[0] for n in range(3)])
+        return lambda: command([*LADEN, "add", next(games).path, "Hoard", "--from", loot])()
+
+    found = race({f"{rows:,} rows": adding(rows) for rows in (2_500, 10_000)}, rounds=3)
+    name = "`laden add --from` with 10,000 rows, against 2,500"
+    yield Result(name, found["10,000 rows"] / found["2,500 rows"], at_most=4.8, detail=times(found))
+
+
 def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder:
+        yield from stashes(folder)
         games = {name: start(Path(folder, f"{name}.laden")) for name in ("new", "long")}
         lengthen(games["long"])
         size = games["long"].path.stat().st_size

@@ -162,3 +162,33 @@ def test_a_split_is_even_and_leaves_the_least(delve, hoard, among):
     after = Split("Hoard").run(party).party
     assert {cents(coins(after, who)) for who in after.characters} == {cents(hoard) // among}
     assert cents(coins(after, "Hoard")) == cents(hoard) % among
+
+
+def odd(*prices, has):
+    coins = {f"coin{price}": {"coin": True, "price": price} for price in prices}
+    rules = laden.load_rules({"catalogue": {**coins, "rope": {"price": 7}}})
+    ann, bo = laden.character(rules, "Ann", carried=has), laden.character(rules, "Bo")
+    return laden.Party(rules).update(ann, bo)
+
+
+@pytest.mark.parametrize(
+    ("prices", "has", "cost"),
+    [((25, 10), ["2 coin25"], 20), ((5, 3), ["4 coin3"], 1), ((21, 20, 12), ["3 coin21"], 31)],
+)
+def test_change_is_made_in_any_coinage(prices, has, cost):
+    party = odd(*prices, has=has)
+    after = Pay("Ann", str(cost)).run(party).party
+    assert after["Ann"]["worth"] == party["Ann"]["worth"] - cost
+
+
+def test_a_sale_and_a_split_come_to_sums_that_odd_coins_can_make():
+    party = odd(5, 3, has=["rope", "5 coin5"])
+    assert Sell("Ann", "rope").run(party).party["Ann"]["worth"] == 25 + 6
+    after = Split("Ann").run(party).party
+    assert (after["Ann"]["worth"], after["Bo"]["worth"]) == (15, 10)
+
+
+def test_coins_are_never_sold_at_a_share(delve):
+    party = delve(Ann={"carried": ["1000 gp", "sword"]})
+    assert coins(Sell("Ann", "everything", "50%").run(party).party) == {"gp": 1007, "sp": 5}
+    assert Sell("Ann", "all gp", "50%").run(party).party["Ann"]["worth"] == 1015

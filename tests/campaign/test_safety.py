@@ -222,3 +222,18 @@ def test_creating_never_overwrites(game):
     with pytest.raises(LadenError, match="already exists"):
         Campaign.create(game.path, game.party)
     assert game.path.read_bytes() == content
+
+
+@posix
+def test_a_campaign_that_dies_while_it_is_made_leaves_no_file(game):
+    script = """
+import resource, signal
+signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+Campaign.create(sys.argv[1] + ".copy", game.party)
+"""
+    (child,) = start(game, script)
+    child.communicate()
+    assert child.returncode == -signal.SIGXFSZ
+    assert not game.path.with_name("game.laden.copy").exists()

@@ -194,7 +194,9 @@ class HolderDraft(Generic[H]):
         stays = source.item.count < self.gear.locate(item.id).item.count
         if stays or (taker is not self and any(f.item.id in taker.gear for f in walk([item]))):
             item = item.copy(item.count)
-        event = e.Moved(source, taker._arriving(item, place, leaving=source))
+        arriving = taker._arriving(item, place, leaving=source)
+        # Making room may have split a stack of containers that comes before the source.
+        event = e.Moved(replace(source, position=self.gear.position(source.item.id)), arriving)
         self.record(event)
         if taker is not self:
             taker.apply(event)
@@ -249,6 +251,8 @@ class HolderDraft(Generic[H]):
                 continue
             for stack in self._part(found.item.id, count):
                 cleared.append((self._loosened(stack, found.place), stack.total))
+        if bag.item.id not in self.gear:
+            raise Refused(f"{quote(bag.item.name)} can't go inside itself. Split the stack first.")
         return cleared
 
     def _loosened(self, stack: Stack, place: str) -> Located:

@@ -114,8 +114,7 @@ class Match(OnItem, frozen=True, tag="match"):
         book = draft.rules.book
 
         def matched(kind: Kind) -> Kind:
-            if kind.truth:
-                raise Refused(f"{quote(kind.name)} is not identified yet.", thing=kind.name)
+            _check_known(kind)
             return kind.matched(book, self.entry)
 
         alter_stack(draft, self.who, self.item, matched)
@@ -143,8 +142,16 @@ class Disguise(OnItem, frozen=True, tag="disguise"):
     cover: str
 
     def plan(self, draft: Draft) -> None:
-        cover = checked_name(self.cover)
-        alter_stack(draft, self.who, self.item, lambda kind: replace(kind, cover=cover))
+        def disguised(kind: Kind) -> Kind:
+            _check_known(kind)
+            return replace(kind, cover=checked_name(self.cover))
+
+        alter_stack(draft, self.who, self.item, disguised)
+
+
+def _check_known(kind: Kind) -> None:
+    if kind.truth:
+        raise Refused(f"{quote(kind.name)} is not identified yet.", thing=kind.name)
 
 
 def alter_stack(draft: Draft, who: str, item: ItemRef, change: Callable[[Kind], Kind]) -> None:
