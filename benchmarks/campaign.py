@@ -58,7 +58,9 @@ def lengthen(game: Campaign) -> None:
             told, events = pair[1 - revision % 2]
             entry = replace(told.gm, revision=revision)
             request = uuid4().hex, 0
-            head, _ = journal.append(db, head, (revision, None), Tellings(entry, entry), events, request)
+            head, _ = journal.append(
+                db, head, (revision, None), Tellings(entry, entry), events, request
+            )
         store._write_snapshot(db, State(identity, head, party, -1), codec.encode_party(party))
     # The copies must make a journal that works.
     assert game.log(1)[0].revision == ENTRIES

@@ -59,7 +59,9 @@ def operation(rng, party):
         return ops.Pick(found.item.id, rng.randint(1, found.total))
 
     def place(owner):
-        bags = [ops.Pick(f.item.id) for f in walk(owner.items) if f.item.name in ("pouch", "backpack")]
+        bags = [
+            ops.Pick(f.item.id) for f in walk(owner.items) if f.item.name in ("pouch", "backpack")
+        ]
         return rng.choice([*bags, None, *owner.places])
 
     def rearranged():

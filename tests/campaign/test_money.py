@@ -185,7 +185,7 @@ def test_a_sale_and_a_split_come_to_sums_that_odd_coins_can_make():
     party = odd(5, 3, has=["rope", "5 coin5"])
     assert Sell("Ann", "rope").run(party).party["Ann"]["worth"] == 25 + 6
     after = Split("Ann").run(party).party
-    assert (after["Ann"]["worth"], after["Bo"]["worth"]) == (15, 10)
+    assert (after["Ann"]["worth"], after["Bo"]["worth"]) == (7 + 15, 10)
 
 
 def test_coins_are_never_sold_at_a_share(delve):

@@ -72,7 +72,9 @@ def test_whoever_comes_second_is_told_who_took_it(game, seen, by_id):
         game.apply(ops.Give("Hoard", knife, "Bo"), seen=seen)
 
 
-@pytest.mark.parametrize("change", [ops.Set("Bo", {"strength": 3}), ops.SetRulings({"heavy": True})])
+@pytest.mark.parametrize(
+    "change", [ops.Set("Bo", {"strength": 3}), ops.SetRulings({"heavy": True})]
+)
 def test_an_arrangement_is_stale_once_its_figures_change(game, change):
     after = game.party.give("Hoard", "Bo", "10 torches")
     arrange = ops.Arrange.like([after.holder("Hoard"), after["Bo"]])
@@ -89,7 +91,13 @@ def test_a_destination_that_is_both_a_character_and_a_thing_lists_the_choices():
     with pytest.raises(LadenError, match=r"could be Mule, or the mule .*to mule\[n=1\]") as caught:
         ops.Buy("Purse", "6 feed to Mule").run(party)
     assert caught.value.code == "ambiguous"
-    assert ops.Buy("Purse", "6 feed", "mule[n=1]").run(party).party.holder("Purse").find("mule").contents
+    assert (
+        ops.Buy("Purse", "6 feed", "mule[n=1]")
+        .run(party)
+        .party.holder("Purse")
+        .find("mule")
+        .contents
+    )
     assert "(mule)" in ops.Buy("Purse", "6 feed to mule[n=1]").run(party).summary
 
 

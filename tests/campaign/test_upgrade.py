@@ -28,7 +28,7 @@ def test_reading_leaves_it_as_it_is(old, cli):
     cli("sheet", old.path)
     cli("log", old.path, "--all")
     cli("export", old.path)
-    cli("give", old.path, "Van", "Grom", "minigun", status=1)
+    cli("give", old.path, "Vesna", "Grom", "minigun", status=1)
     old.preview(Add("Grom", "dagger"))
     assert old.path.read_bytes() == content
 

@@ -77,7 +77,10 @@ def everything(client, party):
         assert answer.status_code == 200, (address, answer.text)
         if address.endswith("xlsx"):
             book = zipfile.ZipFile(io.BytesIO(answer.content))
-            yield address, " ".join(re.findall(r">([^<]+)<", book.read("xl/sharedStrings.xml").decode()))
+            yield (
+                address,
+                " ".join(re.findall(r">([^<]+)<", book.read("xl/sharedStrings.xml").decode())),
+            )
             continue
         # Ids are random digits, and may spell any number.
         yield address, re.sub(r"\d{12,}|[0-9a-f]{13}", "", answer.text)

@@ -39,7 +39,10 @@ def face_value(rules: Rules, kind: Kind) -> Number:
 def denominations(rules: Rules) -> dict[Kind, Number]:
     """The catalogue's coins: those that change is given in, from the largest, and then the rest."""
     book = rules.book
-    kinds = (make_kind(book, e.name, e.name, unweighed=True) for e in book.catalogue.coins)
+    coin = book.builtin("coin", "item")
+    by_formula = coin.formulas or coin.spec.default_formula
+    entries = (e for e in book.catalogue.own if by_formula or e.field_values.get(coin.name))
+    kinds = (make_kind(book, entry.name, entry.name, unweighed=True) for entry in entries)
     values = {kind: value for kind in kinds if (value := face_value(rules, kind))}
     order = sorted(values, key=lambda k: (roles.of_kind(rules, "in_change", k), values[k]))
     return {kind: values[kind] for kind in reversed(order)}

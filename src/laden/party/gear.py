@@ -48,7 +48,7 @@ class Gear:
         return self._kinds
 
     def kinds_named(self, key: str) -> tuple[Kind, ...]:
-        """Those whose name, or whose catalogue entry's, comes to `key` when normalised."""
+        """Those whose name, cover or catalogue entry comes to `key` when normalised."""
         return self._names.get(key, ())
 
     def locate(self, item_id: int) -> Located:
@@ -149,7 +149,8 @@ class Gear:
 
 
 def _keys(kind: Kind) -> set[str]:
-    return {normalise(name) for name in (kind.name, kind.entry_name, kind.variant) if name}
+    names = kind.name, kind.cover, kind.entry_name, kind.variant
+    return {normalise(name) for name in names if name}
 
 
 def _without(members: tuple[T, ...], member: T) -> tuple[T, ...]:

@@ -89,9 +89,10 @@ class Picker(Struct):
         return self._narrow(self.gear.stacks(self.kinds(phrase.name)), phrase.fields)
 
     def kinds(self, name: str) -> list[Kind]:
-        """The kinds here that have this name, or else that come from its catalogue entry."""
+        """The kinds here that have this name or cover, or else that come from its catalogue entry."""
         for key in inflections(name):
-            if named := [k for k in self.gear.kinds_named(key) if normalise(k.name) == key]:
+            there = self.gear.kinds_named(key)
+            if named := [k for k in there if key in (normalise(k.name), normalise(k.cover))]:
                 return named
         entry = self.book.catalogue.get(name)
         listed = self.gear.kinds_named(normalise(entry.name)) if entry else ()

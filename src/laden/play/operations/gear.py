@@ -165,9 +165,12 @@ def new_item(
 ) -> tuple[Item, Target]:
     """An item and where it goes, which a phrase may say itself: "helmet to worn"."""
     holder, book = draft.holder(who), draft.rules.book
-    if isinstance(entry, str) and to in (None, "carried") and not entry.rstrip().endswith("]"):
-        entry, said = _destination(draft, entry, who, book.catalogue.get)
-        to = said or to
+    if isinstance(entry, str) and to in (None, "carried"):
+        thing, said = split_destination(entry, book.catalogue.get, "")
+        # Fields at the end are the new thing's, as in "key to the city[own]", or a container's.
+        if said and ("[" not in said or holder.picker.kinds(said.partition("[")[0])):
+            entry, to = thing, said
+    _check_destination(draft, who, to)
     item = read_item(book, entry, notes, known=known_kinds(draft, who))
     return item.copy(item.count), holder.target(to)
 
@@ -180,31 +183,29 @@ def known_kinds(draft: Draft, who: str) -> Iterator[Kind]:
 def _route(
     draft: Draft, giver: str, item: ItemRef, taker: str, to: ItemRef | None
 ) -> tuple[ItemRef, ItemRef | None]:
-    if not isinstance(item, str) or " to " not in item:
-        return item, to
-    item, said = _destination(draft, item, taker, draft.holder(giver).picker.kinds)
-    return item, said or to
+    if isinstance(item, str) and " to " in item:
+        item, said = split_destination(item, draft.holder(giver).picker.kinds, "")
+        to = said or to
+    _check_destination(draft, taker, to)
+    return item, to
 
 
-def _destination(
-    draft: Draft, text: str, who: str, is_name: Callable[[str], object]
-) -> tuple[str, str]:
-    """Split "feed to mule", where the mule is one of `who`'s things or a place of theirs."""
-    thing, to = split_destination(text, is_name, "")
-    holder, other = draft.holder(who), draft.named(to)
-    if to and other and other.id != holder.id:
-        if holder.picker.kinds(to):
-            stack = holder.gear.stacks(holder.picker.kinds(to))[0].item
-            raise LadenError(
-                f"{quote(to)} could be {other.name}, or the {stack.name} that {holder.name} has."
-                f' Give it to {other.name} afterwards, or write "to {stack.name}[n=1]".',
-                code="ambiguous",
-                thing=to,
-            )
-        if to not in holder.places:
-            raise LadenError(
-                f"{other.name} is not a place or a container of {holder.name}'s."
-                f" Get it first, and then give it to {other.name}.",
-                thing=to,
-            )
-    return thing, to
+def _check_destination(draft: Draft, who: str, to: ItemRef | None) -> None:
+    """People write "feed to Mule", but a destination is one of `who`'s own places or things."""
+    holder = draft.holder(who)
+    if not isinstance(to, str) or to in holder.places:
+        return
+    if (other := draft.named(to)) is None or other.id == holder.id:
+        return
+    if kinds := holder.picker.kinds(to):
+        raise LadenError(
+            f"{quote(to)} could be {other.name}, or the {kinds[0].name} that {holder.name} has."
+            f' Give it to {other.name} in a step of its own, or write "to {kinds[0].name}[n=1]".',
+            code="ambiguous",
+            thing=to,
+        )
+    raise LadenError(
+        f"{other.name} is not a place or a container of {holder.name}'s."
+        f" Give it to {other.name} in a step of its own.",
+        thing=to,
+    )
