@@ -89,7 +89,7 @@ class Picker(Struct):
         return self._narrow(self.gear.stacks(self.kinds(phrase.name)), phrase.fields)
 
     def kinds(self, name: str) -> list[Kind]:
-        """The kinds here that have this name or cover, or else that come from its catalogue entry."""
+        """The kinds here with this name or cover, or else those of its catalogue entry."""
         for key in inflections(name):
             there = self.gear.kinds_named(key)
             if named := [k for k in there if key in (normalise(k.name), normalise(k.cover))]:
