@@ -163,6 +163,8 @@ def test_a_partys_note_has_its_owners_in_headings():
         ("Item,Item weight,Number carried,Weight carried\nIdol,3,2,6\n", 6),
         ("Slot,Item\nChest,Chain mail\n", 55),
         ("Item,Weight\nTiler's tools,8\nBrush,3\nHod,5\n", 16),
+        ("# Mule\n- Tent\n", 20),
+        ("# Kem\n- Club\n## Mule\n- Tent\n", 2),
         ("Item,Weight\nLoot,4\nIdol,4\n", 8),
         ("Item,Weight\nTools,5\nIdol,2\n", 7),
         ("Outfit,Weight\nCoat,5\nTotal,5\n\nLoad,lbs\nLight,50\nHeavy,150\n", 5),

@@ -19,7 +19,7 @@ TOO_HEAVY = 150  # lb, from which a thing in the catalogue is a mount, a vehicle
 def place_things(rows: list[ListRow], book: Rulebook) -> list[ListRow]:
     """Give each thing its place or its parent. Returns the containers that are only implied."""
     things = [row for row in rows if row.is_gear]
-    finder = _Finder(things, book)
+    finder = _Finder(things, book, rows[0] if rows else None)
     for n, row in enumerate(things):
         finder.place(row, n)
     for row in things:
@@ -34,8 +34,8 @@ def place_things(rows: list[ListRow], book: Rulebook) -> list[ListRow]:
 
 
 class _Finder:
-    def __init__(self, things: list[ListRow], book: Rulebook) -> None:
-        self.things, self.book = things, book
+    def __init__(self, things: list[ListRow], book: Rulebook, first: ListRow | None) -> None:
+        self.things, self.book, self.first = things, book, first
         self.places = name_index("place", book.places)
         self.implied: dict[tuple[str, str], ListRow] = {}
         numbers: dict[str, dict[str, list[int]]] = {}
@@ -69,7 +69,8 @@ class _Finder:
             elif over.kind == "heading" and (own := self.places.get(over.bare)):
                 row.place = row.place or own
             elif over.kind == "heading":
-                if over.is_bag:
+                is_title = over is self.first and _is_too_heavy(over, self.book)  # "# Mule"
+                if over.is_bag and not is_title:
                     name = over.entry.name if over.entry else CONTENTS.sub("", over.bare)
                     row.parent = self._row_named(name, row.owner, n) or self._imply(name, row, over)
                 row.place = row.place or place_in(over.bare) or ""
@@ -131,6 +132,6 @@ def _check_nesting(row: ListRow) -> None:
 
 def _is_too_heavy(row: ListRow, book: Rulebook) -> bool:
     is_weighed = any(field == "weight" for field, _ in row.stated)
-    if is_weighed or row.exported or row.place != "carried":
+    if is_weighed or row.exported or row.place not in ("", "carried"):
         return False
     return (row.listed("weight") or 0) >= TOO_HEAVY and book.item["weight"].spec.unit == "lb"

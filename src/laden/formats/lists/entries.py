@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from laden.base.documents import Data
 from laden.base.errors import Mistakes, join_words, quote
@@ -55,12 +56,18 @@ def _stacks(book: Rulebook, row: ListRow, inside: Contents) -> list[Data]:
 
 
 def _entry(book: Rulebook, row: ListRow, figures: Data) -> Data:
-    if not row.exported:
-        return match_entry(book, row.name, figures, ids=[row.entry.name] if row.entry else [])
-    named = {"item": row.entry.name} if row.entry else {"name": row.name}
-    details = {key: value for key, value in row.details.items() if key not in ("own", "all")}
-    is_bare = not (row.entry or details or figures.keys() - {"price"})
-    return named | figures | details | ({"builtin_unweighed": True} if is_bare else {})
+    if row.entry and not row.exported:
+        return match_entry(book, row.name, figures, ids=[row.entry.name])
+    data: Data = {"item": row.entry.name} if row.entry else {"name": row.name}
+    data |= figures | {k: v for k, v in row.details.items() if k not in ("own", "all")}
+    if not (row.entry or row.details) and any(name not in figures for name in _required(book)):
+        return data | {"builtin_unweighed": True}
+    return data
+
+
+@lru_cache(maxsize=8)
+def _required(book: Rulebook) -> list[str]:
+    return [field.name for field in book.fields.things() if field.spec.required]
 
 
 def _evenly(book: Rulebook, row: ListRow) -> Iterator[tuple[int, Data]]:

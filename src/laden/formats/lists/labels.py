@@ -75,7 +75,7 @@ class Label(Struct):
     fields: Data = {}
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def read_label(book: Rulebook, text: str) -> Label:
     if len(text) > LINE_LENGTH:
         return Label(text)

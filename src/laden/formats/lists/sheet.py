@@ -28,7 +28,7 @@ from laden.formats.lists.reading import (
 from laden.formats.lists.row import ListRow
 from laden.formats.lists.rows import RowReader
 from laden.formats.lists.totals import settle
-from laden.formats.lists.words import is_category
+from laden.formats.lists.words import is_category, place_in
 from laden.rulebook.rules import Rulebook
 
 
@@ -148,7 +148,9 @@ def _number(row: ListRow) -> int:
 
 
 def _could_be_a_thing(row: ListRow) -> bool:
-    is_marked = row.line.form in ("heading", "header") or row.text.endswith(":")
+    is_marked = (
+        row.line.form in ("heading", "header") or row.text.endswith(":") or place_in(row.text)
+    )
     return row.kind == "heading" and bool(row.stated or not (is_marked or is_category(row.text)))
 
 
