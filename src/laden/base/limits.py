@@ -31,6 +31,7 @@ FORMULA_STEPS = 20_000  # in a whole rulebook, with every function call written 
 BITS = 4_096  # of any intermediate result
 TOTAL_BITS = 400  # of a sum over a container's contents
 
+UPDATE_ROWS = 50_000  # stacks of a character who is updated, with full containers one by one
 EXPORT_ROWS = 5_000  # items of one character of D&D Beyond or Pathbuilder
 EXPORT_CONTAINERS = 200  # with something in them, in Pathbuilder
 EXPORT_MODIFIERS = 500  # that bear on load, in D&D Beyond

@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
-from msgspec.structs import astuple, replace
+from msgspec import convert
+from msgspec.structs import asdict, astuple, replace
 
 from laden.base.documents import Data, parse, to_json
 from laden.base.errors import Mistakes
 from laden.party import events as e
-from laden.party.character import Character
+from laden.party.character import Character, Import
 from laden.party.entries import EntryReader
 from laden.party.holder import Holder, Stash
 from laden.party.item import Item
@@ -27,7 +28,7 @@ _TYPES: dict[str, Any] = {
     "added": e.Added, "removed": e.Removed,
     "moved": e.Moved, "altered": e.Altered, "restacked": e.Restacked,
     "input": e.InputSet, "pin": e.PinSet, "trait": e.TraitSet, "effects": e.EffectsSet,
-    "note": e.NoteSet, "renamed": e.Renamed,
+    "note": e.NoteSet, "renamed": e.Renamed, "import": e.ImportSet,
     "ruling": e.RulingSet, "adopted": e.Adopted, "joined": e.Joined, "left": e.Left,
 }  # fmt: skip
 _NAMES = {kind: name for name, kind in _TYPES.items()}
@@ -115,6 +116,8 @@ def _event_data(event: e.Event, book: Rulebook) -> list[object]:
             return [_party_data(before), _party_data(after)]
         case e.Joined(holders, position) | e.Left(holders, position):
             return [[*map(_holder_data, holders)], position]
+        case e.ImportSet(before, after, who):
+            return [before and asdict(before), after and asdict(after), who]
         case e.Setting() | e.RulingSet():
             return [*map(exactly, astuple(event))]
     return [
@@ -144,6 +147,8 @@ class _Reader:
         elif kind is e.EffectsSet:
             old, new = (tuple(Effect(*each["effect"]) for each in restored(p)) for p in parts[:2])
             event = e.EffectsSet(old, new, parts[2])
+        elif kind is e.ImportSet:
+            event = e.ImportSet(*convert(parts, tuple[Import | None, Import | None, str]))
         elif issubclass(kind, e.Setting | e.RulingSet):
             event = kind(*map(restored, parts))
         else:

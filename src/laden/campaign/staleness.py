@@ -90,10 +90,14 @@ def _rests_on(happening: d.Happening, party: Party) -> Iterator[object]:
             yield happening.share, happening.takers, happening.left
         case d.Arranged():  # it was worked out from all of their figures
             yield [party.by_id.get(who) for who in (happening.who, *happening.others)]
+        case d.Updated():  # a choice in a conflict was made from all that they had
+            yield party.by_id.get(happening.who)
         case d.Acted(item=e.Stack() as stack):
             yield _seen(stack, party)
         case e.Removed(stack) | e.Moved(stack) | e.Altered(stack):
             yield _seen(stack, party)
+        case e.ImportSet():
+            pass
         case e.Setting() | e.RulingSet():
             yield happening.name, happening.before
         case e.Left(holders):

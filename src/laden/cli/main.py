@@ -22,6 +22,8 @@ COMMANDS = {
     },
     "Bring in and take out": {
         "new": "campaign:new",
+        "update": "update:update",
+        "changes": "update:changes",
         "export": "export:export",
     },
     "Play a campaign": {

@@ -82,5 +82,5 @@ def _identical(one: Item, other: Item) -> bool:
     return one == other and list(_ids(one)) == list(_ids(other))
 
 
-def _ids(item: Item) -> Iterator[int]:
-    return (found.item.id for found in walk([item]))
+def _ids(item: Item) -> Iterator[tuple[int, str]]:
+    return ((found.item.id, found.item.source_id) for found in walk([item]))

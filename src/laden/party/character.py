@@ -25,6 +25,8 @@ class Import(Struct, frozen=True):
     source_id: str  # what that tool knows them by, if it says
     name: str
     data: str  # their table of a party file, as JSON, with each item's `source_id`
+    has_gear: bool = True  # unless only their scores have been taken
+    covers: tuple[tuple[str, str], ...] = ()  # each name in it that is since disguised, and as what
 
 
 class Character(Holder, frozen=True):

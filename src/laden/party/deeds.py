@@ -47,6 +47,10 @@ class Arranged(Deed, frozen=True):
     others: tuple[str, ...]
 
 
+class Updated(Deed, frozen=True):
+    """A character takes the changes in a new export of theirs."""
+
+
 class Acted(Deed, frozen=True):
     action: str
     item: Stack | None

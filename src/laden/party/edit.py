@@ -326,6 +326,8 @@ def _set(holder: Any, event: e.Setting) -> dict[str, object]:
             return {"traits": tuple(sorted(others | {event.name} if event.after else others))}
         case e.EffectsSet():
             return {"effects": event.after}
+        case e.ImportSet():
+            return {"imported": event.after}
         case e.NoteSet():
             return {"note": event.after}
     return {"name": event.after}

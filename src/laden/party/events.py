@@ -111,6 +111,10 @@ class NoteSet(Setting, frozen=True):
     pass
 
 
+class ImportSet(Setting, frozen=True):
+    pass
+
+
 class Renamed(Setting, frozen=True):
     pass
 

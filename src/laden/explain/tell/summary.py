@@ -9,10 +9,12 @@ from itertools import groupby
 from laden.base.errors import join_words
 from laden.base.numbers import Number, readable
 from laden.explain.tell.actions import tell_action
+from laden.explain.tell.updates import update_phrases
 from laden.explain.tell.words import (
     LISTED,
     brief,
     contents,
+    described,
     effect,
     field_shifts,
     listing,
@@ -34,7 +36,7 @@ def tell(happenings: Sequence[d.Happening], before: Party, after: Party) -> str:
     """The summary of a change that made `before` into `after`."""
     teller = _Teller(happenings, before, after)
     told = [each for each in happenings if not (isinstance(each, d.Remark) and each.aside)]
-    told = [each for each in told if not isinstance(each, e.Restacked)] or told
+    told = [each for each in told if not isinstance(each, e.Restacked | e.ImportSet)] or told
     groups = [list(group) for _, group in groupby(told, teller.topic)]
     if len(groups) <= LISTED + 1:
         return " ".join(map(teller.sentence, groups)) or "Nothing changes."
@@ -131,11 +133,6 @@ class _Teller:
 
     def _goods(self, events: Iterable[e.Event]) -> str:
         """New things, with the fields that set them apart from the catalogue's."""
-
-        def described(kind: Kind) -> str:
-            fields = ", ".join(f"{name}={readable(value)}" for name, value in kind.given)
-            return f"{kind.name}[{fields}]" if fields and kind.entry_name else kind.name
-
         stacks = [each.stack for each in events if isinstance(each, e.Added)]
         return join_words(
             (
@@ -239,6 +236,9 @@ class _Teller:
                 get = "each get" if deed.takers[1:] else "gets"
                 stays = f"; {self.money(deed.left)} stays" if deed.left else ""
                 return f"{names} {get} {self.money(deed.share)} from {who}{stays}."
+            case d.Updated():
+                changes = brief(update_phrases(self.book, deed.events)) or "nothing changes"
+                return f"{who} is updated from a file: {changes}."
             case d.Acted():
                 return tell_action(self.book, who, deed)
         return " ".join(self._arrangement(deed)) or "Nothing moves."

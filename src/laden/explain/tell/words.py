@@ -31,6 +31,12 @@ def listing(things: Iterable[tuple[str, int]]) -> str:
     return brief([name if count == 1 else f"{count} × {name}" for name, count in counts.items()])
 
 
+def described(kind: Kind) -> str:
+    """A name, with the fields that set the thing apart from the catalogue's."""
+    fields = ", ".join(f"{name}={readable(value)}" for name, value in kind.given)
+    return f"{kind.name}[{fields}]" if fields and kind.entry_name else kind.name
+
+
 def things(stacks: Iterable[Stack]) -> str:
     return listing((stack.item.name, stack.total) for stack in stacks)
 

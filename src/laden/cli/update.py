@@ -1,0 +1,179 @@
+"""Keeping a character in step with the tool that they are played from."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+from msgspec.structs import replace
+
+from laden.base.errors import LadenError, Refused, quote, suggest
+from laden.base.names import Names, normalise
+from laden.cli import options
+from laden.cli.campaign import author, campaign_file, open_campaign, read_holders
+from laden.cli.output import print_json, say, warn
+from laden.merge import (
+    Choice,
+    Conflict,
+    Preview,
+    Side,
+    Update,
+    UpdateAll,
+    files_for,
+    since_import,
+)
+from laden.party.party import Party
+
+_CHOICES: Names[Choice] = Names("choice", ((choice, choice) for choice in get_args(Choice)))
+
+
+def chooses(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that settle conflicts, as `choices` and `prefer`."""
+
+    @click.option(
+        "--choose",
+        metavar="CONFLICT=SIDE",
+        multiple=True,
+        help="Settle a conflict as laden, file or both.",
+    )
+    @click.option(
+        "--prefer",
+        type=click.Choice(get_args(Side), case_sensitive=False),
+        help="Settle every other conflict for this side.",
+    )
+    @wraps(command)
+    def choosing(*, choose: tuple[str, ...], **others: Any) -> None:
+        split = (pair.rpartition("=") for pair in choose)  # a thing's name may have one too
+        choices = {key.strip(): _CHOICES[side] for key, _, side in split}
+        if "" in choices:
+            raise LadenError('write a choice with its conflict, as --choose "ration=file".')
+        command(choices=choices, **others)
+
+    return choosing
+
+
+@click.command()
+@campaign_file
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.PATH)
+@click.option("--who", metavar="NAME", help="Whose file it is, if Laden can't tell.")
+@click.option("--scores-only", is_flag=True, help="Take just scores and traits, and no gear.")
+@chooses
+@click.option("--apply", is_flag=True, help="Make the update. Without this, only show it.")
+@options.corrects_lists
+@options.as_json
+def update(
+    path: Path,
+    files: tuple[Path, ...],
+    who: str | None,
+    scores_only: bool,
+    choices: dict[str, Choice],
+    prefer: Side | None,
+    apply: bool,
+    lists: options.ListOptions,
+    as_json: bool,
+) -> None:
+    """Update characters from new exports, keeping what happened here.
+
+    \b
+    laden update game.laden bo.json
+    laden update game.laden bo.json --choose ration=both --apply
+    """
+    campaign = open_campaign(path)
+    revision, party = campaign.snapshot()
+    found, notes = files_for(party, [read_holders(path, (f,), None, lists) for f in files], who)
+    updates = [
+        Update(each.id, file, _choices_for(each.name, choices), prefer, scores_only)
+        for each, file in found
+    ]
+    previews = [each.preview(party) for each in updates]
+    _check_keys(choices, previews)
+    for note in (*notes, *(note for preview in previews for note in preview.notes)):
+        warn(f"Note: {note}")
+    if apply and not as_json and sys.stdin.isatty() and sys.stdout.isatty():
+        updates = [_asked(each, party) for each in updates]
+        previews = [each.preview(party) for each in updates]
+    if not as_json:
+        say("\n".join(line for preview in previews for line in _lines(preview)))
+    entry = None
+    if apply and (
+        new := [u for u, preview in zip(updates, previews, strict=True) if preview.is_new]
+    ):
+        entry = campaign.apply(UpdateAll(tuple(new)), by=author(), seen=revision)
+    if as_json:
+        print_json({"characters": previews, "entry": entry})
+    elif entry:
+        say("Updated. `laden undo` takes it back.")
+    elif any(preview.unsettled for preview in previews):
+        say('This is a preview. To update, add --apply, and --choose "CONFLICT=SIDE" for each.')
+    elif any(preview.is_new for preview in previews):
+        say("This is a preview. To update, add --apply.")
+
+
+def _choices_for(who: str, choices: dict[str, Choice]) -> dict[str, Choice]:
+    """A choice is for everyone with that conflict, unless it is written "Bo: ration"."""
+    split = ((*key.partition(":"), choice) for key, choice in choices.items())
+    own = {key: choice for name, _, key, choice in split if normalise(name) == normalise(who)}
+    return choices | own
+
+
+def _check_keys(choices: dict[str, Choice], previews: Sequence[Preview]) -> None:
+    """A choice that is mistyped must not fall to --prefer."""
+    keys = [(p.who, conflict.key) for p in previews for conflict in p.conflicts]
+    known = {normalise(text) for who, key in keys for text in (key, f"{who}: {key}")}
+    for typed in choices:
+        if keys and normalise(typed) not in known:
+            hint = suggest(typed, [key for _, key in keys])
+            raise LadenError(f"no conflict {quote(typed)}. {hint}", code="unknown", thing=typed)
+
+
+def _asked(update: Update, party: Party) -> Update:
+    """Ask about each open conflict on the terminal."""
+    preview, choices = update.preview(party), dict(update.choices)
+    for conflict in preview.unsettled:
+        say(f"{preview.who}, {conflict_line(conflict)}")
+        sides = click.Choice(list(conflict.options), case_sensitive=False)
+        choices[conflict.key] = click.prompt("Which", type=sides)
+    return replace(update, choices=choices)
+
+
+def conflict_line(conflict: Conflict) -> str:
+    was = f" (was {conflict.was})" if conflict.was else ""
+    sides = " | ".join(f"{choice}: {words}" for choice, words in conflict.options.items())
+    chosen = f" → {conflict.chosen}" if conflict.chosen else ""
+    return f"{quote(conflict.key)}{was}  {sides}{chosen}"
+
+
+def _lines(preview: Preview) -> Iterator[str]:
+    if not (preview.changes or preview.conflicts):
+        yield f"{preview.who} is up to date."
+        return
+    if preview.changes:
+        yield f"{preview.who}, from the file:"
+        yield from (f"  {change}" for change in preview.changes)
+    if preview.conflicts:
+        yield f"{preview.who}, conflicts:"
+        yield from (f"  {conflict_line(conflict)}" for conflict in preview.conflicts)
+    if preview.difference.shifts or preview.difference.new_problems:
+        yield from preview.difference.lines()
+
+
+@click.command()
+@campaign_file
+@options.who
+@options.as_json
+def changes(path: Path, who: str | None, as_json: bool) -> None:
+    """List what was gained and lost since the last update."""
+    party = open_campaign(path).party
+    characters = [party.character(who)] if who else list(party.characters.values())
+    lists = [found for character in characters if (found := since_import(character))]
+    if not lists:
+        whose = f"{characters[0].name}'s gear has not" if who else "nobody's gear has"
+        raise Refused(f"{whose} come from a file yet. `laden update` starts the list.")
+    if as_json:
+        print_json({"characters": lists})
+    else:
+        say("\n\n".join(map(str, lists)))

@@ -1,0 +1,89 @@
+"""The merge of a whole character."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from laden.base.errors import Refused, quote
+from laden.explain.tell.words import brief
+from laden.merge import imports
+from laden.merge.conflicts import Choice, Chooser, Conflict, Side
+from laden.merge.gear import merge_gear
+from laden.merge.scores import ScoreMerger
+from laden.party.character import Character, Import
+from laden.party.item import walk
+
+
+class Merge(Struct, frozen=True):
+    character: Character  # with the file's changes, and the file as their last import
+    conflicts: list[Conflict]
+    notes: list[str]
+
+    @property
+    def unsettled(self) -> list[Conflict]:
+        return [conflict for conflict in self.conflicts if conflict.chosen is None]
+
+    def check(self) -> None:
+        """Refuse while any conflict is open."""
+        if keys := [conflict.key for conflict in self.unsettled]:
+            problem = f"Laden and the file differ on {self.character.name}'s {brief(keys)}."
+            raise Refused(problem, code="ambiguous", thing=keys[0], argument="choices")
+
+
+def merge(
+    ours: Character,
+    file: Import,
+    choices: Mapping[str, Choice] | None = None,
+    prefer: Side | None = None,
+    *,
+    scores_only: bool = False,
+    for_player: bool = False,
+) -> Merge:
+    """A character with the changes that a file has had since their last import.
+
+    `choices` settle conflicts by their keys, and `prefer` settles the rest. A player's merge is of
+    the character as players see them, and changes neither a pin nor an unidentified thing.
+    """
+    chooser, theirs = Chooser(choices or {}, prefer), imports.read(file, ours.rules)
+    # Another tool's file is no earlier version of this one.
+    last = ours.imported if ours.imported and ours.imported.tool == file.tool else None
+    base = imports.last_import(ours) if last else None
+    has_gear = bool(base and last and last.has_gear)
+    covers = ours.imported.covers if ours.imported else ()
+    merged, notes = ours, []
+    if last and file.source_id and last.source_id not in ("", file.source_id):
+        notes.append(f"this is not the same sheet that {ours.name} last came from.")
+    if for_player and theirs.pins != (pins := base.pins if base else ()):
+        theirs = replace(theirs, pins=pins)
+        notes.append("only the GM can pin a value, so the file's pins are left out.")
+    if file.tool != "list":  # a list has only gear, and is often named for its file
+        merged = ScoreMerger(base, ours, theirs, chooser).merged()
+        if base:
+            name = chooser.settle("name", base.name, ours.name, file.name, str)
+            merged = replace(merged, name=name)
+    if scores_only:  # the file's changes to gear are still to be taken
+        seen = replace(theirs, items=base.items if base else ())
+    else:
+        versions = base.items if base and has_gear else None, ours.items, theirs.items
+        gear = merge_gear(ours.rules, versions, chooser, dict(covers) if for_player else None)
+        merged, seen = replace(merged, items=gear.items), replace(theirs, items=tuple(gear.seen))
+        notes += [
+            f"{quote(name)} is unidentified, so it stays as it is until the GM updates {ours.name}."
+            for name in gear.held_back
+        ]
+    if chooser.conflicts and not (base and (has_gear or scores_only)):
+        notes.append(f"{ours.name} has no earlier file like this one, so each difference is asked.")
+    imported = replace(file, has_gear=has_gear or not scores_only, covers=covers)
+    if last and base and replace(imported, data=last.data) == last and _same(base, seen):
+        imported = last
+    else:
+        imported = imports.written(seen, imported)
+    return Merge(replace(merged, imported=imported), chooser.conflicts, notes)
+
+
+def _same(one: Character, other: Character) -> bool:
+    ids = ([found.item.source_id for found in walk(each.items)] for each in (one, other))
+    return one == other and next(ids) == next(ids)

@@ -1,0 +1,176 @@
+"""Editing our rows of a family: the file's moves, and then what is gained and lost."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+
+from laden.merge.conflicts import Chooser
+from laden.merge.matching import Family, by_id, in_order, pairs
+from laden.merge.rows import Row, Spot, Tally, by_spot, tally
+from laden.party.item import Item
+from laden.rulebook.kinds import Kind
+
+
+class Placer:
+    """`added` collects the rows that are new. A row that is gone has a count of 0."""
+
+    def __init__(self, chooser: Chooser, name: Callable[[Kind], str], *, has_base: bool) -> None:
+        self.chooser, self.name, self.has_base = chooser, name, has_base
+        self.added: list[Row] = []
+
+    def place(self, family: Family, wanted: Tally) -> None:
+        start = len(self.added)
+        shared = {row.label for row in family.ours} & {row.label for row in family.theirs}
+        for part in _parts(family, lambda row: row.label if row.label in shared else row.kind):
+            self._follow_moves(part)
+        family.ours += self.added[start:]
+        start, has = len(self.added), tally(family.ours)
+        parts = {part.rows[0].kind: part for part in _parts(family, lambda row: row.kind)}
+        for kind, count in (has - wanted).items():
+            _remove(parts[kind], count)
+        kept = {row.label for row in family.ours if row.count}
+        for kind, count in (wanted - has).items():
+            self._add(parts.get(kind, Family()), kind, count, kept)
+        family.ours += self.added[start:]
+
+    def _follow_moves(self, part: Family) -> None:
+        base, ours, theirs = by_spot(part.base), by_spot(part.ours), by_spot(part.theirs)
+        if theirs in (base, ours):
+            return
+        wheres = {row.spot: row.where for row in part.rows}
+        rows = _grouped(part.ours)
+        ids = {spot: {row.source_id for row in at} for spot, at in _grouped(part.theirs).items()}
+
+        def move(source: Spot, target: Spot, count: int) -> None:
+            for row in sorted(rows[source], key=lambda row: row.source_id not in ids[target]):
+                if row.spot == source and (some := min(count, row.count)):
+                    count -= some
+                    ours[source] -= some
+                    self._split(row, some).where = wheres[target]
+
+        def words(spot: Spot) -> str:
+            where = wheres[spot]
+            return where if isinstance(where, str) else f"in {self.name(where.kind)}"
+
+        def follows(mine: Spot, other: Spot, was: str = "") -> bool:
+            subject = f"{self.name(part.rows[0].kind)} place"
+            return self.chooser.ask(subject, mine, other, words, was) == other
+
+        if not base:
+            for source, target, count in _flows(ours - theirs, theirs - ours):
+                # What is new on both sides goes where the file says, unless it was put somewhere.
+                if source == "carried" if self.has_base else follows(source, target):
+                    move(source, target, count)
+            return
+        left, reached = base - theirs, theirs - base
+        we_left, we_reached = base - ours, ours - base
+        for source, target, count in _flows(left & we_left, reached & we_reached):
+            left[source] -= count  # both sides made this move
+            reached[target] -= count
+            we_left[source] -= count
+            we_reached[target] -= count
+        last: dict[Spot, Spot] = {}
+        for source, target, count in _flows(left, reached):
+            missing, last[source] = count - ours[source], target
+            move(source, target, count)
+            for _, now, some in _flows(
+                Counter({source: min(missing, we_left[source])}), we_reached
+            ):
+                if follows(now, target, words(source)):
+                    move(now, target, some)
+        for source, target in last.items():
+            if not theirs[source]:  # the whole stack was moved, however many it has by now
+                move(source, target, ours[source])
+
+    def _split(self, row: Row, count: int) -> Row:
+        if count == row.count:
+            return row
+        row.count -= count
+        self.added.append(row.copy(count))
+        return self.added[-1]
+
+    def _add(self, part: Family, kind: Kind, count: int, kept: set[int]) -> None:
+        """Add things where the file has more of them."""
+        base, ours, theirs = by_spot(part.base), by_spot(part.ours), by_spot(part.theirs)
+        loose = [row for row in part.ours if not row.holds]
+        our_ids = {row.source_id: row for row in loose}
+        our_stacks = {(row.source_id, row.spot): row for row in loose}
+        models = [row for row in part.theirs if row.label not in kept]
+        models.sort(key=lambda row: (row.source_id in our_ids, not row.holds))
+        lacking = theirs - ours
+        shares = _shares(models, count, lacking & (theirs - base), lacking, theirs)
+        for model, some in shares.items():
+            stack = our_stacks.get((model.source_id, model.spot))
+            if not stack and base[model.spot] and not ours[model.spot]:
+                stack = our_ids.get(model.source_id)  # it has been moved since
+            if stack and not model.holds:
+                stack.count += some
+            else:
+                self.added.append(model.copy(some))
+                self.added[-1].label = model.label
+        if rest := count - shares.total():
+            if loose:
+                loose[0].count += rest
+            else:
+                self.added.append(Row(Item(kind), kind, rest, "carried", ""))
+
+
+def _remove(part: Family, count: int) -> None:
+    """Remove things from where the file has fewer of them."""
+    base, ours, theirs = by_spot(part.base), by_spot(part.ours), by_spot(part.theirs)
+    labels, ids = {row.label for row in part.theirs}, {row.source_id for row in part.theirs}
+    rows = sorted(part.ours, key=lambda r: (r.label in labels, r.source_id in ids, r.holds))
+    spare = ours - theirs
+    for row, some in _shares(rows, count, spare & (base - theirs), spare, ours).items():
+        row.count -= some
+
+
+def _shares(rows: list[Row], count: int, *rooms: Counter[Spot]) -> Counter[Row]:
+    """Deal a count among rows, within what each spot has by the first limit, then the next."""
+    shares: Counter[Row] = Counter()
+    dealt: Counter[Spot] = Counter()
+    for room in rooms:
+        for row in rows:
+            some = min(count, row.count - shares[row], room[row.spot] - dealt[row.spot])
+            if some > 0:
+                shares[row] += some
+                dealt[row.spot] += some
+                count -= some
+    return shares
+
+
+def _flows(sources: Counter[Spot], targets: Counter[Spot]) -> Iterator[tuple[Spot, Spot, int]]:
+    """Pair off what left some spots with what reached others."""
+    waiting = list(reversed((+targets).items()))
+    for source, count in (+sources).items():
+        while count and waiting:
+            target, room = waiting.pop()
+            some = min(count, room)
+            yield source, target, some
+            count -= some
+            if room > some:
+                waiting.append((target, room - some))
+
+
+def _parts(family: Family, key: Callable[[Row], Hashable]) -> Iterable[Family]:
+    parts: dict[Hashable, Family] = defaultdict(Family)
+    for version in ("ours", "theirs", "base"):
+        for row in getattr(family, version):
+            getattr(parts[key(row)], version).append(row)
+    return parts.values()
+
+
+def _grouped(rows: Iterable[Row]) -> dict[Spot, list[Row]]:
+    groups: dict[Spot, list[Row]] = defaultdict(list)
+    for row in rows:
+        groups[row.spot].append(row)
+    return groups
+
+
+def take_ids(family: Family) -> None:
+    """Give our rows the file's ids, so that they are still matched after a rename."""
+    ours = [row for row in family.ours if row.count]
+    keys = by_id, lambda row: row.label, lambda row: (row.kind, row.spot), lambda row: row.kind
+    for row, model in pairs(ours, family.theirs, *keys, *(() if family.is_money else [in_order])):
+        row.source_id = model.source_id or row.source_id
