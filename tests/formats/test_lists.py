@@ -181,6 +181,11 @@ def test_layouts(text, total):
     assert read(text, "Kem.txt")["Kem"]["load"] == total
 
 
+def test_a_space_after_each_comma_indents_nothing():
+    kem = read('Qty, Item\n1, "Idol, brass"\n1, Torch\n', "Kem.csv")["Kem"]
+    assert gear(kem) == [(1, "Idol, brass", "carried"), (1, "torch", "carried")]
+
+
 def test_a_bulk_is_that_of_a_bundle():
     text = "Item,Qty,Blk\nArrows,20,2L\nIdol,2,1\nTotal,,2.2\n"
     assert read(text, "Kem.csv", "pf2e")["Kem"]["bulk"] == Fraction("2.2")

@@ -92,7 +92,7 @@ def _table(text: str, separator: str) -> Worksheet:
         for number, row in enumerate(reader, 1):
             if any(cells := list[Cell](_INERT.sub("", " ".join(cell.split())) for cell in row)):
                 # The reader has skipped the spaces that indent a cell, unless they are in quotes.
-                raw = source[start].split(separator)
+                raw = source[start].replace(f"{separator} ", separator).split(separator)
                 indents = indents_of(row) or indents_of(raw if len(raw) == len(row) else raw[:1])
                 lines.append(Line(number, cells, indents=indents))
             start = reader.line_num
