@@ -90,7 +90,7 @@ def test_a_player_gets_no_other_link(table):
     ada, keys = table.client(table.link_of("Ada")), [table.link, table.link_of("Bo")]
     for path in ("/api/links", "/dialog/link", "/dialog/link?who=Bo"):
         assert ada.get(path).status_code == 403
-    for path in ("/api/links/revoke", "/api/start", "/api/import"):
+    for path in ("/api/links/revoke", "/api/start"):
         assert ada.post(path, json={}).status_code == 403
     assert not any(key_of(link) in ada.get("/table").text for link in keys)
 

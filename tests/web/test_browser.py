@@ -49,7 +49,8 @@ def test_a_first_run_from_an_imported_file(visit, tmp_path):
     with Served(tmp_path / "new.laden") as table:
         page = visit(table.link)
         page.set_input_files("[type=file]", tmp_path / "broken.json")
-        expect(page.locator("#notice")).to_contain_text("broken.json: is")
+        expect(page.locator("#review")).to_contain_text("broken.json: is")
+        page.get_by_label("Leave out broken.json").click()
         page.set_input_files("[type=file]", tmp_path / "ilsa.json")
         page.get_by_role("link", name="Ilsa").click()
         expect(row(page, "Anvil")).to_be_visible()

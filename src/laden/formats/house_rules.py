@@ -21,6 +21,12 @@ from laden.rulebook.extends import RulebookSource
 from laden.rulebook.rules import Rulebook, Rules, open_rulebook
 
 
+class Disagreement(LadenError):
+    """Two files set one of `book`'s rulings in different ways."""
+
+    book: Rulebook
+
+
 def layers(source: RulebookSource) -> list[RulebookSource]:
     """A rulebook and those that it extends, down to the game's own."""
     under = extends.extended(source)
@@ -46,6 +52,12 @@ def title(source: RulebookSource) -> str:
         for each in layers(source)
     )
     return str(next(filter(None, titles), "its own rules"))
+
+
+def additions_to(source: RulebookSource) -> tuple[list[str], int]:
+    """The titles of the house rules over a game, and how many items lists have added."""
+    _, rules, items = _split(source)
+    return [str(rule.get("title") or "A house rule") for rule in rules], len(items)
 
 
 def common_rulebook(files: Sequence[SourceFile]) -> Rulebook:
@@ -159,18 +171,16 @@ def common_rulings(
         with located(file.where):
             with located("options"):
                 given = as_dict(file.options or {})
-            own = Rules(book, given).options if strict else _known(book, given)
-            for name, value in _known(book, file.preferences).items():
+            own = Rules(book, given).options if strict else known_rulings(book, given)
+            for name, value in known_rulings(book, file.preferences).items():
                 votes.setdefault(name, {})[file.where] = value
         for name, value in own.items():
             first, where = found.setdefault(name, (value, file.where))
             if first != value and name not in settled:
-                raise LadenError(
-                    f"{where} and {file.where} disagree on {name}.",
-                    code="ambiguous",
-                    thing=name,
-                    argument="options",
-                )
+                message = f"{where} and {file.where} disagree on {name}."
+                error = Disagreement(message, code="ambiguous", thing=name, argument="options")
+                error.book = book
+                raise error
     rulings = {name: value for name, (value, _) in found.items() if name not in settled}
     notes = []
     for name, wishes in votes.items():
@@ -187,6 +197,6 @@ def common_rulings(
     return rulings, notes
 
 
-def _known(book: Rulebook, options: Mapping[str, object]) -> dict[str, StatValue]:
+def known_rulings(book: Rulebook, options: Mapping[str, object]) -> dict[str, StatValue]:
     known = {normalise(name) for name in book.rulings}
     return Rules(book, {k: v for k, v in options.items() if normalise(k) in known}).options

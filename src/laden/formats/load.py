@@ -130,7 +130,7 @@ def read_additions(
     if is_new:
         settled, notes = wanted | settled, [*notes, *disputes]
     if settled or book is not rules.book:
-        rules = Rules(book, rules.options | settled)
+        rules = Rules(book, house_rules.known_rulings(book, rules.options) | settled)
     holders, own = _holders(sources, rules)
     stated = {
         normalise(n) for each in sources if not each.tool for n in as_dict(each.options or {})
@@ -190,8 +190,9 @@ def _other_game(source: SourceFile, named: RulebookSource, book: Rulebook) -> La
     game = house_rules.title(house_rules.layers(named)[-1])
     what = "list" if source.catalogue else "character" if source.tool else "party"
     what = "house rule" if source.rulebook else what
+    played = house_rules.title(house_rules.layers(book.source)[-1])
     return LadenError(
-        f"this is a {game} {what}, and the party plays {book.title}.", code="refused", thing=game
+        f"this is a {game} {what}, and the party plays {played}.", code="refused", thing=game
     )
 
 

@@ -1,11 +1,17 @@
 """How to give, on the page, each argument that an error asks for."""
 
+from laden.base.errors import Mistake
+
 ADVICE = {
     "among": "Tick fewer of them.",
-    "rules": "Pick the game, and add the files again.",
-    "options": "Add one of the files first, and set that ruling under Table.",
-    "catalogues": "An equipment list can be added under Table.",
-    "columns": "Or pick that column's role.",
-    "weights": "Pick whether the weights are for each thing or for the row.",
-    "export": "Download it as a party file first.",
+    "rules": "Pick one under Game.",
+    "options": "Choose which way it goes, under Rulings.",
+    "columns": "Or pick the role of column {thing}, under Columns.",
+    "weights": "Say which, under Weights.",
+    "holders": "Give another name, add the gear to theirs, or leave it out.",
+    "export": "Open it with laden serve, and download its party file under Table.",
 }
+
+
+def advice(mistake: Mistake) -> str:
+    return ADVICE.get(mistake.argument, "").format(thing=mistake.thing)

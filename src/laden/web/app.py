@@ -15,7 +15,7 @@ from laden.web import failures
 from laden.web.access import AuthedRequest, linked
 from laden.web.api import changing, description, links, planning, reading, setup
 from laden.web.api.answers import Exact
-from laden.web.pages import dialogs, parts, plans, routes
+from laden.web.pages import dialogs, parts, plans, routes, starting
 from laden.web.served import ServedCampaign
 
 REQUEST_BYTES = 2**20
@@ -29,7 +29,7 @@ def create_app(served: ServedCampaign) -> Litestar:
         watcher.cancel()
 
     api = [*reading.ROUTES, *changing.ROUTES, *planning.ROUTES, *links.ROUTES, *setup.ROUTES]
-    pages = [*routes.ROUTES, *dialogs.ROUTES, *parts.ROUTES, *plans.ROUTES]
+    pages = [*routes.ROUTES, *dialogs.ROUTES, *parts.ROUTES, *plans.ROUTES, *starting.ROUTES]
     return Litestar(
         [
             Router("/api", route_handlers=api, guards=[linked], response_class=Exact),

@@ -99,6 +99,12 @@ class Links:
         self._update(renewed)
         return link
 
+    def take_players(self, other: Links) -> None:
+        """Become the links to `other`'s campaign, with its players' links but not its GM's."""
+        theirs = other._read()
+        players = tuple(link for link in theirs.links if not link.gm)
+        self._update(lambda own: replace(theirs, links=(*(x for x in own.links if x.gm), *players)))
+
     def _read(self) -> _File:
         if not self.path.exists():
             self._last_read = None, _File((), self._campaign, VERSION)

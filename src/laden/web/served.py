@@ -32,6 +32,7 @@ class ServedCampaign:
         self.path, self.address, self.lan = path, address, lan
         self.links = Links(path)
         self._campaign: Campaign | None = None
+        self._swapping = threading.Lock()
         self._identity: str | None = None
         self._known_links: set[Link] = set()
         self.gm_view, self.players_view = Snapshot(), Snapshot()
@@ -68,6 +69,14 @@ class ServedCampaign:
         self._campaign = Campaign.create(self.path, party)
         return self._campaign.log(1)[0]
 
+    def swap(self, move: Callable[[], T]) -> T:
+        """Have `move` take the campaign's file away, or put another in its place."""
+        with self._swapping:
+            result = move()
+            self._campaign = None
+            self.gm_view, self.players_view = Snapshot(), Snapshot()
+        return result
+
     async def change(self, make: Callable[[], T], request_id: str | None = None) -> T:
         """Make a change, in a thread since the file may be busy, and tell the pages.
 
@@ -99,11 +108,14 @@ class ServedCampaign:
 
     def _read(self, *, starting: bool = False) -> bool:
         """Catch up with the files, and say whether they had changed."""
-        if self._campaign is None and self.path.exists():  # another program may have made it
-            self._campaign = Campaign.open(self.path)
-        if self._campaign is None:
-            self.links.bind(None, keep_gm=not starting)
-        revised = self._campaign is not None and self._follow(self._campaign, starting)
+        with self._swapping:
+            if self._campaign is None and self.path.exists():  # another program may have made it
+                self._campaign = Campaign.open(self.path)
+            if self._campaign is None:
+                self.links.bind(None, keep_gm=not starting)
+                revised, self._identity = self._identity is not None, None
+            else:
+                revised = self._follow(self._campaign, starting)
         known, self._known_links = self._known_links, set(self.links.current())
         return revised or not known <= self._known_links
 

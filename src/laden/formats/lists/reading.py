@@ -28,6 +28,7 @@ class ColumnReading(Struct):
     key: str
     title: str
     role: str
+    letter: str
 
 
 class ThingReading(Struct):

@@ -158,7 +158,8 @@ def _column_readings(table: ListTable) -> Iterator[ColumnReading]:
     titles = Counter(normalise(each.title) for each in table.columns)
     for each in table.columns:
         is_unique = normalise(each.title) and titles[normalise(each.title)] == 1
-        yield ColumnReading(each.title if is_unique else each.letter, each.title, each.meaning)
+        key = each.title if is_unique else each.letter
+        yield ColumnReading(key, each.title, each.meaning, each.letter)
 
 
 def _row_reading(key: str, rows: list[ListRow]) -> RowReading:

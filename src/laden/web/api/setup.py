@@ -1,22 +1,27 @@
-"""What only the GM does: starting the campaign, and bringing in files."""
+"""Starting the campaign, starting again, and bringing in files."""
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+from functools import partial
+from typing import Annotated
+
+import msgspec
 from litestar import post
 from litestar.datastructures import UploadFile
-from litestar.params import FromQuery, JSONBody, MultipartBody
+from litestar.params import FromQuery, JSONBody, MultipartBody, QueryParameter
 from msgspec import Struct
+from msgspec.structs import replace
 
 from laden.base import limits
-from laden.formats.load import load_uploads, read_additions
+from laden.base.errors import LadenError
 from laden.formats.samples import sample
 from laden.party.party import Party
-from laden.play.operations import joining
 from laden.rulebook.rules import Rules, open_rulebook
+from laden.web import shelf
 from laden.web.access import AuthedRequest, gm_only
 from laden.web.api.answers import ChangeReport, Signed, report
-
-NOTES = 12  # of an import's, in the answer
+from laden.web.intake import Choices, Intake
 
 
 class Start(Signed):
@@ -25,7 +30,33 @@ class Start(Signed):
 
 
 class Upload(Struct):
+    """`choices` is JSON."""
+
     files: list[UploadFile]
+    choices: str = "{}"
+
+    async def read(self, request: AuthedRequest) -> tuple[list[tuple[str, bytes]], Choices]:
+        try:
+            choices = msgspec.json.decode(self.choices, type=Choices)
+        except msgspec.DecodeError as error:
+            raise LadenError(f"can't be read: {error}.").at("choices") from None
+        if not request.link.gm:
+            choices = replace(choices, keep_rules=True, to=choices.to or request.link.who or "")
+        return [(file.filename, await file.read()) for file in self.files], choices
+
+
+class Restart(Signed):
+    """`campaign` is its `Campaign.identity`, so that a late request can't set a newer one aside."""
+
+    campaign: str
+
+
+class Resume(Signed):
+    file: str
+
+
+class SetAside(Struct):
+    file: str
 
 
 @post("/start", status_code=200, guards=[gm_only])
@@ -34,36 +65,61 @@ async def start(request: AuthedRequest, data: JSONBody[Start]) -> ChangeReport:
 
     def make() -> ChangeReport:
         party = sample(data.game) if data.sample else Party(Rules(open_rulebook(data.game, None)))
-        return report(request.served.start(party))
+        return report(request.served.start(party), ["To start again, open Table."])
 
-    return await request.served.change(make)
+    return await request.served.change(make, _once(request, data.request, data.game, data.sample))
 
 
-@post("/import", status_code=200, guards=[gm_only], request_max_body_size=limits.FILE_BYTES)
+@post("/import", status_code=200, request_max_body_size=limits.FILE_BYTES)
 async def upload(
     request: AuthedRequest,
     data: MultipartBody[Upload],
     rules: FromQuery[str | None] = None,
+    request_id: Annotated[str | None, QueryParameter(name="request")] = None,
 ) -> ChangeReport:
-    """Start the campaign from files, or add their characters and stashes to it.
+    """Start the campaign from files, or add their characters, stashes and rules to it.
 
     `rules` is the built-in game for a first file that names none, such as a spreadsheet.
+    A player can only add the files' gear to their own character or a stash.
     """
-    served = request.served
-    files = [(file.filename, await file.read()) for file in data.files]
+    files, choices = await data.read(request)
+    choices = replace(choices, game=choices.game or rules or "")
 
     def make() -> ChangeReport:
-        if request.now.party is None:
-            party = load_uploads(files, rules)
-            entry, notes = served.start(party), list(party.notes)
+        intake = Intake(request.now.party, files, choices)
+        if intake.party is None:
+            entry = request.served.start(replace(intake.run().party, notes=tuple(intake.notes)))
         else:
-            found = read_additions(request.party.rules, files, keep_rules=True)
-            entry, notes = request.table.apply(joining(found.holders)), found.notes
-        if notes[NOTES:]:
-            notes[NOTES:] = [f"And {len(notes) - NOTES} more notes."]
-        return report(entry, notes)
+            operation = intake.plan()
+            assert operation
+            entry = request.table.apply(operation, request_id=request_id, notes=intake.notes)
+        return report(entry, entry.details.get("notes", intake.notes))
 
-    return await served.change(make)
+    return await request.served.change(make, _once(request, request_id, *files, repr(choices)))
 
 
-ROUTES = [start, upload]
+@post("/restart", status_code=200, guards=[gm_only])
+async def restart(request: AuthedRequest, data: JSONBody[Restart]) -> SetAside:
+    """Set the campaign aside, as a file beside this one, so that another can start."""
+    served = request.served
+    move = partial(shelf.put_away, served.path, served.links, data.campaign)
+    once = _once(request, data.request, data.campaign)
+    kept = await served.change(partial(served.swap, move), once)
+    return SetAside(kept.name)
+
+
+@post("/resume", status_code=200, guards=[gm_only])
+async def resume(request: AuthedRequest, data: JSONBody[Resume]) -> SetAside:
+    """Go back to a campaign that was set aside, if no other has started."""
+    served = request.served
+    move = partial(shelf.bring_back, served.path, served.links, data.file)
+    await served.change(partial(served.swap, move), _once(request, data.request, data.file))
+    return SetAside(data.file)
+
+
+def _once(request: AuthedRequest, request_id: str | None, *asked: Hashable) -> str | None:
+    """What a repeat is known by. Nobody gets the answer to another's request, or another one."""
+    return request_id and f"{request_id} {hash((request.link.who, request.url.path, *asked))}"
+
+
+ROUTES = [start, upload, restart, resume]

@@ -8,11 +8,12 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from laden.explain.sheet import CharacterView, slowest
-from laden.rulebook.extends import built_in
-from laden.rulebook.rules import Rulebook, open_rulebook
+from laden.formats.house_rules import additions_to
+from laden.web import shelf
 from laden.web.api.planning import TURNS
 from laden.web.links import Link
 from laden.web.pages import goals
+from laden.web.pages.review import games
 from laden.web.pages.templates import render
 from laden.web.served import ServedCampaign
 from laden.web.snapshot import RECENT, Snapshot
@@ -54,7 +55,8 @@ class Page(Struct, frozen=True):
     def _context(self, served: ServedCampaign, now: Snapshot, link: Link) -> dict[str, Any]:
         context: dict[str, Any] = {"page": self, "served": served, "now": now, "link": link}
         if (party := now.party) is None:
-            return context | {"party": None, "member": None, "games": _games()}
+            kept = [path.name for path in shelf.set_aside(served.path)]
+            return context | {"party": None, "member": None, "games": games(), "earlier": kept}
         if "party" not in now.drawn:
             now.drawn["party"] = _shared(now)
         table = served.table(link)
@@ -70,6 +72,7 @@ class Page(Struct, frozen=True):
                 log = table.log(RECENT, before=self.before) if earlier else now.recent
                 context["entries"] = log[::-1]
             case "table" if link.gm:
+                context["house_rules"], context["listed"] = additions_to(party.rules.book.source)
                 players = list(party.characters.values())[:CODES] if served.lan else []
                 links = served.links.of_all([player.id for player in players])
                 context["codes"] = {
@@ -102,8 +105,3 @@ def _shared(now: Snapshot) -> dict[str, Any]:
         "lagging": slow if len(slow) < len(characters) else [],
         "has_clock": book.clock is not None,
     }
-
-
-@cache
-def _games() -> list[Rulebook]:
-    return [open_rulebook(name, None) for name in built_in()]

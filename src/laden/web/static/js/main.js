@@ -5,6 +5,7 @@ import "./drag.js";
 import "./exports.js";
 import "./live.js";
 import "./previews.js";
+import "./restart.js";
 import "./suggest.js";
 import "./taps.js";
 import "./upload.js";

@@ -1,35 +1,30 @@
-// Sends files that are chosen, or dropped anywhere on a page that takes them.
+// Takes files that are chosen or dropped, and text that is pasted, and hands them to the review.
 
-import { byId, on } from "./dom.js";
-import { announce, complain } from "./notice.js";
-import { ask } from "./server.js";
+import { on } from "./dom.js";
+import { addFiles, isReviewing, startReview } from "./review.js";
 
-async function upload(files) {
-  const form = byId("upload");
-  const body = new FormData();
-  for (const file of files) body.append("files", file);
-  const rules = form.elements.rules?.value;
-  form.ariaBusy = "true";
-  try {
-    const answer = await ask(`/api/import${rules ? `?${new URLSearchParams({ rules })}` : ""}`, body);
-    byId("dialog").close();
-    announce(answer, { lasting: answer.lines.length > 0 }); // they say what was left out
-  } catch (error) {
-    // The library words its advice for the command line.
-    const advice = form.elements.rules && error.message.includes("--rules") ? "\nHere, choose the game beside Choose files, and send them again." : "";
-    complain({ message: error.message + advice });
-  }
-  form.ariaBusy = null;
-  form.elements.files.value = "";
-}
+// A dialog's box is in front of the page's own.
+const box = () => document.querySelector("dialog[open] [data-upload]") ?? document.querySelector("main [data-upload]");
 
-on("change", "#upload [type=file]", (input) => input.files.length && upload(input.files));
+on("change", "[data-upload] [type=file]", (input) => {
+  if (input.files.length) startReview(input.form, [...input.files]);
+  input.value = "";
+});
+
+on("submit", "[data-upload]", (form, event) => {
+  event.preventDefault();
+  startReview(form, [new File([form.elements.text.value], "Pasted.txt")]);
+});
 
 for (const type of ["dragover", "dragleave", "drop"]) {
   addEventListener(type, (event) => {
-    if (!byId("upload") || !event.dataTransfer.types.includes("Files")) return;
+    const form = box();
+    if (!form || !event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
-    byId("upload").classList.toggle("target", type === "dragover");
-    if (type === "drop") upload(event.dataTransfer.files);
+    form.classList.toggle("target", type === "dragover");
+    if (type !== "drop") return;
+    const files = [...event.dataTransfer.files];
+    if (isReviewing()) addFiles(files);
+    else startReview(form, files);
   });
 }

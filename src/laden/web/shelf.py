@@ -1,0 +1,55 @@
+"""Campaigns that were set aside to start again. Each stays whole, beside the one being served."""
+
+from __future__ import annotations
+
+import glob
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from laden.base.errors import LadenError, Refused, quote
+from laden.campaign import Campaign
+from laden.web.links import Links
+
+_MARK = "-until-"
+
+
+def set_aside(path: Path) -> list[Path]:
+    """Those that were served from `path`, the latest first."""
+    pattern = f"{glob.escape(path.stem)}{_MARK}[0-9]*{glob.escape(path.suffix)}"
+    found = (each for each in path.parent.glob(pattern) if each.suffix != ".links")
+    return sorted(found, key=lambda each: each.stem, reverse=True)
+
+
+def put_away(path: Path, links: Links, identity: str) -> Path:
+    """Rename a campaign, if it is still the one with this identity. Its players' links go too."""
+    if not path.exists() or Campaign.open(path).identity != identity:
+        raise Refused("that campaign has been set aside already.", code="stale")
+    stem = f"{path.stem}{_MARK}{datetime.now():%Y-%m-%d-%H%M}"
+    names = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
+    paths = (path.with_name(name + path.suffix) for name in names)
+    kept = next(each for each in paths if not each.exists())
+    Links(kept).take_players(links)
+    _rename(path, kept)
+    return kept
+
+
+def bring_back(path: Path, links: Links, name: str) -> None:
+    """Serve a campaign that was set aside, with its players' links."""
+    if path.exists():
+        raise Refused("the campaign has started already.")
+    kept = next((each for each in set_aside(path) if each.name == name), None)
+    if kept is None:
+        raise LadenError(f"no campaign {quote(name)} is set aside.", code="unknown", thing=name)
+    Campaign.open(kept)  # a damaged one would leave nothing to serve
+    _rename(kept, path)
+    earlier = Links(kept)
+    links.take_players(earlier)
+    earlier.path.unlink(missing_ok=True)
+
+
+def _rename(old: Path, new: Path) -> None:
+    try:
+        old.rename(new)
+    except OSError as error:
+        raise LadenError(f"can't be renamed: {error.strerror}.").at(old.name) from None
