@@ -1,8 +1,14 @@
-"""One Dark Future character of 20 stacks, from built data to all its values.
+"""A game changes something and reads a value: a Dark Future character of 20 stacks, and `move`.
 
-Each rule engine gets the rule compiled once and the character as dicts, with every weight filled
-in. Neither can name a result for reuse, so each runs two steps: the totals, then what follows.
-The hand-written loop runs on tuples of whole tenths. Laden's `evaluate` keeps no answer.
+Each round adds a thing by name and reads `move`, then removes it by name and reads `move` again;
+the figure is the time of one change and one reading. The things take turns: a new stack, one more
+on a stack, and a suit of armour to wear. Laden goes from each immutable character to the next. A
+peer has the rule compiled once and the gear as a list of dicts, which it changes in place from a
+catalogue that is a dict by name. Neither rule engine can name a result for reuse, so each is timed
+both with one rule and with two steps, and its better time counts.
+
+Working out all eight values of a character that doesn't change is timed as well. There Laden's
+data is prepared, so datalogic-py's is too.
 """
 
 import json
@@ -14,6 +20,7 @@ import zen
 
 import laden
 from benchmarks.measure import SHEET, Result, command, race, times
+from laden.party import evaluation
 
 LIMITS = [20, 40, 55, 70, 80, 90, 100, 105]
 SHARES = [100, 100, 75, 75, 50, 25, 10, 0, 0]
@@ -30,6 +37,7 @@ GEAR = {
         {"name": "bottle", "weight": 0.5, "price": 30, "count": 4},
     ],
 }
+CHANGES = [("chainsaw", "carried"), ("grenade", "carried"), ("heavy armour", "worn")]
 BARE = """
 import click
 from rich.console import Console
@@ -91,70 +99,122 @@ def by_hand(data):
     return run
 
 
-def datalogic(data, parsed):
-    def var(name):
-        return {"var": name}
+def var(name):
+    return {"var": name}
 
-    def fold(op, each):
-        return {"reduce": [var("items"), {op: [var("accumulator"), each]}, 0]}
 
-    def banded(results):
-        tests = ({"<=": [var("load"), top]} for top in LIMITS)
-        return {
-            "if": [*(x for pair in zip(tests, results, strict=False) for x in pair), results[-1]]
-        }
+def fold(op, each):
+    return {"reduce": [var("items"), {op: [var("accumulator"), each]}, 0]}
 
-    weight = {"*": [var("current.count"), var("current.weight")]}
-    penalty, share = {"max": [banded(range(9)), var("armour_penalty")]}, banded(SHARES)
-    move = {"max": [0, {"-": [var("base_move"), penalty]}]}
+
+def banded(results, load):
+    tests = ({"<=": [load, top]} for top in LIMITS)
+    return {"if": [*(x for pair in zip(tests, results, strict=False) for x in pair), results[-1]]}
+
+
+WORN = var("current.worn")
+WEIGHT = {"*": [var("current.count"), var("current.weight")]}
+LOAD = fold("+", {"if": [{"and": [WORN, var("current.armour")]}, 0, WEIGHT]})
+ARMOUR = fold("max", {"if": [WORN, var("current.armour_penalty"), 0]})
+
+
+def move_rule(band, armour):
+    return {"max": [0, {"-": [var("base_move"), {"max": [band, armour]}]}]}
+
+
+def datalogic_all(data):
+    band, share = banded(range(9), var("load")), banded(SHARES, var("load"))
+    move = move_rule(band, var("armour_penalty"))
     part = {"max": [1, {"floor": [{"/": [{"*": [var("running"), share]}, 100]}]}]}
     bonus = {"if": [{"and": [var("running"), share]}, part, 0]}
     engine = datalogic_py.Engine(templating=True)
-    worn = var("current.worn")
     totals = engine.compile({
-        "load": fold("+", {"if": [{"and": [worn, var("current.armour")]}, 0, weight]}),
+        "load": LOAD, "armour_penalty": ARMOUR,
         "worth": fold("+", {"*": [var("current.count"), var("current.price")]}),
-        "armour_penalty": fold("max", {"if": [worn, var("current.armour_penalty"), 0]}),
         "base_move": var("base_move"), "running": var("running"),
     })  # fmt: skip
     rest = engine.compile({
-        "load_penalty": banded(range(9)), "penalty": penalty, "move": move,
+        "load_penalty": band, "penalty": {"max": [band, var("armour_penalty")]}, "move": move,
         "running_bonus": bonus, "sprint": {"+": [move, bonus]},
     })  # fmt: skip
-    first, given = totals.evaluate, data
-    if parsed:
-        first, given = totals.evaluate_data, datalogic_py.DataHandle(json.dumps(data))
+    parsed = datalogic_py.DataHandle(json.dumps(data))
 
     def run():
-        found = first(given)
+        found = totals.evaluate_data(parsed)
         return found | rest.evaluate(found)
 
     return run
 
 
-def zen_engine(data):
-    def banded(results):
-        return (
-            "("
-            + "".join(f"load <= {top} ? {n} : " for top, n in zip(LIMITS, results, strict=False))
-            + f"{results[-1]})"
-        )
+def move_readers():
+    """Ways for the rule engines to work out `move` from a character's dicts."""
+    engine = datalogic_py.Engine(templating=True)
+    # Mapping over a list of one is how JsonLogic names a result.
+    band = {"max": {"map": [[LOAD], banded(range(9), var(""))]}}
+    one = engine.compile(move_rule(band, ARMOUR))
+    totals = engine.compile({"load": LOAD, "armour": ARMOUR, "base_move": var("base_move")})
+    rest = engine.compile(move_rule(banded(range(9), var("load")), var("armour")))
 
-    penalty, share = f"max([{banded(range(9))}, armour_penalty])", banded(SHARES)
-    move = f"max([0, base_move - {penalty}])"
-    bonus = f"(running > 0 and {share} > 0 ? max([1, floor(running * {share} / 100)]) : 0)"
-    totals = zen.compile_expression("""{
-        load: sum(map(items, #.worn and #.armour ? 0 : #.count * #.weight)),
-        worth: sum(map(items, #.count * #.price)),
-        armour_penalty: max(map(items, #.worn ? #.armour_penalty : 0)),
-        base_move: base_move, running: running}""")
-    rest = zen.compile_expression(f"""{{
-        load_penalty: {banded(range(9))}, penalty: {penalty}, move: {move},
-        running_bonus: {bonus}, sprint: {move} + {bonus}}}""")
+    bands = "".join(f"load <= {top} ? {n} : " for n, top in enumerate(LIMITS)) + "8"
+    load = "sum(map(items, #.worn and #.armour ? 0 : #.count * #.weight))"
+    armour = "max(map(items, #.worn ? #.armour_penalty : 0))"
+    inside = f"map([{load}], {bands.replace('load', '#')})[0]"
+    zen_one = zen.compile_expression(f"max([0, base_move - max([{inside}, {armour}])])")
+    zen_totals = zen.compile_expression(f"{{load: {load}, armour: {armour}, base_move: base_move}}")
+    zen_rest = zen.compile_expression(f"max([0, base_move - max([({bands}), armour])])")
+    return {
+        "datalogic-py": one.evaluate,
+        "datalogic-py in two steps": lambda data: rest.evaluate(totals.evaluate(data)),
+        "zen-engine": zen_one.evaluate,
+        "zen-engine in two steps": lambda data: zen_rest.evaluate(zen_totals.evaluate(data)),
+    }
+
+
+def playing(character):
+    def run():
+        nonlocal character
+        moves = []
+        for name, place in CHANGES:
+            character = character.add(name, place)
+            moves.append(character["move"])
+            character = character.remove(name)
+            moves.append(character["move"])
+        return moves
+
+    return run
+
+
+def playing_with_dicts(character, read):
+    def row(item):
+        figures = {n: float(item.stats.get(n, 0)) for n in ("weight", "armour_penalty")}
+        worn, armour = item.place == "worn", item.stats["armour"]
+        return {"name": item.name, "count": item.count, "worn": worn, "armour": armour, **figures}
+
+    alone = laden.character(character.rules, carried=[name for name, _ in CHANGES])
+    catalogue = {item.name: row(item) for item in laden.sheet(alone).items}
+    items = [row(item) for item in laden.sheet(character).items]
+    data = {"base_move": 8, "items": items}
+
+    def find(name):
+        for item in items:
+            if item["name"] == name:
+                return item
+        return None
 
     def run():
-        found = totals.evaluate(data)
-        return found | rest.evaluate(found)
+        moves = []
+        for name, place in CHANGES:
+            if stack := find(name):
+                stack["count"] += 1
+            else:
+                items.append({**catalogue[name], "worn": place == "worn"})
+            moves.append(read(data))
+            stack = find(name)
+            stack["count"] -= 1
+            if not stack["count"]:
+                items.remove(stack)
+            moves.append(read(data))
+        return moves
 
     return run
 
@@ -162,31 +222,33 @@ def zen_engine(data):
 def run():
     rules = laden.load_rules("dark-future")
     raven = laden.character(rules, "Raven", **GEAR)
-    data = as_dicts(raven)
+    assert len(raven.items) == 20
+    peers = {name: playing_with_dicts(raven, read) for name, read in move_readers().items()}
+    runners = {"Laden": playing(raven), **peers}
+    assert len({tuple(runner()) for runner in runners.values()}) == 1
+    took = {n: t / (2 * len(CHANGES)) for n, t in race(runners, rounds=25, calls=100).items()}
+    ratio = min(took[name] for name in peers) / took["Laden"]
+    name = "a change and a reading: speed over the faster rule engine"
+    yield Result(name, ratio, at_least=2, detail=times(took))
+
+    data, book = as_dicts(raven), rules.book
+    slots = evaluation.inputs(raven), rules.slots, book.no_own_effects, ()
     runners = {
-        "Laden": raven.evaluate,
-        "datalogic-py": datalogic(data, parsed=False),
-        "zen-engine": zen_engine(data),
-        "pre-parsed datalogic-py": datalogic(data, parsed=True),
+        # The compiled function itself, since a character would remember its totals.
+        "Laden": lambda: book.values.without_own_effects(raven.items, *slots),
+        "pre-parsed datalogic-py": datalogic_all(data),
         "by hand": by_hand(data),
     }
-    assert len(raven.items) == 20
     for name, runner in runners.items():
         found = runner()
         assert all(abs(found[n] - raven[n]) < 1e-9 for n in runners["by hand"]()), name
     took = race(runners, rounds=25, calls=1000)
-    ours, peer = took["Laden"], min(took["datalogic-py"], took["zen-engine"])
-    yield Result("speed over the faster rule engine", peer / ours, at_least=2, detail=times(took))
-    yield Result("time over a hand-written loop", ours / took["by hand"], at_most=3)
-    yield Result("speed over pre-parsed datalogic-py", took["pre-parsed datalogic-py"] / ours)
+    ratio = took["pre-parsed datalogic-py"] / took["Laden"]
+    yield Result("all values: speed over pre-parsed datalogic-py", ratio, at_least=2, detail=times(took))
+    yield Result("all values: time over a hand-written loop", took["Laden"] / took["by hand"], at_most=3)
 
-    changes = {
-        "building a character": lambda: laden.character(rules, "Raven", **GEAR),
-        "adding an item and reading a value": lambda: raven.add("chainsaw")["move"],
-        "dropping an item and reading a value": lambda: raven.drop("oil")["move"],
-    }
-    for name, seconds in race(changes, calls=100).items():
-        yield Result(name, seconds * 1e6, "µs")
+    building = race({"": lambda: laden.character(rules, "Raven", **GEAR)}, calls=100)[""]
+    yield Result("building a character", building * 1e6, "µs")
 
     took = race({"laden sheet": command(SHEET), "bare": command([sys.executable, "-c", BARE])}, 21)
     ratio = took["laden sheet"] / took["bare"]
