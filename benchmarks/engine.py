@@ -20,7 +20,6 @@ import zen
 
 import laden
 from benchmarks.measure import SHEET, Result, command, race, times
-from laden.party import evaluation
 
 LIMITS = [20, 40, 55, 70, 80, 90, 100, 105]
 SHARES = [100, 100, 75, 75, 50, 25, 10, 0, 0]
@@ -231,11 +230,9 @@ def run():
     name = "a change and a reading: speed over the faster rule engine"
     yield Result(name, ratio, at_least=2, detail=times(took))
 
-    data, book = as_dicts(raven), rules.book
-    slots = evaluation.inputs(raven), rules.slots, book.no_own_effects, ()
+    data = as_dicts(raven)
     runners = {
-        # The compiled function itself, since a character would remember its totals.
-        "Laden": lambda: book.values.without_own_effects(raven.items, *slots),
+        "Laden": raven.evaluate,  # it was never edited, so it has no earlier totals to start from
         "pre-parsed datalogic-py": datalogic_all(data),
         "by hand": by_hand(data),
     }
@@ -244,8 +241,12 @@ def run():
         assert all(abs(found[n] - raven[n]) < 1e-9 for n in runners["by hand"]()), name
     took = race(runners, rounds=25, calls=1000)
     ratio = took["pre-parsed datalogic-py"] / took["Laden"]
-    yield Result("all values: speed over pre-parsed datalogic-py", ratio, at_least=2, detail=times(took))
-    yield Result("all values: time over a hand-written loop", took["Laden"] / took["by hand"], at_most=3)
+    yield Result(
+        "all values: speed over pre-parsed datalogic-py", ratio, at_least=2, detail=times(took)
+    )
+    yield Result(
+        "all values: time over a hand-written loop", took["Laden"] / took["by hand"], at_most=3
+    )
 
     building = race({"": lambda: laden.character(rules, "Raven", **GEAR)}, calls=100)[""]
     yield Result("building a character", building * 1e6, "µs")

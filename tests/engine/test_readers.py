@@ -1,5 +1,8 @@
 """Every reader of the graph gives what the naive interpreter gives."""
 
+from contextlib import suppress
+from random import Random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,6 +11,8 @@ from msgspec.structs import replace
 import laden
 from laden.base.documents import parse, to_json
 from laden.party import evaluation
+from laden.party.item import walk
+from laden.party.picking import Pick
 from laden.party.reader import read_party
 from laden.party.writer import party_data
 from laden.rulebook.extends import built_in
@@ -63,3 +68,28 @@ def test_splitting_stacks_or_writing_the_party_out_changes_nothing(game, data):
     party = laden.Party(character.rules).update(character)
     again = read_party(parse(to_json(party_data(party)), "JSON"))
     assert again.character() == character
+
+
+@settings(max_examples=120)
+@given(
+    st.one_of(st.sampled_from(built_in()).map(laden.load_rules), rulebooks()).flatmap(characters),
+    st.integers(0, 1_000).map(Random),
+)
+def test_totals_that_are_carried_through_edits_are_those_worked_out_afresh(character, rng):
+    names = rng.choices(list(character.rules.book.character), k=2)
+    things = [found.item for found in walk(character.items)]
+    for _ in range(15 if things else 0):
+        there = [found.item for found in walk(character.items)] or things
+        some, to = Pick(rng.choice(there).id, 1), rng.choice([*character.places, *there])
+        with suppress(laden.LadenError):
+            match rng.randrange(3):
+                case 0:
+                    character = character.add(rng.choice(things), to)
+                case 1:
+                    character = character.remove(some)
+                case 2:
+                    character = character.move(some, to)
+        if rng.random() < 0.7:
+            afresh = replace(character)
+            assert character.values == afresh.values
+            assert [character[name] for name in names] == [afresh[name] for name in names]

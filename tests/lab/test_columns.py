@@ -14,7 +14,6 @@ from laden.formula import graph as g
 from laden.formula.arrays import Kernel, over_arrays
 from laden.lab import columns
 from laden.lab.columns import evaluate, reduced
-from laden.party.entries import read_item
 from laden.party.settings import apply_settings
 from laden.rulebook.extends import built_in
 
@@ -78,7 +77,7 @@ def test_columns_equal_one_character_at_a_time(name, data):
         one = replace(one, rules=rules.with_options({k: v[row] for k, v in rulings.items()}))
         for (item, to), each in counts.items():
             if each[row]:
-                one = one.put([read_item(book, {"item": item, "count": each[row]})], to)
+                one = one.add({"item": item, "count": each[row]}, to)
         assert {k: v[row] for k, v in exact.items()} == {k: one[k] for k in book.character}
 
 

@@ -35,6 +35,10 @@ def generate(
 
     With `per_item`, it returns that and a list of (item, dict) for every item, dropped ones too,
     each after its contents. Without `own_effects`, it leaves out a party's own effects and pins.
+
+    Three more arguments save adding up what hasn't changed. The function appends each walk's
+    totals to `totals`. Given those of an `earlier` call, it walks only the `delta`: the rows that
+    have come since, and with a negative count, those that have gone.
     """
     module = _Module([*outputs.values(), *(per_item or {}).values()], own_effects)
     main = _Block(module, {})
@@ -48,7 +52,9 @@ def generate(
         main.lines.append("rows = []")
         module.walk(main, [], per_item)
         result += ", rows"
-    module.define("run", ["items", *SOURCES], [*main.lines, f"return {result}"])
+    module.define(
+        "run", ["items", *SOURCES, "totals", "earlier", "delta"], [*main.lines, f"return {result}"]
+    )
     exec("\n".join(module.lines), module.data)
     program: Program = module.data["run"]
     return program
@@ -118,7 +124,8 @@ class _Module:
 
         def loop(block: _Block, totals: list[Node], top: bool) -> None:
             text = block.text | (dict.fromkeys(outer, "0") if top else outer)
-            sums = block.start(totals)
+            resumable = top and not per_item
+            sums = block.resume(totals, context) if resumable else block.start(totals)
             full = _Block(self, dict(text))
             if inner or per_item:
                 given = ["item.contents", *context, *(full.code(n.data.node) for n in outer)]
@@ -127,14 +134,17 @@ class _Module:
                 full.lines.append(f"[{', '.join(names)}] = {call}")
             if per_item:
                 full.lines.append(f"rows.append((item, {full.table(per_item)}))")
-            body = full.add_to(sums)
+            body = full.add_to(sums, resumable)
             if inner and not per_item:  # most things hold nothing, and can skip all that
-                empty = _Block(self, text | dict.fromkeys(inner, "0")).add_to(sums)
+                empty = _Block(self, text | dict.fromkeys(inner, "0")).add_to(sums, resumable)
                 body = ["if item.contents:", *_indent(body), "else:", *_indent(empty)]
             head = ["place = item.place", "fields = item.kind.encoded"]
-            if top and not per_item:
+            if resumable:
                 head.insert(1, f"if place == {self.constant('dropped')}: continue")
-            block.lines += ["for item in items:", *_indent([*head, *body])]
+            rows = "walked" if resumable else "items"
+            block.lines += [f"for item in {rows}:", *_indent([*head, *body])]
+            if resumable:
+                block.lines.append(f"totals.append((context, {', '.join(sums.values())}))")
             block.finish(sums)
 
         loop(main, totals, top=True)
@@ -235,7 +245,22 @@ class _Block:
         self.lines += [f"{name} = {empty[total.op]}" for total, name in sums.items()]
         return sums
 
-    def add_to(self, sums: dict[Node, str]) -> list[str]:
+    def resume(self, totals: list[Node], context: list[str]) -> dict[Node, str]:
+        """As `start`, but from an earlier call's totals if all else that it reads is the same."""
+        afresh = _Block(self.module, self.text, ["walked = items"])
+        sums = afresh.start(totals)
+        groups = [name for total, name in sums.items() if total.op == "group"]
+        self.lines += [
+            f"context = [{', '.join(context)}]",
+            "if earlier and (kept := earlier[len(totals)])[0] == context:",
+            f" _, {', '.join(sums.values())} = kept; walked = delta",
+            *(f" {name} = {name}.copy()" for name in groups),
+            "else:",
+            *_indent(afresh.lines),
+        ]
+        return sums
+
+    def add_to(self, sums: dict[Node, str], resumable: bool) -> list[str]:
         """This block's lines, with those that take one item into each aggregate."""
         for total, name in sums.items():
             where, each, *keys = total.args
@@ -248,7 +273,11 @@ class _Block:
             else:
                 key = "".join(f"{self.code(key)}, " for key in keys)
                 step = f"key = ({key}); {name}[key] = {name}.get(key, 0) + item.count"
-            self.lines.append(step if test == "1" else f"if {test}: {step}")
+            steps = [step]
+            if total.op == "most" and resumable:  # what took the lead may have gone
+                again = f"totals.clear(); return run(items, {', '.join(SOURCES)}, totals, None, ())"
+                steps.append(f"if item.count < 0 and new == {name}: {again}")
+            self.lines += steps if test == "1" else [f"if {test}:", *_indent(steps)]
         return self.lines or ["pass"]
 
     def finish(self, sums: dict[Node, str]) -> None:
@@ -259,7 +288,7 @@ class _Block:
                 _, each, *keys = total.args
                 group = _Block(self.module, self.text | {SIZE: "size"})
                 group.text.update({key: f"key[{n}]" for n, key in enumerate(keys)})
-                group.lines.append(f"{name} += {group.code(each)}")
+                group.lines.append(f"if size: {name} += {group.code(each)}")
                 self.lines += [f"groups, {name} = {name}, 0", "for key, size in groups.items():"]
                 self.lines += _indent(group.lines)
         self.text.update(sums)

@@ -171,7 +171,7 @@ def _stacks(
             character.pick(f"1 {thing}")  # raises the error that lists the choices
         return character, [s.item for s in walk(character.items) if s.is_like(picked[0])]
     item, before = read_item(character.rules.book, thing), set(_counts(character))
-    character = character.put([item], to)
+    character = character.add(item, to)
     grown = {key for key, _ in set(_counts(character)) - before}
     new = next(s for s in walk(character.items) if s.item.id in grown and s.item.kind == item.kind)
     # A like container beside the one that was named keeps what it has.

@@ -11,6 +11,7 @@ from msgspec import Struct
 from laden.base.numbers import StatValue
 from laden.party import evaluation, settings
 from laden.party.edit import HolderDraft
+from laden.party.evaluation import Workings
 from laden.party.events import Event
 from laden.party.holder import Holder
 from laden.rulebook.effects import Effect
@@ -65,9 +66,11 @@ class Character(Holder, frozen=True):
         return self.evaluate()
 
     def __getitem__(self, name: str) -> Any:
-        if name in self.values:
-            return self.values[name]
-        return evaluation.work_out(self, self.rules.book.stats[name].term)
+        """One value. Only what it rests on is worked out, and only once."""
+        known = self._workings.values
+        if name not in known:
+            known[name] = evaluation.run(self, self.rules.book.reading(name))[None]
+        return known[name]
 
     def ask(self, formula: str) -> Any:
         """The result of any formula, such as "count(i for i in gear if i.weight > 5)"."""
@@ -98,8 +101,8 @@ class Character(Holder, frozen=True):
         return draft.holder
 
     @cached_property
-    def _slots(self) -> tuple[tuple[int | None, ...], tuple[int, ...] | None]:
-        return evaluation.inputs(self), evaluation.own_effects(self)
+    def _workings(self) -> Workings:
+        return Workings(evaluation.inputs(self), evaluation.own_effects(self))
 
     def __repr__(self) -> str:
         return f"<Character {self.name}, {self.rules.name}>"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec.structs import replace
@@ -57,13 +57,14 @@ class HolderDraft(Generic[H]):
     def apply(self, event: e.Event) -> None:
         """Make this holder's part of an event so."""
         if isinstance(event, e.Setting):
-            self._holder = replace(self.holder, **_set(self.holder, event))._with_gear(self.gear)
+            self._holder = replace(self.holder, **_set(self.holder, event))
+            self._holder.__dict__["_gear"] = self.gear
             return
         if not self._edited:
             self.gear, self._edited = self.gear.copy(), True
-        if isinstance(event, e.Added):
+        if type(event) is e.Added:
             self.gear.put(event.stack)
-        elif isinstance(event, e.Removed):
+        elif type(event) is e.Removed:
             self.gear.take(event.stack)
         elif isinstance(event, e.StackTransition):
             if event.before.who == self.id:
@@ -83,7 +84,7 @@ class HolderDraft(Generic[H]):
 
     def pick(self, ref: ItemRef, prefer: Callable[[Located], bool] | None = None) -> Picked:
         """The stacks meant. "all" or "everything" is all that is at hand and can be moved."""
-        picker = self.picker
+        picker = Picker(self.rules.book, self._holder.name, self.gear)
         if not picker.is_word(ref, "all", "everything"):
             return picker.pick(ref, prefer)
         at_hand = (Located(item) for item in self.gear.rows if item.place != "dropped")
@@ -103,7 +104,7 @@ class HolderDraft(Generic[H]):
 
     def target(self, to: ItemRef | None) -> Target:
         """The place or the container that `to` names."""
-        if to is None or (isinstance(to, str) and to in self.places):
+        if to is None or (isinstance(to, str) and to in self._holder.places):
             return to
         if isinstance(to, str) and (place := name_index("place", self.rules.book.places).get(to)):
             if place not in self.places:
@@ -124,9 +125,9 @@ class HolderDraft(Generic[H]):
     # Planning events.
 
     def add(self, item: Item, target: Target = None) -> None:
+        """Add things like `item`. They get ids of their own."""
         for place, count in self._arrivals(item, target):
-            part = item if count == item.count else item.copy(count)
-            self.record(e.Added(self._arriving(part, place)))
+            self.record(e.Added(self._arriving(item, count, place, copy=True)))
 
     def remove(self, picked: Picked) -> None:
         for found, count in picked:
@@ -175,7 +176,7 @@ class HolderDraft(Generic[H]):
         for top, _ in picked:
             inside = walk(top.item.contents, (*top.containers, top.item))
             for found in outermost([each for each in inside if self.is_a("fixed", each)]):
-                source = self.stack(found, found.item.count)
+                source = self.stack(self.gear.locate(found.item.id), found.item.count)
                 self._move(source, replace(found.item, count=found.total), "carried", self)
         return self.move(
             [(self.gear.locate(top.item.id), count) for top, count in picked], "dropped"
@@ -192,11 +193,12 @@ class HolderDraft(Generic[H]):
 
     def _move(self, source: Stack, item: Item, place: str | int, taker: HolderDraft[Any]) -> int:
         stays = source.item.count < self.gear.locate(item.id).item.count
-        if stays or (taker is not self and any(f.item.id in taker.gear for f in walk([item]))):
-            item = item.copy(item.count)
-        arriving = taker._arriving(item, place, leaving=source)
+        clashes = taker is not self and any(f.item.id in taker.gear for f in walk([item]))
+        arriving = taker._arriving(item, item.count, place, copy=stays or clashes, leaving=source)
         # Making room may have split a stack of containers that comes before the source.
-        event = e.Moved(replace(source, position=self.gear.position(source.item.id)), arriving)
+        event = e.Moved(
+            replace(source, position=self.gear.locate(source.item.id).position), arriving
+        )
         self.record(event)
         if taker is not self:
             taker.apply(event)
@@ -208,31 +210,31 @@ class HolderDraft(Generic[H]):
             return [(target, item.count)]
         return arrivals(self.holder, item) if self.rules.book.rooms else [("carried", item.count)]
 
-    def _arriving(self, item: Item, place: str | int, leaving: Stack | None = None) -> Stack:
+    def _arriving(
+        self, item: Item, count: int, place: str | int, *, copy: bool, leaving: Stack | None = None
+    ) -> Stack:
         """Where things will be once they are put somewhere: on a like stack, if there is one."""
         container, depth = None, 0
         if isinstance(place, int):
             depth = len(self._single(place).containers) + 1
             container, place = place, INSIDE
-        if (depth or item.contents) and any(
-            depth + len(found.containers) > limits.NESTING for found in walk([item])
-        ):
-            raise LadenError(
-                f"containers would be nested over {limits.NESTING} deep.", code="limit"
-            )
+        if depth or item.contents:
+            _check_nesting(item, depth)
         origin = item.dropped_from if place == "dropped" else ""
         if item.place != place or item.dropped_from != origin:
             item = replace(item, place=place, dropped_from=origin)
-        count = item.count
+        there = 0
         if row := self.gear.like(item, container):
-            item = replace(row, count=item.count)
-            count += 0 if leaving and leaving.item.id == row.id else row.count
-        if count > limits.COUNT:
+            item = replace(row, count=count)
+            there = 0 if leaving and leaving.item.id == row.id else row.count
+        elif len(self.gear) >= limits.ITEMS:
+            raise LadenError(f"{self.name} would have over {limits.ITEMS:,} items.", code="limit")
+        elif copy:
+            item = item.copy(count)
+        if there + count > limits.COUNT:
             raise LadenError(
                 f"that makes over {limits.COUNT:,} of {quote(item.name)}.", code="limit"
             )
-        if len(self.gear) >= limits.ITEMS:
-            raise LadenError(f"{self.name} would have over {limits.ITEMS:,} items.", code="limit")
         return Stack(self.id, item, container)
 
     def _clear_of(self, bag: Located, picked: Picked) -> Picked:
@@ -259,28 +261,28 @@ class HolderDraft(Generic[H]):
         """Things as one outermost stack of their own, on their way to somewhere else."""
         loose = replace(stack.item.copy(stack.total), place=place)
         self.record(e.Restacked(stack, Stack(self.id, loose)))
-        return Located(loose)
+        return self.gear.locate(loose.id)
 
     def _part(self, item_id: int, count: int) -> Iterable[Stack]:
-        """`count` of an item, as rows that can change without changing any of the others.
-
-        Where only some of a stack of containers are to change, that stack first comes apart.
-        """
+        """`count` of an item, as rows that can change without changing any of the others."""
         found = self.gear.locate(item_id)
-        if count < found.total and (
-            bag := next((b for b in found.containers if b.count > 1), None)
-        ):
-            each = found.total // bag.count
-            full, some = divmod(count, each)
-            if untouched := bag.count - full - bool(some):
-                self._split(bag.id, untouched)
-            if full and some:
-                inner = [f.item.id for f in walk([bag])].index(item_id)
-                twin = [f.item.id for f in walk([self._split(bag.id, full)])][inner]
-                yield from self._part(twin, full * each)
-            yield from self._part(item_id, some or count)
-        else:
-            yield self.stack(found, count // (found.total // found.item.count))
+        around = found.total // found.item.count
+        if around == 1 or count == found.total:
+            return [self.stack(found, count // around)]
+        return self._come_apart(found, count)
+
+    def _come_apart(self, found: Located, count: int) -> Iterator[Stack]:
+        """Split a stack of containers, of which only some are to change."""
+        item_id, bag = found.item.id, next(bag for bag in found.containers if bag.count > 1)
+        each = found.total // bag.count
+        full, some = divmod(count, each)
+        if untouched := bag.count - full - bool(some):
+            self._split(bag.id, untouched)
+        if full and some:
+            inner = [f.item.id for f in walk([bag])].index(item_id)
+            twin = [f.item.id for f in walk([self._split(bag.id, full)])][inner]
+            yield from self._part(twin, full * each)
+        yield from self._part(item_id, some or count)
 
     def _single(self, bag_id: int) -> Located:
         """A container, once it and those around it are each in a stack of their own."""
@@ -300,18 +302,24 @@ class HolderDraft(Generic[H]):
         """Where part of a row goes to have a row of its own: just after the rest."""
         if stack.item.count == self.gear.locate(stack.item.id).item.count:
             return stack
-        position = self.gear.position(stack.item.id) + 1
+        position = self.gear.locate(stack.item.id).position + 1
         return replace(stack, item=stack.item.copy(stack.item.count), position=position)
 
     def stack(self, found: Located, count: int) -> Stack:
-        item, bag = found.item, found.container
+        """Some of a row, which `gear.locate` has just found."""
+        item, bags = found.item, found.containers
         return Stack(
             self.id,
             item if count == item.count else replace(item, count=count),
-            bag.id if bag else None,
-            self.gear.position(item.id),
-            found.total // item.count,
+            bags[-1].id if bags else None,
+            found.position,
+            found.total // item.count if bags else 1,
         )
+
+
+def _check_nesting(item: Item, depth: int) -> None:
+    if any(depth + len(found.containers) > limits.NESTING for found in walk([item])):
+        raise LadenError(f"containers would be nested over {limits.NESTING} deep.", code="limit")
 
 
 def _set(holder: Any, event: e.Setting) -> dict[str, object]:

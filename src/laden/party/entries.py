@@ -270,7 +270,27 @@ def read_item(
     """One entry, written as in a party file, as an item. `notes` is told of any rounding.
 
     A name that the catalogue lacks may be that of a `known` kind, of which the nearest comes first.
+    The same phrase may give the very same item, so `copy` it to get ids of its own.
     """
+    if isinstance(entry, str) and (listed := _listed_item(book, entry)):
+        return listed
+    return _read_item(book, entry, notes, known)
+
+
+@lru_cache(maxsize=4096)
+def _listed_item(book: Rulebook, phrase: str) -> Item | None:
+    """A phrase that the rulebook alone settles, with nothing to remark on, is read only once."""
+    notes: list[str] = []
+    try:
+        item = _read_item(book, phrase, notes, ())
+    except LadenError:
+        return None
+    return None if notes else item
+
+
+def _read_item(
+    book: Rulebook, entry: object, notes: list[str] | None, known: Iterable[Kind]
+) -> Item:
     mistakes = Mistakes()
     reader = EntryReader(book, mistakes, notes, known)
     item = reader.item(_with_known(book, entry, reader.known), "carried", "")

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
+
 from laden.base.numbers import StatValue
 from laden.formula import graph as g
 from laden.formula.graph import Node
@@ -21,15 +23,46 @@ if TYPE_CHECKING:
     from laden.party.character import Character
     from laden.party.holder import Holder
 
+LONGEST_DELTA = 50  # rows. After so many edits with no reading, adding up afresh is as quick
+
+
+class Workings(Struct):
+    """What a holder keeps of its evaluations, and what an edit of its gear hands on."""
+
+    inputs: tuple[int | None, ...]
+    own_effects: tuple[int, ...] | None
+    earlier: Mapping[Compiled, list[Any]] = {}  # the totals of the holder that it was edited from
+    delta: Sequence[Item] = ()  # the rows that have come and gone since
+    totals: dict[Compiled, list[Any]] = {}
+    values: dict[str, StatValue] = {}
+
+    def after(self, delta: Sequence[Item]) -> Workings | None:
+        """The workings once some rows have come and gone, unless effects came or went too."""
+        for row in delta:
+            if row.kind.effects or (row.contents and any(_with_effects([row]))):
+                return None
+        if self.totals or len(self.delta) > LONGEST_DELTA:
+            return Workings(self.inputs, self.own_effects, self.totals, delta)
+        return Workings(self.inputs, self.own_effects, self.earlier, [*self.delta, *delta])
+
 
 def run(holder: Holder, compiled: Compiled, args: Sequence[int] = ()) -> Any:
     """What a compiled function makes of a holder. A stash counts as an ordinary character."""
-    rules, (inputs, own) = holder.rules, holder._slots
-    if own is None:
-        return compiled.without_own_effects(
-            holder.items, inputs, rules.slots, rules.book.no_own_effects, args
-        )
-    return compiled.with_own_effects(holder.items, inputs, rules.slots, own, args)
+    known, rules = holder._workings, holder.rules
+    own = known.own_effects
+    totals: list[Any] = []
+    result = (compiled.without_own_effects if own is None else compiled.with_own_effects)(
+        holder.items,
+        known.inputs,
+        rules.slots,
+        own or rules.book.no_own_effects,
+        args,
+        totals,
+        known.earlier.get(compiled),
+        known.delta,
+    )
+    known.totals[compiled] = totals
+    return result
 
 
 def work_out(character: Character, term: Term) -> StatValue:
@@ -42,11 +75,11 @@ def unrolled(character: Character) -> Unrolled:
 
 
 def sources(character: Character) -> dict[str, Sequence[Slot]]:
-    rules, (inputs, own) = character.rules, character._slots
+    rules, known = character.rules, character._workings
     return {
-        "inputs": inputs,
+        "inputs": known.inputs,
         "rulings": rules.slots,
-        "own_effects": own or rules.book.no_own_effects,
+        "own_effects": known.own_effects or rules.book.no_own_effects,
     }
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -13,29 +12,46 @@ from laden.party.events import Stack
 from laden.party.item import Item, Located
 from laden.rulebook.kinds import Kind
 
-T = TypeVar("T")
+
+class KindNames:
+    """Kinds by their normalised names. It only grows, so every copy of some gear shares one."""
+
+    def __init__(self) -> None:
+        self.known: set[Kind] = set()
+        self.called: dict[str, list[Kind]] = {}  # by their own name, and their cover
+        self.listed: dict[str, list[Kind]] = {}  # by their catalogue entry, and its variant
+
+    def add(self, kind: Kind) -> None:
+        self.known.add(kind)
+        for index, names in (
+            (self.called, (kind.name, kind.cover)),
+            (self.listed, (kind.entry_name, kind.variant)),
+        ):
+            for key in {normalise(name) for name in names if name}:
+                index.setdefault(key, []).append(kind)
 
 
 class Gear:
     """`put` and `take` are the only code that rewrites a tree of items."""
 
-    __slots__ = ("_homes", "_kinds", "_names", "covered", "rows")
+    __slots__ = ("_homes", "_names", "covered", "delta", "ids", "rows")
 
     def __init__(self, items: Iterable[Item]) -> None:
         self.rows = list(items)  # the outermost items
+        self.ids: dict[Kind, tuple[int, ...]] = {}  # of each kind's stacks
         self.covered = 0  # how many of the stacks are unidentified
+        self.delta: list[Item] = []
+        """The rows that came since it was copied, and with a negative count, those that went."""
         # By id: its container's id, and its position when it was last seen.
         self._homes: dict[int, tuple[int | None, int]] = {}
-        self._kinds: dict[Kind, tuple[int, ...]] = {}  # the ids of each kind's stacks
-        self._names: dict[str, tuple[Kind, ...]] = {}
+        self._names = KindNames()
         for position, item in enumerate(self.rows):
             self._index(item, None, position)
 
     def copy(self) -> Gear:
         new = object.__new__(Gear)
-        new.rows, new._homes = self.rows.copy(), self._homes.copy()
-        new._kinds, new._names = self._kinds.copy(), self._names.copy()
-        new.covered = self.covered
+        new.rows, new.ids, new._homes = self.rows.copy(), self.ids.copy(), self._homes.copy()
+        new.covered, new.delta, new._names = self.covered, [], self._names
         return new
 
     def __contains__(self, item_id: int) -> bool:
@@ -45,71 +61,17 @@ class Gear:
         return len(self._homes)
 
     def kinds(self) -> Iterable[Kind]:
-        return self._kinds
+        return self.ids
 
-    def kinds_named(self, key: str) -> tuple[Kind, ...]:
-        """Those whose name, cover or catalogue entry comes to `key` when normalised."""
-        return self._names.get(key, ())
+    def called(self, key: str) -> list[Kind]:
+        """The kinds whose name or cover comes to `key` when normalised."""
+        return [*filter(self.ids.__contains__, self._names.called.get(key, ()))]
+
+    def listed_as(self, entry: str) -> list[Kind]:
+        """The kinds that come from a catalogue entry."""
+        return [*filter(self.ids.__contains__, self._names.listed.get(normalise(entry), ()))]
 
     def locate(self, item_id: int) -> Located:
-        rows, position, containers = self._find(item_id)
-        return Located(rows[position], containers)
-
-    def position(self, item_id: int) -> int:
-        return self._find(item_id)[1]
-
-    def stacks(self, kinds: Iterable[Kind]) -> list[Located]:
-        """Every stack of these kinds, in the order of the sheet."""
-        found = [self.locate(each) for kind in kinds for each in self._kinds.get(kind, ())]
-        if len(found) > 1:
-            found.sort(key=lambda at: [self.position(i.id) for i in (*at.containers, at.item)])
-        return found
-
-    def like(self, item: Item, container: int | None) -> Item | None:
-        """The stack that `item` would join there. What holds something joins none."""
-        for each in () if item.contents else self._kinds.get(item.kind, ()):
-            if self._homes[each][0] == container:
-                rows, position, _ = self._find(each)
-                row = rows[position]
-                alike = row.place == item.place and row.dropped_from == item.dropped_from
-                if alike and not row.contents:
-                    return row
-        return None
-
-    def put(self, stack: Stack) -> None:
-        """Add to the row that has the stack's id, or else make that row."""
-        item = stack.item
-        if item.id in self._homes:
-            self._recount(item.id, item.count)
-            return
-        rows = self.rows if stack.container is None else self.locate(stack.container).item.contents
-        position = len(rows) if stack.position is None else stack.position
-        self._splice(stack.container, position, position, (item,))
-        self._index(item, stack.container, position)
-
-    def take(self, stack: Stack) -> None:
-        self._recount(stack.item.id, -stack.item.count)
-
-    def _recount(self, item_id: int, more: int) -> None:
-        rows, position, _ = self._find(item_id)
-        row, container = rows[position], self._homes[item_id][0]
-        if count := row.count + more:
-            self._splice(container, position, position + 1, (replace(row, count=count),))
-        else:
-            self._splice(container, position, position + 1, ())
-            self._forget(row)
-
-    def _splice(self, container: int | None, start: int, end: int, new: tuple[Item, ...]) -> None:
-        if container is None:
-            self.rows[start:end] = new
-            return
-        rows, position, _ = self._find(container)
-        bag = rows[position]
-        bag = replace(bag, contents=bag.contents[:start] + new + bag.contents[end:])
-        self._splice(self._homes[container][0], position, position + 1, (bag,))
-
-    def _find(self, item_id: int) -> tuple[Sequence[Item], int, tuple[Item, ...]]:
-        """An item's neighbours, its position among them, and the containers around it."""
         container, position = self._homes[item_id]
         rows: Sequence[Item] = self.rows
         containers: tuple[Item, ...] = ()
@@ -122,37 +84,93 @@ class Gear:
             nearest = chain(range(last, -1, -1), range(last + 1, len(rows)))
             position = next(n for n in nearest if rows[n].id == item_id)
             self._homes[item_id] = container, position
-        return rows, position, containers
+        return Located(rows[position], containers, position)
+
+    def stacks(self, kinds: Iterable[Kind]) -> list[Located]:
+        """Every stack of these kinds, in the order of the sheet."""
+        found: list[Located] = []
+        for kind in kinds:
+            found += map(self.locate, self.ids.get(kind, ()))
+        if len(found) > 1:
+            found.sort(
+                key=lambda at: [self.locate(i.id).position for i in (*at.containers, at.item)]
+            )
+        return found
+
+    def like(self, item: Item, container: int | None) -> Item | None:
+        """The stack that `item` would join there. What holds something joins none."""
+        for each in () if item.contents else self.ids.get(item.kind, ()):
+            if self._homes[each][0] == container:
+                row = self.locate(each).item
+                alike = row.place == item.place and row.dropped_from == item.dropped_from
+                if alike and not row.contents:
+                    return row
+        return None
+
+    def put(self, stack: Stack) -> None:
+        """Add to the row that has the stack's id, or else make that row."""
+        item, position = stack.item, stack.position
+        if item.id in self._homes:
+            self._recount(item.id, item.count)
+            return
+        if stack.container is None:
+            position = len(self.rows) if position is None else position
+            self.rows.insert(position, item)
+            self.delta.append(item)
+        else:
+            bag = self.locate(stack.container)
+            position = len(bag.item.contents) if position is None else position
+            self._refill(bag.item, position, position, (item,))
+        self._index(item, stack.container, position)
+
+    def take(self, stack: Stack) -> None:
+        self._recount(stack.item.id, -stack.item.count)
+
+    def _recount(self, item_id: int, more: int) -> None:
+        found = self.locate(item_id)
+        row, position = found.item, found.position
+        count = row.count + more
+        rest = (replace(row, count=count),) if count else ()
+        if found.containers:
+            self._refill(found.containers[-1], position, position + 1, rest)
+        else:
+            self.rows[position : position + 1] = rest
+            self.delta.append(replace(row, count=more))
+        if not count:
+            self._forget(row)
+
+    def _refill(self, bag: Item, start: int, end: int, new: tuple[Item, ...]) -> None:
+        """Put `new` in place of some of a container's contents."""
+        found = self.locate(bag.id)
+        filled = replace(bag, contents=bag.contents[:start] + new + bag.contents[end:])
+        if found.containers:
+            self._refill(found.containers[-1], found.position, found.position + 1, (filled,))
+        else:
+            self.rows[found.position] = filled
+            if self.delta and self.delta[-1] is bag:  # so that filling a bag keeps no old copies
+                self.delta[-1] = filled
+            else:
+                self.delta += replace(bag, count=-bag.count), filled
 
     def _index(self, item: Item, container: int | None, position: int) -> None:
+        kind = item.kind
         self._homes[item.id] = container, position
-        self.covered += bool(item.kind.cover)
-        ids = self._kinds.get(item.kind, ())
-        self._kinds[item.kind] = (*ids, item.id)
-        if not ids:
-            for key in _keys(item.kind):
-                self._names[key] = (*self._names.get(key, ()), item.kind)
-        for n, inner in enumerate(item.contents):
-            self._index(inner, item.id, n)
+        self.ids[kind] = (*self.ids[kind], item.id) if kind in self.ids else (item.id,)
+        if kind not in self._names.known:
+            self._names.add(kind)
+        if kind.cover:
+            self.covered += 1
+        if item.contents:
+            for n, inner in enumerate(item.contents):
+                self._index(inner, item.id, n)
 
     def _forget(self, item: Item) -> None:
         del self._homes[item.id]
-        self.covered -= bool(item.kind.cover)
-        if ids := _without(self._kinds.pop(item.kind), item.id):
-            self._kinds[item.kind] = ids
-        else:
-            for key in _keys(item.kind):
-                if kinds := _without(self._names.pop(key), item.kind):
-                    self._names[key] = kinds
+        ids = self.ids.pop(item.kind)
+        if len(ids) > 1:
+            at = ids.index(item.id)
+            self.ids[item.kind] = ids[:at] + ids[at + 1 :]
+        if item.kind.cover:
+            self.covered -= 1
         for inner in item.contents:
             self._forget(inner)
-
-
-def _keys(kind: Kind) -> set[str]:
-    names = kind.name, kind.cover, kind.entry_name, kind.variant
-    return {normalise(name) for name in names if name}
-
-
-def _without(members: tuple[T, ...], member: T) -> tuple[T, ...]:
-    at = members.index(member)
-    return members[:at] + members[at + 1 :]

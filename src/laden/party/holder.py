@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, Self
@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from laden.party import evaluation
 from laden.party.edit import HolderDraft
 from laden.party.entries import read_fields, read_item
+from laden.party.evaluation import Workings
 from laden.party.gear import Gear
 from laden.party.item import Item, Located, new_id, walk
 from laden.party.phrases import Phrase
@@ -58,19 +59,10 @@ class Holder(Struct, frozen=True, dict=True, eq=False):
 
     def add(self, entry: str | dict[str, Any] | Item, to: ItemRef | Item | None = None) -> Self:
         """Add something, written as in a party file."""
-        item = (
-            entry
-            if isinstance(entry, Item)
-            else read_item(self.rules.book, entry, known=self._gear.kinds())
-        )
-        return self.put([item.copy(item.count)], to)  # with ids that nothing else has
-
-    def put(self, items: Iterable[Item], to: ItemRef | Item | None = "carried") -> Self:
-        """Take in stacks that no other holder has."""
         draft = HolderDraft(self, [])
-        target = None if to is None else draft.target(as_ref(to))
-        for item in items:
-            draft.add(item, target)
+        if not isinstance(entry, Item):
+            entry = read_item(self.rules.book, entry, None, draft.gear.ids)
+        draft.add(entry, draft.target(as_ref(to) if isinstance(to, Item) else to))
         return draft.holder
 
     def remove(self, item: ItemRef | Item) -> Self:
@@ -121,13 +113,17 @@ class Holder(Struct, frozen=True, dict=True, eq=False):
         return Gear(self.items)
 
     def _with_gear(self, gear: Gear) -> Self:
+        """The holder with an edited copy of its gear."""
         new = replace(self, items=tuple(gear.rows))
-        new.__dict__["_gear"] = gear
+        kept = new.__dict__
+        kept["_gear"] = gear
+        if (known := self.__dict__.get("_workings")) and (after := known.after(gear.delta)):
+            kept["_workings"] = after
         return new
 
     @cached_property
-    def _slots(self) -> tuple[tuple[int | None, ...], tuple[int, ...] | None]:
-        return evaluation.default_inputs(self.rules.book), None
+    def _workings(self) -> Workings:
+        return Workings(evaluation.default_inputs(self.rules.book), None)
 
     @cached_property
     def _kept(self) -> dict[str, Any]:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
-from math import prod
-from random import SystemRandom
+from random import Random
 
 from msgspec import Struct, field
-from msgspec.structs import replace
 
 from laden.rulebook.kinds import Kind
 
 INSIDE = "inside"  # the place of whatever is in a container
 
-_random = SystemRandom()
+_random = Random()
+if hasattr(os, "register_at_fork"):  # or a forked process would make the same ids
+    os.register_at_fork(after_in_child=_random.seed)
 
 
 def new_id() -> int:
@@ -50,8 +51,10 @@ class Item(Struct, frozen=True, eq=False):
 
     def copy(self, count: int) -> Item:
         """Another stack of the same, with ids of its own throughout."""
-        contents = tuple(item.copy(item.count) for item in self.contents)
-        return replace(self, count=count, contents=contents, id=new_id())
+        inside = self.contents and tuple(item.copy(item.count) for item in self.contents)
+        return Item(
+            self.kind, count, self.place, inside, new_id(), self.dropped_from, self.source_id
+        )
 
     def __str__(self) -> str:
         return self.name if self.count == 1 else f"{self.count} \u00d7 {self.name}"
@@ -65,6 +68,7 @@ class Located(Struct, frozen=True):
 
     item: Item
     containers: tuple[Item, ...] = ()
+    position: int = 0  # among its neighbours, where it was looked up by id
 
     @property
     def container(self) -> Item | None:
@@ -82,7 +86,10 @@ class Located(Struct, frozen=True):
     @property
     def total(self) -> int:
         """How many there are, in all of its containers together."""
-        return prod((bag.count for bag in self.containers), start=self.item.count)
+        total = self.item.count
+        for bag in self.containers:
+            total *= bag.count
+        return total
 
     def is_like(self, other: Located) -> bool:
         """Whether the things in two stacks are interchangeable: alike, and in like places."""

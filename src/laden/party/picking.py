@@ -32,6 +32,8 @@ ItemRef = str | Pick
 Picked = list[tuple[Located, int]]
 """Stacks, and how many of each."""
 
+Preference = Callable[[Located], bool]
+
 
 class Picker(Struct):
     """Reads phrases about the gear of `owner`."""
@@ -41,7 +43,7 @@ class Picker(Struct):
     gear: Gear
 
     def pick(
-        self, ref: ItemRef, prefer: Callable[[Located], bool] | None = None, *, whole: bool = False
+        self, ref: ItemRef, prefer: Preference | None = None, *, whole: bool = False
     ) -> Picked:
         """The stacks that `ref` means.
 
@@ -55,6 +57,17 @@ class Picker(Struct):
             found = self.gear.locate(ref.id)
             return self._share([found], found.item.count if ref.count is None else ref.count)
         phrase, every, stacks = self.candidates(ref)
+        if len(stacks) > 1:
+            stacks = self._settled(phrase, every, stacks, prefer)
+        count = phrase.count
+        if count is None:
+            count = sum(found.total for found in stacks) if every or whole else 1
+        return self._share(stacks, count)
+
+    def _settled(
+        self, phrase: Phrase, every: bool, stacks: list[Located], prefer: Preference | None
+    ) -> list[Located]:
+        """Those of several stacks to take from, if it makes no odds which."""
         if prefer:
             stacks = [found for found in stacks if prefer(found)] or stacks
         if every or (phrase.count or 1) > 1:  # a bag inside a like bag goes along with it
@@ -63,10 +76,12 @@ class Picker(Struct):
         count = phrase.count if phrase.count is not None else there if every else 1
         if count < there and not all(found.is_like(stacks[0]) for found in stacks[1:]):
             raise self.ambiguous(phrase.name, stacks)
-        return self._share(stacks, there if whole and phrase.count is None else count)
+        return stacks
 
     def candidates(self, text: str) -> tuple[Phrase, bool, list[Located]]:
         """A phrase as it is read, whether it asks for every one, and the stacks it could mean."""
+        if kinds := self.gear.called(normalise(text)):  # a whole name wins over any other reading
+            return Phrase(text, None, {}), False, self.gear.stacks(kinds)
         every = text.strip().lower().startswith("all ") and not self.kinds(text)
         phrase = read_phrase(text.strip()[4:] if every else text, self.is_name)
         named = self.gear.stacks(self.kinds(phrase.name))
@@ -91,20 +106,19 @@ class Picker(Struct):
     def kinds(self, name: str) -> list[Kind]:
         """The kinds here with this name or cover, or else those of its catalogue entry."""
         for key in inflections(name):
-            there = self.gear.kinds_named(key)
-            if named := [k for k in there if key in (normalise(k.name), normalise(k.cover))]:
-                return named
+            if called := self.gear.called(key):
+                return called
         entry = self.book.catalogue.get(name)
-        listed = self.gear.kinds_named(normalise(entry.name)) if entry else ()
-        return [kind for kind in listed if entry and entry.name in (kind.entry_name, kind.variant)]
+        return self.gear.listed_as(entry.name) if entry else []
 
     def is_name(self, name: str) -> object:
         return self.kinds(name) or self.book.catalogue.get(name)
 
     def is_word(self, ref: ItemRef, *words: str) -> bool:
         """Whether it is one of these words, and no item's name."""
-        key = normalise(ref) if isinstance(ref, str) else None
-        return key in words and all(normalise(k.name) != key for k in self.gear.kinds_named(key))
+        return (
+            isinstance(ref, str) and (key := normalise(ref)) in words and not self.gear.called(key)
+        )
 
     def ambiguous(self, name: str, stacks: list[Located]) -> LadenError:
         return LadenError(
@@ -122,17 +136,20 @@ class Picker(Struct):
         return LadenError(missing + hint, code="unknown", thing=name)
 
     def _share(self, stacks: list[Located], count: int) -> Picked:
-        there, name = sum(found.total for found in stacks), stacks[0].item.name
         if count < 1:
             raise LadenError("the count must be 1 or more.")
-        if count > there:
-            raise Refused(f"{self.owner} has only {there} {quote(name)}, not {count}.", thing=name)
-        shares = []
+        shares: Picked = []
+        left = count
         for found in stacks:
-            if taken := min(count, found.total):
-                shares.append((found, taken))
-                count -= taken
-        return shares
+            there = found.total
+            if there >= left:
+                return [*shares, (found, left)]
+            shares.append((found, there))
+            left -= there
+        name = stacks[0].item.name
+        raise Refused(
+            f"{self.owner} has only {count - left} {quote(name)}, not {count}.", thing=name
+        )
 
     def _narrow(self, stacks: list[Located], wanted: dict[str, str]) -> list[Located]:
         if not wanted:

@@ -135,10 +135,6 @@ class Catalogue:
         return [self._entry(("catalogue", name)) for name in self._data["catalogue"]]
 
     @cached_property
-    def coins(self) -> list[CatalogueEntry]:
-        return [entry for entry in self.own if entry.field_values.get("coin")]
-
-    @cached_property
     def variants(self) -> Variants:
         shipped = self._included.all_variants()
         data = {key: each for key, each in shipped.items() if key not in self._book.variants}

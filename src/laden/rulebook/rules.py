@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -106,6 +106,11 @@ class Rulebook:
         shown = [value for value in self.character.values() if not value.spec.hidden]
         self.conditional = [value for value in shown if value.shown]
         self.values = Compiled(outputs(shown))
+        self.reading = lru_cache(maxsize=1024)(self._reading)
+
+    def _reading(self, name: str) -> Compiled:
+        """One of a character's values alone, under the key None."""
+        return Compiled({None: self.stats[name].term})
 
     def key(self, name: str, of: Literal["character", "item"]) -> str:
         """How a party file spells one of Laden's own keys, which the rulebook may have taken."""

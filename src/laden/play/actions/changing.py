@@ -26,7 +26,7 @@ class ActionRun:
 
     def make(self, change: ActionChange, found: TermValues) -> None:
         if change.adds:
-            self.actor.add(change.adds.copy(change.adds.count), "carried")
+            self.actor.add(change.adds, "carried")
         elif change.others:
             self._change_others(change, change.others, found)
         else:

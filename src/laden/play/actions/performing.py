@@ -80,7 +80,7 @@ class Attempt(Struct, frozen=True):
         with collecting(actor.log) as events:
             for event in self.spills:
                 actor.record(event)
-            item = actor.stack(self.path, 1) if self.path else None
+            item = actor.stack(actor.gear.locate(self.path.item.id), 1) if self.path else None
             run = ActionRun(actor, item.item.id if item else None)
             for change in action.changes:
                 if found[change.when]:

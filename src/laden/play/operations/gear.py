@@ -172,7 +172,7 @@ def new_item(
             entry, to = thing, said
     _check_destination(draft, who, to)
     item = read_item(book, entry, notes, known=known_kinds(draft, who))
-    return item.copy(item.count), holder.target(to)
+    return item, holder.target(to)
 
 
 def known_kinds(draft: Draft, who: str) -> Iterator[Kind]:
