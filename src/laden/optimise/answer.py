@@ -89,6 +89,7 @@ class Answer(Struct, frozen=True, dict=True, kw_only=True):
     moves: tuple[ProposedMove, ...] = ()
     before: Party
     party: Party
+    among: tuple[str, ...] = ()  # the characters in the question, with a move or not
     stash: str | None = None
     purchases: tuple[Item, ...] = ()
     cost: Number = 0  # of the purchases. `party` has not paid it; `operation` does
@@ -145,7 +146,9 @@ class Answer(Struct, frozen=True, dict=True, kw_only=True):
         if not self.moves:
             return None
         buyer = self.moves[0].who
-        return operation(self.before, self.party, buyer, self.purchases, self.cost, self.broken)
+        return operation(
+            self.before, self.party, self.among, buyer, self.purchases, self.cost, self.broken
+        )
 
     @property
     def verdict(self) -> str:

@@ -154,6 +154,7 @@ def _found(attempt: _Attempt) -> Answer:
         moves=tuple(moves([question.party.holder(h.id) for h in holders], holders)),
         before=question.party,
         party=after,
+        among=tuple(character.name for character in question.characters),
         stash=question.stash.name if question.stash else None,
         purchases=tuple(purchases),
         cost=sum(demands.shop.prices[item.kind] * item.count for item in purchases),

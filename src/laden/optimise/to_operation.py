@@ -19,13 +19,16 @@ MIND = "Lower the budget, or pay first and ask again."
 def operation(
     before: Party,
     after: Party,
+    among: Sequence[str],
     buyer: str,
     bought: Sequence[Item],
     cost: Number,
     broken: Callable[[Character], list[str]] | None,
 ) -> Batch:
     rules, who = after.rules, after[buyer].id
-    arrange = Arrange.like(h for h in after.holders if h.items != before.holder(h.name).items)
+    changed = {h.name: h for h in after.holders if h.items != before.holder(h.name).items}
+    # Who gets nothing was counted on too, so a change to them must make it stale.
+    arrange = Arrange.like((changed | {name: after[name] for name in among}).values())
     if not bought:
         return Batch((arrange,))
     adds = [Add(who, entry) for entry in entries(rules.book, bought)]
