@@ -72,7 +72,7 @@ ROWS = [
     "web.app.REQUEST_BYTES",
     "web.streams.STREAMS",
     "web.pages.page.LISTED",
-    "web.api.planning.SEARCH_SECONDS web.api.planning.SEARCHES",
+    "web.searching.SEARCH_SECONDS web.api.planning.SEARCHES",
     "web.api.planning.TURNS web.api.reading.LOG_ENTRIES",
 ]
 

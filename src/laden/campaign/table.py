@@ -55,6 +55,7 @@ class Table:
 
     def __init__(self, store: Store, player: str | None = None) -> None:
         self._store, self.player = store, player
+        self._conceals = player is not None
 
     @property
     def path(self) -> Path:
@@ -78,7 +79,13 @@ class Table:
         return state.head.revision, self.view(state.party)
 
     def view(self, party: Party) -> Party:
-        return party if self.player is None else concealed(party)
+        return concealed(party) if self._conceals else party
+
+    def as_players_see(self) -> Table:
+        """This seat with the players' view of the party, to make a change that one planned."""
+        table = Table(self._store, self.player)
+        table._conceals = True
+        return table
 
     def log(self, limit: int = 50, *, before: int | None = None) -> list[Entry]:
         """The latest entries, or the latest `before` a revision, with the oldest first."""

@@ -13,7 +13,7 @@ from litestar.static_files import create_static_files_router
 
 from laden.web import failures
 from laden.web.access import AuthedRequest, linked
-from laden.web.api import changing, description, links, planning, reading, setup
+from laden.web.api import changing, description, links, planning, proposals, reading, setup
 from laden.web.api.answers import Exact
 from laden.web.pages import dialogs, parts, plans, routes, starting
 from laden.web.served import ServedCampaign
@@ -28,7 +28,11 @@ def create_app(served: ServedCampaign) -> Litestar:
         yield
         watcher.cancel()
 
-    api = [*reading.ROUTES, *changing.ROUTES, *planning.ROUTES, *links.ROUTES, *setup.ROUTES]
+    api = [
+        route
+        for module in (reading, changing, planning, proposals, links, setup)
+        for route in module.ROUTES
+    ]
     pages = [*routes.ROUTES, *dialogs.ROUTES, *parts.ROUTES, *plans.ROUTES, *starting.ROUTES]
     return Litestar(
         [

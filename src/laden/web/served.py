@@ -14,6 +14,8 @@ from laden.base.errors import LadenError, Refused
 from laden.campaign import Campaign, Entry, Table
 from laden.party.party import Party
 from laden.web.links import Link, Links
+from laden.web.proposals import Proposals
+from laden.web.searching import Findings
 from laden.web.snapshot import Snapshot, not_started
 
 POLL_SECONDS = 0.04  # how often the file is checked for changes by other programs
@@ -36,6 +38,7 @@ class ServedCampaign:
         self._identity: str | None = None
         self._known_links: set[Link] = set()
         self.gm_view, self.players_view = Snapshot(), Snapshot()
+        self.findings, self.proposals = Findings(), Proposals()
         self._read(starting=True)
         self.changed = asyncio.Event()
         """Set at the next change, and then replaced."""
@@ -128,6 +131,7 @@ class ServedCampaign:
         self.links.bind(identity, keep_gm=not starting)
         if identity != self._identity:  # another campaign has taken the file's place
             gm, players = Snapshot(names=gm.names), Snapshot()
+            self.findings, self.proposals = Findings(), Proposals()
         gm, players = gm.following(campaign), players.following(campaign.seat(_ANY_PLAYER))
         self._identity, self.gm_view, self.players_view = identity, gm, players
         return True

@@ -1,34 +1,55 @@
-"""Ready-made conditions for the optimiser's forms, so that nobody has to write a formula."""
+"""What the optimiser's forms offer in any game, so that nobody has to write a formula."""
 
 from __future__ import annotations
 
-from laden.base.numbers import show
+from collections.abc import Iterable
+
+from msgspec import Struct
+
 from laden.explain.sheet import CharacterView
-from laden.rulebook.rules import Rules
+from laden.party.character import Character
+from laden.party.holder import Holder
+from laden.party.item import walk
+from laden.rulebook.rules import Rulebook
+from laden.rulebook.values import Stat
 
-Condition = tuple[str, str]
-"""In words, and as a formula."""
+NAMES = 200  # offered as someone types what they must have
 
 
-def bands(rules: Rules, view: CharacterView, *, lighter: bool) -> list[Condition]:
-    """Being within each band that is `lighter` than the present one, or else each that is not."""
-    bar, spec = view.bar, rules.book.bar
-    if bar is None or spec is None:
+class BandChoice(Struct):
+    name: str
+    limit: str
+    suggested: bool
+
+
+def bands(view: CharacterView, question: str) -> list[BandChoice]:
+    """The bands to stay within. To take suggests the present one, and to drop the one before."""
+    if (bar := view.bar) is None:
         return []
-    chosen = bar.bands[: bar.at][::-1] if lighter else bar.bands[bar.at :]
+    suggested = {"take": bar.at, "drop": bar.at - 1}.get(question)
     return [
-        (f"{band.name}, up to {band.mark} {bar.unit}".strip(), f"{spec.of.name} <= {band.up_to}")
-        for band in chosen
-        if band.up_to is not None and band.up_to >= 0
+        BandChoice(band.name, f"{band.mark} {bar.unit}".strip(), n == suggested)
+        for n, band in enumerate(bar.bands)
+        if band.mark
     ]
 
 
-def pace(rules: Rules, view: CharacterView) -> list[Condition]:
-    """Being no slower than now."""
-    value = rules.book.slowest
-    if value is None or value.name not in view.stats:
-        return []
-    now = view.stats[value.name]
-    written = repr(now) if isinstance(now, str) else str(now).lower()
-    words = f"no slower: {value.label} {show(now, rules.unit(value))}"
-    return [(words, f"{value.name} >= {written}")]
+def shared_bands(views: Iterable[CharacterView]) -> list[BandChoice]:
+    """Those of a whole party, whose limits differ from one character to the next."""
+    names = dict.fromkeys(band.name for view in views for band in bands(view, "share"))
+    return [BandChoice(name, limit="", suggested=False) for name in names]
+
+
+def measures(book: Rulebook) -> list[Stat]:
+    """The values that can be aimed for or limited: those of the headline, and the pace."""
+    values = dict.fromkeys([*filter(None, [book.slowest]), *book.headline])
+    return [value for value in values if value is book.slowest or value.term.type.sort == "number"]
+
+
+def takes_share(character: Character) -> bool:
+    return bool(character[character.rules.book.builtin("takes_share", "character").name])
+
+
+def item_names(holders: Iterable[Holder]) -> list[str]:
+    names = {found.item.name for holder in holders for found in walk(holder.items[:NAMES])}
+    return sorted(names)[:NAMES]

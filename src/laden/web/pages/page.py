@@ -48,6 +48,12 @@ class Page(Struct, frozen=True):
             viewer = served.table(link).may_change(now.member(self.who or "").id, now.party)
         return {
             "top": region("top.html", link, name, self.who == link.who),
+            "proposals": render(
+                "proposals.html",
+                proposals=served.proposals.shown_to(link.who, now),
+                now=now,
+                link=link,
+            ),
             "rail": region("rail.html", self.who) if name == "sheet" else "",
             "main": region(f"pages/{name}.html", self, viewer),
         }

@@ -1,40 +1,106 @@
-"""The answers on the Plan and Timeline pages."""
+"""The answers on the Plan and Timeline pages, and a player's proposal as it opens."""
 
 from __future__ import annotations
 
-from litestar import MediaType, post
-from litestar.params import JSONBody
+import asyncio
+from functools import partial
 
+from litestar import MediaType, get, post
+from litestar.params import FromQuery, JSONBody
+
+from laden.base.errors import LadenError
+from laden.campaign import Forbidden, Table
+from laden.party.party import Party
 from laden.web.access import AuthedRequest
-from laden.web.api import planning
-from laden.web.pages.parts import _barred
-from laden.web.pages.previews import preview
+from laden.web.advice import ADVICE
+from laden.web.api.planning import CutShort, Plans, aside, play, search
 from laden.web.pages.templates import render
+from laden.web.proposals import PlayerProposal
+from laden.web.searching import Finding, Packing, Sharing
+from laden.web.snapshot import Member, Snapshot
+
+
+def draw_timeline(now: Snapshot, plans: Plans) -> str:
+    if not plans.plans:
+        raise LadenError("write a plan for at least one character.", code="missing")
+    result = play(now.started, plans)
+    played, refusal = (
+        (result.played, result.error) if isinstance(result, CutShort) else (result, "")
+    )
+    members = [now.member(who) for who in plans.plans]
+    return render("parts/timeline.html", played=played, refusal=refusal, members=members)
+
+
+def draw_answer(table: Table, now: Snapshot, finding: Finding) -> str:
+    obstacle = finding.obstacle(now.started)
+    return render(
+        "parts/found.html",
+        found=finding.found,
+        members=_by_name(now),
+        stale=obstacle and obstacle.code == "stale",
+        obstacle=obstacle and obstacle.advising(ADVICE),
+        is_player=table.player is not None,
+        may_apply=not obstacle and _may_apply(table, now.started, finding),
+    )
+
+
+def draw_proposal(table: Table, now: Snapshot, proposal: PlayerProposal) -> str:
+    """`now` is the players' view, on which it was worked out, even for the GM."""
+    obstacle = proposal.finding.obstacle(now.started) if proposal.standing == "waiting" else None
+    return render(
+        "dialogs/proposal.html",
+        now=now,
+        member=now.member(proposal.who),
+        members=_by_name(now),
+        proposal=proposal,
+        stale=bool(obstacle) or proposal.standing == "stale",
+        is_player=table.player is not None,
+    )
+
+
+def _by_name(now: Snapshot) -> dict[str, Member]:
+    return {member.name: member for member in now.members.values()}
+
+
+def _may_apply(table: Table, party: Party, finding: Finding) -> bool:
+    if (operation := finding.found.operation) is None:
+        return False
+    try:
+        table.check(operation.run(party).scope, party)
+    except Forbidden:
+        return False
+    return True
 
 
 @post("/part/timeline", status_code=200, media_type=MediaType.HTML)
-async def timeline(request: AuthedRequest, data: JSONBody[planning.Plans]) -> str:
-    played = await planning.play(request, data)
-    seats = {member.name: member for member in map(request.now.member, data.plans)}
-    return render("parts/timeline.html", played=played, members=seats)
+async def timeline(request: AuthedRequest, data: JSONBody[Plans]) -> str:
+    return await aside(partial(draw_timeline, request.now, data))
 
 
 @post("/part/pack", status_code=200, media_type=MediaType.HTML)
-async def pack(request: AuthedRequest, data: JSONBody[planning.Packing]) -> str:
-    return _found(request, await planning.search(request, data))
+async def pack(request: AuthedRequest, data: JSONBody[Packing]) -> str:
+    finding = await search(request, data)
+    return await asyncio.to_thread(draw_answer, request.table, request.now, finding)
 
 
 @post("/part/share", status_code=200, media_type=MediaType.HTML)
-async def share(request: AuthedRequest, data: JSONBody[planning.Sharing]) -> str:
-    return _found(request, await planning.search(request, data))
+async def share(request: AuthedRequest, data: JSONBody[Sharing]) -> str:
+    if not data.among:  # to the optimiser, that means everyone
+        raise LadenError("nobody is ticked. Tick those who may carry some.", code="missing")
+    finding = await search(request, data)
+    return await asyncio.to_thread(draw_answer, request.table, request.now, finding)
 
 
-def _found(visit: AuthedRequest, found: planning.Found) -> str:
-    party = visit.party
-    barred = found.operation and _barred(visit, preview(party, found.operation).scope)
-    unit = party.rules.unit(party.rules.book.builtin("price", "item"))
-    members = {member.name: member for member in visit.now.members.values()}
-    return render("parts/found.html", found=found, barred=barred, members=members, unit=unit)
+@get("/part/answer", media_type=MediaType.HTML, sync_to_thread=True)
+def answer_again(request: AuthedRequest, answer: FromQuery[str]) -> str:
+    finding = request.served.findings.get(request.link.who, answer)
+    return draw_answer(request.table, request.now, finding)
 
 
-ROUTES = [timeline, pack, share]
+@get("/dialog/proposal", media_type=MediaType.HTML, sync_to_thread=True)
+def open_proposal(request: AuthedRequest, answer: FromQuery[str]) -> str:
+    proposal = request.served.proposals.get(request.link.who, answer)
+    return draw_proposal(request.table, request.served.players_view, proposal)
+
+
+ROUTES = [timeline, pack, share, answer_again, open_proposal]

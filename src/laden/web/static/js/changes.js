@@ -99,7 +99,7 @@ async function sendInstant(form) {
   if (form.isConnected && (!answer || seen(form) >= answer.revision)) form.reset();
 }
 
-on("submit", "form:is([data-op], [data-post]):not([data-ask])", (form, event) => {
+on("submit", "form:is([data-op], [data-post])", (form, event) => {
   event.preventDefault();
   if (!form.matches("[data-instant]")) press(form, event.submitter);
 });

@@ -4,6 +4,7 @@ import "./dialog.js";
 import "./drag.js";
 import "./exports.js";
 import "./live.js";
+import "./plans.js";
 import "./previews.js";
 import "./restart.js";
 import "./suggest.js";

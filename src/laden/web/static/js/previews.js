@@ -1,9 +1,8 @@
 // Shows answers that change nothing: what a form would do as it is filled in, and searches.
 
-import { byId, on, sleep } from "./dom.js";
+import { on, sleep } from "./dom.js";
 import { faulty, fields, gather } from "./fields.js";
 import { morph } from "./morph.js";
-import { complain } from "./notice.js";
 import { ask, Unreachable } from "./server.js";
 
 const PAUSE = 120;
@@ -38,15 +37,3 @@ on("input", "*", (edited) => {
   forms.filter((form) => form === edited || fields(form).includes(edited)).forEach(preview);
 });
 on("filled", "dialog", (dialog) => dialog.querySelectorAll("form:has([data-preview])").forEach(preview));
-
-on("submit", "form[data-ask]", async (form, event) => {
-  event.preventDefault();
-  const [button, answer] = [form.querySelector(".main"), byId("answer")];
-  form.ariaBusy = button.ariaBusy = "true";
-  answer.replaceChildren(form.querySelector("template")?.content.cloneNode(true) ?? "");
-  await show(answer, form.dataset.ask, gather(form));
-  form.ariaBusy = button.ariaBusy = null;
-  answer.scrollIntoView({ block: "nearest", behavior: "smooth" });
-});
-on("sent", "#answer form", () => byId("answer").replaceChildren());
-on("click", "[data-stop]", (button) => ask(button.dataset.stop, {}).catch(complain));
