@@ -39,18 +39,17 @@ def test_a_pasted_list_is_corrected_and_starts_a_campaign(visit, empty):
     assert Campaign.open(empty.path).party["Kem"]["load"] == 95
 
 
-def test_a_list_whose_answers_are_lost_is_added_once_and_its_notes_can_be_read(visit, table):
+def test_a_list_whose_answer_is_lost_is_added_once_and_its_notes_can_be_read(visit, table):
     page = visit(table.link, phone=True)
     review = page.locator("#review")
     page.get_by_role("button", name="Add to the party").tap()
-    rows = "".join(f"idol {n}z,heavy\n" for n in range(15))
-    page.set_input_files("dialog [type=file]", upload("loot.csv", f"Item,Weight\ngem,1\n{rows}"))
+    rows = "".join(f"idol {n}z,who knows\n" for n in range(15))
+    page.set_input_files("dialog [type=file]", upload("loot.csv", f"Item,Slots\ngem,1\n{rows}"))
     review.get_by_label("Whose gear it is").select_option(label="Add to Ada")
-    expect(review).to_contain_text("Ada: slots used 21")
-    page.route("**/api/import*", lambda route: route.fetch() and route.abort())
+    expect(review).to_contain_text("Ada gets gem")
+    page.route("**/api/import*", lambda route: route.fetch() and route.abort(), times=1)
     before = table.gm.get("/api/party").json()["revision"]
     review.get_by_role("button", name="Bring it in").tap()
-    page.get_by_role("button", name="notes on the files").first.wait_for()
     expect(page.locator("dialog[open]")).to_have_count(0)
     assert table.gm.get("/api/party").json()["revision"] == before + 1
     page.locator("#news").get_by_role("button", name="notes on the files").tap()

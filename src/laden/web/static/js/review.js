@@ -106,7 +106,8 @@ async function accept(current) {
 function tell(answer) {
   const notes = answer.details.notes ?? [];
   const isBrief = notes.length <= NOTES_IN_NOTICE;
-  const lines = isBrief ? answer.lines : answer.lines.slice(0, -notes.length);
+  const noted = new Set(notes);
+  const lines = [...answer.lines.filter((line) => !noted.has(line)), ...(isBrief ? notes : [])];
   announce({ ...answer, lines }, { undoable: answer.revision > 0, lasting: notes.length > 0 });
   if (isBrief) return;
   const link = Object.assign(document.createElement("button"), { className: "inline shifts", textContent: `Read ${notes.length} notes on the files` });
