@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from laden.base.names import checked_name
-from laden.campaign import database
+from laden.campaign import database, journal
 from laden.campaign.journal import Entry, Tellings
 from laden.campaign.store import Store
 from laden.campaign.table import Table
@@ -43,6 +43,16 @@ class Campaign(Table):
     def identity(self) -> str:
         """What tells it from every other campaign, even one that later has the same file name."""
         return self._state().identity
+
+    @property
+    def began_in_format_1(self) -> bool:
+        return self._state().last_in_format_1 >= 0
+
+    def checksum(self, revision: int) -> int | None:
+        """Stands for the whole journal up to a revision. None if there is no such revision."""
+        with self._store.transaction() as db:
+            is_there = 0 <= revision <= journal.latest(db).revision
+            return journal.head(db, revision).checksum if is_there else None
 
     def seat(self, player: str | None) -> Table:
         """The same campaign for the player of the character with this id, or for the GM."""

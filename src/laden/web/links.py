@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from laden.base.documents import read_bytes
 from laden.base.errors import LadenError, located
 from laden.base.files import write_file
-from laden.campaign import format1
+from laden.campaign import Campaign, format1
 
 SECRET_BYTES = 18
 VERSION = 2
@@ -48,22 +48,24 @@ class Links:
     def __init__(self, campaign: Path) -> None:
         self.path = campaign.with_name(campaign.name + ".links")
         self._lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), WAIT_SECONDS)
-        self._campaign: str | None = None
+        self._identity: str | None = None
         self._last_read: tuple[bytes | None, _File] = None, _File()
 
-    def bind(self, campaign: str | None, *, keep_gm: bool) -> None:
+    def bind(self, campaign: Campaign | None, *, keep_gm: bool) -> None:
         """Make them the links to this campaign. Those that were to another one are revoked."""
+        identity = self._identity = campaign.identity if campaign else None
 
         def bound(stored: _File) -> _File:
-            if stored.version == 1:
-                return _File(tuple(map(_with_id, stored.links)), campaign, VERSION)
-            if stored.campaign == campaign:
+            if stored.version == 1:  # it names no campaign, but only one of format 1 can be meant
+                is_meant = campaign and campaign.began_in_format_1
+                links = tuple(map(_with_id, stored.links)) if is_meant else ()
+                return _File(links, identity, VERSION)
+            if stored.campaign == identity:
                 return stored
             gm_stays = keep_gm or stored.campaign is None
             links = tuple(link for link in stored.links if link.gm and gm_stays)
-            return _File(links, campaign, VERSION)
+            return _File(links, identity, VERSION)
 
-        self._campaign = campaign
         self._update(bound)
 
     def current(self) -> tuple[Link, ...]:
@@ -107,7 +109,7 @@ class Links:
 
     def _read(self) -> _File:
         if not self.path.exists():
-            self._last_read = None, _File((), self._campaign, VERSION)
+            self._last_read = None, _File((), self._identity, VERSION)
             return self._last_read[1]
         with located(self.path):
             known, file = self._last_read

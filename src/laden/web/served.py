@@ -35,7 +35,7 @@ class ServedCampaign:
         self.links = Links(path)
         self._campaign: Campaign | None = None
         self._swapping = threading.Lock()
-        self._identity: str | None = None
+        self._checksum: int | None = None
         self._known_links: set[Link] = set()
         self.gm_view, self.players_view = Snapshot(), Snapshot()
         self.findings, self.proposals = Findings(), Proposals()
@@ -116,7 +116,7 @@ class ServedCampaign:
                 self._campaign = Campaign.open(self.path)
             if self._campaign is None:
                 self.links.bind(None, keep_gm=not starting)
-                revised, self._identity = self._identity is not None, None
+                revised, self._checksum = self._checksum is not None, None
             else:
                 revised = self._follow(self._campaign, starting)
         known, self._known_links = self._known_links, set(self.links.current())
@@ -127,13 +127,13 @@ class ServedCampaign:
         gm, players = self.gm_view, self.players_view
         if revision == gm.revision and party is gm.party:
             return False
-        identity = campaign.identity
-        self.links.bind(identity, keep_gm=not starting)
-        if identity != self._identity:  # another campaign has taken the file's place
+        self.links.bind(campaign, keep_gm=not starting)
+        if campaign.checksum(gm.revision) != self._checksum:  # another file has taken its place
             gm, players = Snapshot(names=gm.names), Snapshot()
             self.findings, self.proposals = Findings(), Proposals()
         gm, players = gm.following(campaign), players.following(campaign.seat(_ANY_PLAYER))
-        self._identity, self.gm_view, self.players_view = identity, gm, players
+        self.gm_view, self.players_view = gm, players
+        self._checksum = campaign.checksum(gm.revision)
         return True
 
     def wake(self) -> None:

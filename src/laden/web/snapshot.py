@@ -68,16 +68,11 @@ class Snapshot(Struct, frozen=True, eq=False):
         return f"{self.names.get(who, 'That character or stash')} is gone."
 
     def following(self, table: Table) -> Snapshot:
-        """The campaign as it is now, keeping what has not changed since this snapshot."""
+        """The same campaign as it is now, keeping what has not changed since this snapshot."""
         revision, party = table.snapshot()
-        ahead = revision - self.revision
-        recent = table.log(min(ahead + 1, RECENT), before=revision + 1) if ahead >= 0 else []
-        told = {}
-        if recent[:1] == self.recent[-1:] and recent:
-            recent = [*self.recent, *recent[1:]][-RECENT:]
-            told = {e.revision: self.told[e.revision] for e in recent if e.revision in self.told}
-        else:  # it is far ahead, or a copy of the file has taken its place
-            recent = table.log(RECENT, before=revision + 1)
+        fresh = table.log(min(revision - self.revision, RECENT), before=revision + 1)
+        recent = [*self.recent, *fresh][-RECENT:]
+        told = {e.revision: self.told[e.revision] for e in recent if e.revision in self.told}
         members = _members(party, self.members)
         return Snapshot(
             revision=revision,
