@@ -16,9 +16,10 @@ def chromium():
 
 
 class Served:
-    """`link` is the GM's, and `gm` an API client with its key."""
+    """`link` is the GM's, and `gm` an API client with its key. `within` is a command to run it by."""
 
-    def __init__(self, path, *options, port=0):
+    def __init__(self, path, *options, port=0, within=()):
+        self.within = within
         self.path, self.options, self.errors = path, options, path.with_suffix(".errors")
         self.start(port)
 
@@ -26,10 +27,12 @@ class Served:
         words = ["-m", "laden", "serve", self.path, "--port", str(port), "--no-browser"]
         with self.errors.open("a") as errors:
             self.process = subprocess.Popen(
-                [sys.executable, *words, *self.options],
-                stdout=subprocess.PIPE, stderr=errors, encoding="utf-8",
+                [*self.within, sys.executable, *words, *self.options],
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                encoding="utf-8",
                 env={**os.environ, "PYTHONIOENCODING": "utf-8"},
-            )  # fmt: skip
+            )
         self.link = self.process.stdout.readline().strip()
         assert self.link, self.errors.read_text("utf-8")
         self.port, self.address = urlsplit(self.link).port, self.link.partition("/join")[0]
