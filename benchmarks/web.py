@@ -47,7 +47,8 @@ class Pages:
         self.arrivals = [{} for _ in range(PAGES)]
         self.selector, self.open = selectors.DefaultSelector(), True
         keys = [key_of(table.link_of(who)) for who in [None, *NAMES]]
-        views = ["name=party", "name=history", *(f"name=sheet&who={who}" for who in NAMES)]
+        ids = [character["id"] for character in table.gm.get("/api/party").json()["characters"]]
+        views = ["name=party", "name=history", *(f"name=sheet&who={who}" for who in ids)]
         for n, arrivals in enumerate(self.arrivals):
             page = socket.create_connection(("127.0.0.1", table.port))
             head = f"Host: 127.0.0.1\r\nAuthorization: Bearer {keys[n % len(keys)]}"

@@ -16,7 +16,7 @@ def chromium():
 
 
 class Served:
-    """`link` is the GM's, and `gm` an API client with its key. `within` is a command to run it by."""
+    """`link` is the GM's, and `gm` an API client with its key. `within` is a command prefix."""
 
     def __init__(self, path, *options, port=0, within=()):
         self.within = within

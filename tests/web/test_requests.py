@@ -132,7 +132,7 @@ def test_a_figures_error_goes_when_it_is_mended(table, visit):
     row(page, "revolver").click()
     unfold(page, "Change its figures")
     slots = dialog(page).locator("[name='fields/slots']")
-    for mended in ("3", ""):
+    for mended, shown in (("3", "3"), ("", "1")):  # emptied, it is the catalogue's again
         slots.fill("heavy")
         slots.press("Enter")
         expect(red(page)).to_contain_text("heavy")
@@ -140,7 +140,7 @@ def test_a_figures_error_goes_when_it_is_mended(table, visit):
         with page.expect_response("**/api/operations"):
             slots.press("Enter")
         page.wait_for_timeout(1000)
-        assert red(page).count() == 0 and slots.input_value() == mended
+        assert red(page).count() == 0 and slots.input_value() == shown
 
 
 # A form sends what is on the screen.
@@ -305,15 +305,15 @@ def test_a_frozen_page_catches_up_when_it_wakes(table, network, visit):
 def test_a_removed_characters_sheet_and_dialog_say_who_is_gone(table, visit):
     for name in ("Goblin", "Goblin 2"):
         table.apply(op="join", name=name)
-    page = visit(table.link, "/sheet?who=Goblin")
-    page.get_by_role("button", name="Remove").first.click()
+    sheet, page = visit(table.link, "/sheet?who=Goblin"), visit(table.link, "/table")
+    button(page, "Remove Goblin").click()
     expect(page.locator("#dialog-title")).to_have_text("Remove Goblin")
     table.apply(op="leave", who="Goblin")
-    expect(page.locator("main h1")).to_have_text("Goblin is gone.")
+    expect(sheet.locator("main h1")).to_have_text("Goblin is gone.")
     expect(dialog(page).locator(".preview")).to_have_text("Goblin is gone.")
     expect(button(dialog(page), "Remove Goblin")).to_be_disabled()
     table.gm.post("/api/undo")
-    expect(page.locator("main h1")).to_have_text("Goblin")
+    expect(sheet.locator("main h1")).to_have_text("Goblin")
     expect(button(dialog(page), "Remove Goblin")).to_be_enabled()
 
 

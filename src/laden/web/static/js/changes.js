@@ -11,7 +11,7 @@ import { keepKey, Refusal, seen, Unreachable } from "./server.js";
 const OPERATIONS = "/api/operations";
 const REACTION = 2000; // a press this soon after some news was decided on before it
 
-const typedUpTo = new WeakMap(); // for the page and each dialog, the revision of its last instant change
+const typedUpTo = new WeakMap(); // for the page and each dialog, the revisions before and after its last instant change
 const sentAs = new WeakMap(); // for each instant form, what it last sent, until it is edited again
 
 // Makes a change that `element` asks for, and resolves to the answer.
@@ -24,8 +24,9 @@ export function change(url, body, element, { revision = seen(element), found = a
     // A dialog stays open on its first refusal, so that what was typed in it can be mended.
     if (failure instanceof Unreachable || (failure && here.isOpen())) throw failure;
     // What was typed here was on the screen, though it may not have been drawn by the server yet.
-    const made = await deliver(url, body, Math.max(revision, typedUpTo.get(view) ?? -1), found);
-    if (element.matches("[data-instant]")) typedUpTo.set(view, made.revision ?? -1);
+    const { before, after } = typedUpTo.get(view) ?? {};
+    const made = await deliver(url, body, before <= revision && revision < after ? after : revision, found);
+    if (element.matches("[data-instant]")) typedUpTo.set(view, { before: revision, after: made.revision });
     return made;
   });
 }
@@ -81,9 +82,14 @@ function press(form, button) {
     field.focus();
     return complain(new Refusal(400, { error }));
   }
-  // On some phones a tap on a button leaves the focus in a field, which so never says that it changed.
-  for (const typed of (element.closest("dialog") ?? byId("main")).querySelectorAll("form[data-instant]:has([data-dirty])")) sendInstant(typed);
+  sendTyped(element);
   send(form, button);
+}
+
+// On some phones a tap on a button leaves the focus in a field, which so never says that it changed.
+function sendTyped(pressed) {
+  const scope = pressed.closest("dialog") ?? byId("main");
+  scope.querySelectorAll("form[data-instant]:has([data-dirty])").forEach(sendInstant);
 }
 
 async function sendInstant(form) {
@@ -104,5 +110,6 @@ on("submit", "form:is([data-op], [data-post])", (form, event) => {
   if (!form.matches("[data-instant]")) press(form, event.submitter);
 });
 on("click", "button[type=button]:is([data-op], [data-post])", (button) => press(null, button));
+addEventListener("click", ({ target }) => target.closest("[data-open]") && sendTyped(target), true);
 on("input", "form[data-instant]", (form) => sentAs.delete(form));
 on("change", "form[data-instant]", sendInstant);

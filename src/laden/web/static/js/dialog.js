@@ -5,7 +5,7 @@ import { faulty, gather } from "./fields.js";
 import { morph } from "./morph.js";
 import { complain, sayInDialog } from "./notice.js";
 import { settled } from "./outbox.js";
-import { ask, Unreachable } from "./server.js";
+import { ask, seen, Unreachable } from "./server.js";
 
 const dialog = byId("dialog");
 const content = byId("dialog-content");
@@ -34,9 +34,11 @@ export const visit = (element = dialog) => (dialog.open && dialog.contains(eleme
 
 export async function open(address) {
   const next = (opening = new Visit(address));
+  const from = visit();
+  const isWanted = () => opening === next && (from === NOWHERE || from.isOpen());
   await settled(); // so that it shows what has just been typed
-  const html = await ask(address).catch((error) => void (opening === next && complain(error)));
-  if (opening !== next || html === undefined) return;
+  const html = await ask(address).catch((error) => void (isWanted() && complain(error)));
+  if (!isWanted() || html === undefined) return;
   current?.end();
   current = next;
   content.replaceChildren();
@@ -46,7 +48,7 @@ export async function open(address) {
   (content.querySelector("[autofocus]") ?? byId("dialog-title")).focus();
   emit(dialog, "opened");
   emit(dialog, "filled");
-  if (content.firstElementChild.dataset.revision < Number(document.body.dataset.revision)) redraw();
+  if (seen(content.firstElementChild) < seen(document.body)) redraw();
 }
 
 async function redraw() {
