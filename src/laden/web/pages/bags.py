@@ -67,5 +67,6 @@ def _own_parts(node: g.Node) -> Sequence[g.Node]:
 def _label(found: Located, *, has_namesake: bool) -> str:
     details = ["dropped"] if found.place == "dropped" else []
     if has_namesake:
-        details.append(contents(found.item.contents[:2]) or "empty")
+        inside = found.item.contents
+        details.append(f"with {contents(inside[:1])}" if inside else "empty")
     return f"{found.item.name} ({', '.join(details)})" if details else found.item.name

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from laden.formula import graph as g
 from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.inputs import Domain
 from laden.rulebook.rules import Rulebook, Rules
 from laden.rulebook.values import Stat
 
@@ -68,15 +69,14 @@ def _applies_once_set(value: Stat) -> bool:
     return any(node.op == "value" and node.data.meaning is value for node in nodes)
 
 
-def is_signed(value: Stat) -> bool:
-    domain = value.input_domain
+def is_signed(domain: Domain) -> bool:
     return domain.type.sort == "number" and (domain.low is None or domain.low < 0)
 
 
 def keypad(value: Stat) -> str | None:
     """The `inputmode` for a field. A phone's keypads have no letters, and many have no minus."""
     domain = value.input_domain
-    if domain.type.sort != "number" or is_signed(value) or domain.names or _other_units(value):
+    if domain.type.sort != "number" or is_signed(domain) or domain.names or _other_units(value):
         return None
     return "numeric" if domain.step.denominator == 1 else "decimal"
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from laden.base.names import normalise, singulars, words
+from laden.base.names import normalise, words
 from laden.base.numbers import StatValue
 from laden.party.draft import Draft
 from laden.party.item import Item
@@ -25,7 +25,8 @@ from laden.web.pages.previews import Preview, preview
 
 SUGGESTED = 6
 LIKELY = 3  # entries offered for a thing that is not weighed
-SHORT_WORD = 3  # letters. A word such as "of" or "the" says nothing of what a thing is
+NAME_WORDS = 4  # the longest entry's name that is looked for inside another name
+CLOSE = 80  # percent alike: a misspelling, and not another thing
 
 
 class Suggestion(Struct):
@@ -68,14 +69,15 @@ def suggest(
 
     own = list(islice(_unlisted(book, kinds, known, phrase.name), SUGGESTED // 2))
     entries = search(book, phrase.name)[: SUGGESTED - len(own)]
-    found = [suggestion(kind.name, kind.field_values(book), None) for kind in own]
-    found += [suggestion(entry.name, entry.field_values, entry) for entry in entries]
+    found = [suggestion(entry.name, entry.field_values, entry) for entry in entries]
+    found += [suggestion(kind.name, kind.field_values(book), None) for kind in own]
     meant = exact or known.get(phrase.name)
 
-    def rank(each: Suggestion) -> tuple[bool, bool]:
-        return not (meant and each.name == meant.name), not normalise(each.name).startswith(wanted)
+    def likeness(each: Suggestion) -> tuple[bool, ...]:
+        is_meant = bool(meant and each.name == meant.name)
+        return is_meant, each.sure, normalise(each.name).startswith(wanted)
 
-    return phrase, sorted(found, key=rank)
+    return phrase, sorted(found, key=likeness, reverse=True)
 
 
 def _unlisted(book: Rulebook, kinds: list[Kind], known: Known, text: str) -> Iterator[Kind]:
@@ -89,17 +91,21 @@ def _unlisted(book: Rulebook, kinds: list[Kind], known: Known, text: str) -> Ite
 
 
 def likely_entries(book: Rulebook, item: Item) -> list[CatalogueEntry]:
-    """Entries that a thing could be: those named inside its name, then those with a word of it."""
+    """Entries that a thing could be: those named inside its name, and then those close to it."""
+    from rapidfuzz import fuzz
+
     parts = words(item.name)
     runs = (
         " ".join(parts[start : start + length])
-        for length in range(min(len(parts), 4), 0, -1)
+        for length in range(min(len(parts), NAME_WORDS), 0, -1)
         for start in range(len(parts) - length + 1)
     )
-    telling = {
-        form for part in parts if len(part) > SHORT_WORD for form in (part, *singulars(part))
-    }
-    near = (entry for entry in search(book, item.name) if telling & {*words(entry.name)})
+    near = (
+        entry
+        for entry in search(book, item.name)
+        if all(part in normalise(entry.name) for part in parts)
+        or fuzz.token_sort_ratio(" ".join(parts), " ".join(words(entry.name))) >= CLOSE
+    )
     # A set weighs what is in it, so an empty thing that was matched to one would weigh nothing.
     return [
         entry
