@@ -10,12 +10,6 @@ on("click", "[data-step]", (button) => {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
-// A field shows the value itself, so "+2" is a modifier as people write it, and not a step up.
-const unsign = ({ target }) => {
-  if (target.matches("[data-signed]")) target.value = target.value.replace(/^\s*\+/, "");
-};
-addEventListener("change", unsign, { capture: true });
-
 on("focusin", "[data-replace]", (input) => input.select());
 
 // A set with data-some needs a tick. With none it would send no list, which means everyone.

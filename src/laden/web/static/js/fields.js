@@ -38,6 +38,7 @@ function read(field) {
   if (!text) return "blank" in field.dataset ? "" : undefined;
   if ("json" in field.dataset) return JSON.parse(text);
   if ("rolls" in field.dataset) return text.split(/[\s,]+/).map(Number);
+  if ("signed" in field.dataset) return text.replace(/^\+/, ""); // "+2" is a modifier, not a step up
   return field.type === "number" ? Number(text) : text;
 }
 

@@ -15,6 +15,7 @@ async function suggest(box, text) {
   const list = listOf(box);
   const { to, price } = box.form.elements;
   const query = new URLSearchParams({ who: box.dataset.who, text, to: to?.value ?? "", ...(price && { price: price.value }) });
+  if (text) box.ariaExpanded = "true"; // a shop hides its preview of half a name
   await show(list, text && `/part/suggestions?${query}`, undefined, text ? PAUSE : 0);
   list.hidden = !list.children.length;
   box.ariaExpanded = String(!list.hidden);
@@ -23,6 +24,7 @@ async function suggest(box, text) {
 
 function choose(box, option) {
   for (const each of options(box)) each.ariaSelected = String(each === option);
+  if (listOf(box).scrollHeight > listOf(box).clientHeight) option?.scrollIntoView({ block: "nearest" });
   if (option) box.setAttribute("aria-activedescendant", option.id);
   else box.removeAttribute("aria-activedescendant");
 }
