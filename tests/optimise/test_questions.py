@@ -11,7 +11,7 @@ import laden
 from laden import LadenError, Refused
 from laden.base.documents import to_json
 from laden.campaign import Campaign
-from laden.optimise import Goal, deadline, pack, run, share
+from laden.optimise import Goal, deadline, pack, run, share, summary
 from laden.optimise.solve.problem import SolverResult
 from laden.party.item import walk
 from laden.party.reader import read_party
@@ -143,6 +143,20 @@ def test_an_answer_is_refused_once_someone_is_weaker(cli):
     cli("set", "game.laden", "Mule", "strength=3")
     with pytest.raises(Refused):
         campaign.apply(answer.operation, seen=seen)
+
+
+def test_a_players_answer_tells_nothing_of_an_unidentified_thing(cli, tmp_path):
+    blade = thing("vorpal sword", 3, 9000, cover="rusty sword", count=2)
+    data = {"rules": "dnd5e", "characters": {"A": {}}, "stashes": {"S": [blade]}}
+    (tmp_path / "p.json").write_text(json.dumps(data), "utf-8")
+    cli("new", "game.laden", "--from", tmp_path / "p.json")
+    campaign = Campaign.open("game.laden")
+    seat = campaign.seat(campaign.party["A"].id)
+    answer = pack(seat.party, stash="S", require="rusty sword")
+    told = to_json([summary(answer), answer.moves, answer.operation])
+    assert "rusty sword" in str(told) and "vorpal" not in str(told) and answer.objective == 0
+    seat.apply(answer.operation)
+    assert campaign.party["A"]["worth"] == 9000
 
 
 def test_effects_act_only_where_the_item_ends_up():

@@ -19,6 +19,7 @@ from laden.optimise.deadline import Deadline
 from laden.optimise.solve.greedy_start import greedy_start, with_bags_dealt
 from laden.optimise.solve.levels import few_values, with_levels
 from laden.optimise.solve.linear_solvers import solve_linear, weighted
+from laden.optimise.solve.linearise import is_limit
 from laden.optimise.solve.local_search import tidier, without_leftovers
 from laden.optimise.solve.problem import SearchProblem, SolverResult, narrowed
 from laden.optimise.solve.totals import BITS, splits, values
@@ -105,7 +106,8 @@ class _Search:
         """Look for a fair answer, which CP-SAT can be slow to find in a large problem."""
         aims = self.aims[:1] if self.is_linear[0] else []
         whole = narrowed(replace(self.problem, aims=aims, tidy_ups=[]))
-        if whole and (trial := narrowed(with_bags_dealt(whole)) or whole):
+        if whole and (self.best is None or all(map(is_limit, whole.conditions))):
+            trial = narrowed(with_bags_dealt(whole)) or whole
             found = solve_linear(trial, self.deadline)[0].answer
             self.offer(greedy_start(trial) if found is None else found)
 
