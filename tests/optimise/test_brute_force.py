@@ -2,7 +2,9 @@
 
 import random
 from collections import Counter
+from functools import reduce
 from itertools import combinations_with_replacement, product, starmap
+from operator import mul
 
 import pytest
 from msgspec.structs import replace
@@ -381,3 +383,33 @@ def test_the_general_solver_alone_equals_brute_force(name, monkeypatch):
     monkeypatch.setattr("laden.optimise.solve.linear_solvers.as_linear_program", lambda *_: None)
     for seed in range(100, 100 + SEEDS // 3):
         check(name, seed, 1 + seed % 2)
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_shopping_equals_brute_force(seed):
+    """The goal, then the pace, then the band, then the cost, and only then the fewest things."""
+    r = random.Random(seed)
+    wares = {
+        name: {
+            "weight": r.choice([1, 8, 15, 25]),
+            "price": r.randint(3, 9),
+            "charm": r.randint(1, 4),
+        }
+        for name in ("ale", "bell", "comb")
+    }
+    rules = {"extends": "dark-future", "item": {"charm": 0}, "catalogue": wares}
+    party = read_party({"rules": rules, "characters": {"A": {}}})
+    goal = f"min(sum(i.charm for i in gear), {r.randint(3, 8)})"
+
+    def score(character):
+        spent, count = character["worth"], character.ask("count(gear)")
+        return character.ask(goal), character["move"], -band(character), -spent, -count
+
+    def having(counts):
+        phrases = [f"{n} {name}" for name, n in zip(wares, counts, strict=True) if n]
+        return reduce(lambda character, phrase: character.add(phrase), phrases, party["A"])
+
+    prices = [ware["price"] for ware in wares.values()]
+    baskets = [ns for ns in product(range(7), repeat=3) if sum(map(mul, ns, prices)) <= 20]
+    lawful = [each for each in map(having, baskets) if not faults(each)]
+    assert score(pack(party, shop=20, maximise=goal).party["A"]) == max(map(score, lawful))

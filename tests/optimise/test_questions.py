@@ -135,12 +135,14 @@ def test_nobody_buys_ten_pairs_of_boots():
     assert moves(pack(table, shop=50, maximise="move")) == ["buy boots to worn"]
 
 
-def test_an_answer_is_refused_once_someone_is_weaker(cli):
+@pytest.mark.parametrize("who", ["Brenna", "Pip", "Ilvane", "Mule"])
+def test_an_answer_is_refused_once_anyone_who_shares_is_weaker(cli, who):
     cli("new", "game.laden", "--from", "examples/dnd5e.toml")
     campaign = Campaign.open("game.laden")
     seen, table = campaign.snapshot()
-    answer = share(table)
-    cli("set", "game.laden", "Mule", "strength=3")
+    answer = share(table, most="worth", keep="speed >= 25", ban=["cp", "sp", "gp", "pp", "garnet"])
+    assert len(answer.changes) < 4
+    cli("set", "game.laden", who, "strength=3")
     with pytest.raises(Refused):
         campaign.apply(answer.operation, seen=seen)
 
