@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from msgspec import Struct
@@ -14,6 +14,8 @@ from laden.merge.rows import Row
 from laden.party.coinage import face_value
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook, Rules
+
+_SINGLES = 100  # empty containers of one sort that are matched one by one
 
 Key = Callable[[Row], Hashable]
 """What a row is matched by. A false one matches nothing."""
@@ -133,13 +135,11 @@ def _label_containers(every: Iterable[Family]) -> None:
         versions = family.base, family.ours, family.theirs
         most = max(sum(row.count == 1 for row in rows) for rows in versions)
         for rows in versions:
-            _set_apart(rows, most)
+            _set_apart(rows, max(most, _SINGLES))
         base, ours, theirs = ([row for row in rows if row.count == 1] for rows in versions)
-        for side in (ours, theirs):
-            _share_labels(pairs(base, side, *keys))
-        old = {row.label for row in base}
-        ours, theirs = ([row for row in side if row.label not in old] for side in (ours, theirs))
-        _share_labels(pairs(ours, theirs, *keys))
+        _share_labels(base, ours, keys)
+        for others, by in ((base, keys[:1]), (ours, keys[:1]), (base, keys), (ours, keys)):
+            _share_labels(others, theirs, by, known={row.label for row in (*base, *ours)})
 
 
 def _outline(row: Row) -> Hashable:
@@ -158,9 +158,14 @@ def _set_apart(rows: list[Row], singles: int) -> None:
             lacking -= 2 if row.count == 1 else 1
 
 
-def _share_labels(matched: Iterable[tuple[Row, Row]]) -> None:
-    for first, second in matched:
-        second.label = first.label
+def _share_labels(
+    givers: Sequence[Row], takers: Sequence[Row], keys: Sequence[Key], known: Container[int] = ()
+) -> None:
+    """Match those `takers` whose labels are not yet `known` with the `givers` that are left."""
+    taken = {row.label for row in takers}
+    free = (row for row in givers if row.label not in taken)
+    for giver, taker in pairs(free, (row for row in takers if row.label not in known), *keys):
+        taker.label = giver.label
 
 
 def known_as(kind: Kind, covers: Mapping[str, str]) -> str:

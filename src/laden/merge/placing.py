@@ -55,7 +55,9 @@ class Placer:
 
         def follows(mine: Spot, other: Spot, was: str = "") -> bool:
             subject = f"{self.name(part.rows[0].kind)} place"
-            return self.chooser.ask(subject, mine, other, words, was) == other
+            laden, file = words(mine), words(other)
+            file = file.replace("in ", "in another ", 1) if file == laden else file
+            return self.chooser.choose(subject, {"laden": laden, "file": file}, was) == "file"
 
         if not base:
             for source, target, count in _flows(ours - theirs, theirs - ours):
@@ -74,10 +76,10 @@ class Placer:
         for source, target, count in _flows(left, reached):
             missing, last[source] = count - ours[source], target
             move(source, target, count)
-            for _, now, some in _flows(
-                Counter({source: min(missing, we_left[source])}), we_reached
-            ):
-                if follows(now, target, words(source)):
+            moved_too = Counter({source: min(missing, we_left[source])})
+            for _, now, some in _flows(moved_too, we_reached):
+                we_reached[now] -= some
+                if now != target and follows(now, target, words(source)):
                     move(now, target, some)
         for source, target in last.items():
             if not theirs[source]:  # the whole stack was moved, however many it has by now

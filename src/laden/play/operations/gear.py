@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from laden.base.errors import LadenError, Refused, quote
 from laden.base.names import checked_name
+from laden.party.character import Character
 from laden.party.draft import Draft
 from laden.party.edit import Target
 from laden.party.entries import read_fields, read_item
+from laden.party.events import Altered, ImportSet
 from laden.party.item import Item
 from laden.party.phrases import split_destination
 from laden.party.picking import ItemRef
@@ -146,7 +148,15 @@ class Disguise(OnItem, frozen=True, tag="disguise"):
             _check_known(kind)
             return replace(kind, cover=checked_name(self.cover))
 
-        alter_stack(draft, self.who, self.item, disguised)
+        with draft.collecting() as done:
+            alter_stack(draft, self.who, self.item, disguised)
+        draft.log += done
+        # Their last import may have the true name, and players are told what is gone from that.
+        owner = draft.holder(self.who).holder
+        if isinstance(owner, Character) and (old := owner.imported):
+            kinds = (each.after.item.kind for each in done if isinstance(each, Altered))
+            covers = dict(old.covers) | {kind.name: kind.cover for kind in kinds}
+            draft.record(ImportSet(old, replace(old, covers=tuple(covers.items())), owner.id))
 
 
 def _check_known(kind: Kind) -> None:
