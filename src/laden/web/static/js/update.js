@@ -1,0 +1,119 @@
+// Updates a character from a file that is chosen or dropped on their page. The file is sent again
+// with each choice, and the server draws what would then happen.
+
+import { change } from "./changes.js";
+import { byId, on } from "./dom.js";
+import { morph } from "./morph.js";
+import { announce, complain } from "./notice.js";
+import { ask, seen } from "./server.js";
+
+let review; // { dialog, file, form, turn, isSending }
+
+async function start(box, file) {
+  // A copy, since a browser won't read a file again once it has been saved again.
+  const content = await file.arrayBuffer().catch(() => null);
+  if (!content) return complain(new Error(`${file.name} can't be opened.`));
+  review?.dialog.close();
+  const dialog = Object.assign(document.createElement("dialog"), { id: "update" });
+  dialog.setAttribute("aria-labelledby", "update-title");
+  dialog.addEventListener("close", () => dialog.remove());
+  dialog.addEventListener("keydown", (event) => event.stopPropagation()); // the page's shortcuts
+  const form = { who: box.dataset.update, choices: Object.create(null) };
+  const current = (review = { dialog, file: new File([content], file.name), form, turn: 0 });
+  box.ariaBusy = "true";
+  const isDrawn = await draw();
+  box.ariaBusy = null;
+  if (!isDrawn || review !== current) return;
+  document.body.append(dialog);
+  dialog.showModal();
+  byId("update-title").focus();
+}
+
+// The file and the choices, as the server takes them.
+export function upload(more = {}) {
+  const data = new FormData();
+  data.append("files", review.file);
+  data.append("form", JSON.stringify({ ...review.form, ...more }));
+  return data;
+}
+
+async function draw() {
+  const current = review;
+  const { dialog } = current;
+  const turn = ++current.turn;
+  dialog.ariaBusy = "true";
+  try {
+    const html = await ask("/part/update", upload());
+    if (turn !== current.turn) return false;
+    morph(dialog, html);
+    for (const input of dialog.querySelectorAll("input")) input.checked = input.defaultChecked;
+    return true;
+  } catch (error) {
+    if (turn === current.turn) fail(error);
+  } finally {
+    if (turn === current.turn) dialog.ariaBusy = null;
+  }
+}
+
+export function fail(error) {
+  if (review.dialog.open) byId("update-failure").textContent = error.message;
+  else complain(error);
+}
+
+function choose(more) {
+  Object.assign(review.form, more);
+  draw();
+}
+
+on("change", "[data-update] [type=file]", (input) => {
+  if (input.files.length) start(input.closest("[data-update]"), input.files[0]);
+  input.value = "";
+});
+on("change", "#update [data-conflict]", (radio) => {
+  review.form.choices[radio.name] = radio.value;
+  draw();
+});
+on("click", "#update [data-prefer]", (button) => {
+  const keys = [...review.dialog.querySelectorAll("[data-conflict]")].map((radio) => radio.name);
+  for (const key of keys) review.form.choices[key] = button.dataset.prefer;
+  draw();
+});
+on("change", "#update [data-scores-only]", (box) => choose({ scores_only: box.checked }));
+on("change", "#update [data-weights]", (radio) => choose({ weights: radio.value }));
+on("click", "#update [data-cancel]", () => review.dialog.close());
+on("click", "#update [data-accept]", async (button) => {
+  const current = review;
+  if (current.isSending || current.dialog.ariaBusy) return; // what is shown is about to change
+  current.isSending = true;
+  button.ariaBusy = "true";
+  const done = (answer) => {
+    current.dialog.close();
+    byId("dialog").close();
+    announce(answer, { undoable: true });
+  };
+  try {
+    done(await change("/api/update", upload({ revision: seen(button) }), button, { found: done }));
+  } catch (error) {
+    if (error.code === "stale") await startAgain();
+    fail(error);
+  } finally {
+    current.isSending = false;
+    button.ariaBusy = null;
+  }
+});
+
+// A choice was made between figures that may no longer hold.
+function startAgain() {
+  review.form.choices = Object.create(null);
+  return draw();
+}
+
+for (const type of ["dragover", "dragleave", "drop"]) {
+  addEventListener(type, (event) => {
+    const box = document.querySelector("dialog[open] [data-update]") ?? document.querySelector("main [data-update]");
+    if (!box || document.querySelector("dialog[open] [data-upload]") || !event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    box.classList.toggle("target", type === "dragover");
+    if (type === "drop") start(box, event.dataTransfer.files[0]);
+  });
+}
