@@ -9,7 +9,7 @@ ADVICE = {
     "catalogues": "Give an equipment list with --catalogue.",
     "columns": "Or say what it is with --column {thing}=ROLE.",
     "weights": "Say which with --weights each or --weights total.",
-    "choices": 'Settle each with --choose "{thing}=laden" or =file, or all with --prefer.',
+    "choices": 'Settle each as in --choose "{thing}=file", or all with --prefer laden or file.',
     "force": "To replace it, add --force.",
     "port": "If the port is taken, choose another with --port.",
     "export": "Use `laden export` on it first.",

@@ -88,12 +88,14 @@ def new(
     laden new game.laden --rules dnd5e
     """
     from laden.campaign import Campaign
+    from laden.merge import with_import
 
     flipped = options.settings(rulings)
     if path.suffix.lower() in (".toml", ".json", ".csv", ".xlsx", ".gcs", ".md", ".txt"):
         raise LadenError(f"{path}: name the campaign first: laden new game.laden --from FILE")
     if sources or more:
         party = load(*sources, *more, rules=rules, options=flipped, catalogues=catalogues, **lists)
+        party = party.update(*map(with_import, party.holders))
     elif rules:
         book, notes = with_catalogues(open_rulebook(rules, Path()), catalogues)
         party = Party(Rules(book, flipped), notes=tuple(notes))
@@ -150,6 +152,8 @@ def read_holders(
     path: Path, sources: tuple[Path, ...], name: str | None, lists: options.ListOptions
 ) -> list[Holder]:
     """Those in some files, under a campaign's rules. `name` picks one, or renames the only one."""
+    from laden.merge import with_import
+
     found = read_additions(open_campaign(path).party.rules, sources, keep_rules=True, **lists)
     _tell(found.notes)
     for file in (*found.house_rules, *found.equipment_lists):
@@ -159,7 +163,7 @@ def read_holders(
     for ruling, value in found.rulings.items():
         flip = f"laden set {path} --option {ruling}={show(value)}"
         warn(f"Note: the campaign keeps its own ruling on {ruling}. To follow the file: {flip}")
-    party = Party(found.rules).update(*found.holders)
+    party = Party(found.rules).update(*map(with_import, found.holders))
     if not name:
         return party.holders
     if len(party.holders) == 1:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count
 
 from msgspec.structs import replace
 
@@ -11,7 +13,7 @@ from laden.base.errors import LadenError, join_words, quote
 from laden.base.names import normalise
 from laden.party.character import Character, Import
 from laden.party.holder import Holder
-from laden.party.item import walk
+from laden.party.item import Item, walk
 from laden.party.party import Party
 from laden.party.reader import read_party
 from laden.party.writer import character_data
@@ -26,8 +28,24 @@ def as_import(holder: Holder) -> Import:
     return written(holder, Import(source.tool, source.source_id, holder.name, ""))
 
 
+def with_import(holder: Holder) -> Holder:
+    """Keep what a party file says of a character, as is done for another tool's file."""
+    is_new = isinstance(holder, Character) and holder.imported is None
+    return replace(holder, imported=as_import(holder)) if is_new else holder
+
+
 def written(character: Character, source: Import) -> Import:
-    data = character_data(replace(character, imported=None), ids=True)
+    """The same file gives the same text, so that an update that is sent twice is known again."""
+    numbers = count(1)
+
+    def numbered(items: tuple[Item, ...]) -> tuple[Item, ...]:
+        return tuple(
+            replace(item, id=next(numbers), dropped_from="", contents=numbered(item.contents))
+            for item in items
+        )
+
+    plain = replace(character, items=numbered(character.items), imported=None)
+    data = character_data(plain, ids=True)
     return replace(source, data=to_json(data).decode())
 
 
@@ -52,30 +70,35 @@ def files_for(
 
     With `who`, that character is given the only one in the files, or else the one that is theirs.
     """
-    if who and sum(map(len, files)) == 1:
-        return [(party.character(who), as_import(h)) for holders in files for h in holders], []
+    wanted = party.character(who) if who else None
+    everyone = [(as_import(holder), len(holders) == 1) for holders in files for holder in holders]
+    if wanted and len(everyone) == 1:
+        return [(wanted, everyone[0][0])], list(_doubts(party, everyone[0][0], wanted))
     found: dict[str, tuple[Character, Import]] = {}
     notes = []
-    wanted = party.character(who) if who else None
-    for holders in files:
-        for holder in holders:
-            file = as_import(holder)
-            try:
-                character = whose(party, file, alike=len(holders) == 1)
-            except LadenError as error:
-                if error.code != "unknown" or (len(holders) == 1 and not wanted):
-                    raise
-                notes.append(f"{quote(holder.name)} is no character here, and is left out.")
-                continue
-            if wanted and wanted.id != character.id:
-                continue
-            if found.setdefault(character.id, (character, file))[1] is not file:
-                problem = f"{character.name} is there twice. Give only the newest file."
-                raise LadenError(problem, code="duplicate", thing=character.name)
+    for file, is_alone in everyone:
+        try:
+            character = whose(party, file, alike=is_alone)
+        except LadenError as error:
+            if error.code != "unknown" or (is_alone and not wanted):
+                raise
+            notes.append(f"{quote(file.name)} is no character here, and is left out.")
+            continue
+        if character.id in found:
+            problem = f"{character.name} is there twice. Give only the newest file."
+            raise LadenError(problem, code="duplicate", thing=character.name)
+        if wanted is None or wanted.id == character.id:
+            found[character.id] = character, file
     if not found:
         nobody = f"{wanted.name} is not" if wanted else "nobody in the party is"
-        raise LadenError(f"{nobody} in there.", code="unknown")
+        raise LadenError(f"{nobody} in that file.", code="unknown")
     return list(found.values()), [] if wanted else notes
+
+
+def _doubts(party: Party, file: Import, wanted: Character) -> Iterator[str]:
+    with suppress(LadenError):
+        if (owner := whose(party, file, alike=False)).id != wanted.id:
+            yield f"that looks like {owner.name}'s file, not {wanted.name}'s."
 
 
 def whose(party: Party, file: Import, who: str | None = None, *, alike: bool = True) -> Character:

@@ -13,7 +13,7 @@ from litestar.static_files import create_static_files_router
 
 from laden.web import failures
 from laden.web.access import AuthedRequest, linked
-from laden.web.api import changing, description, links, planning, proposals, reading, setup
+from laden.web.api import changing, description, links, planning, proposals, reading, setup, updating
 from laden.web.api.answers import Exact
 from laden.web.pages import dialogs, parts, plans, routes, starting
 from laden.web.served import ServedCampaign
@@ -34,6 +34,8 @@ def create_app(served: ServedCampaign) -> Litestar:
         for route in module.ROUTES
     ]
     pages = [*routes.ROUTES, *dialogs.ROUTES, *parts.ROUTES, *plans.ROUTES, *starting.ROUTES]
+    api += updating.ROUTES
+    pages += updating.PAGES
     return Litestar(
         [
             Router("/api", route_handlers=api, guards=[linked], response_class=Exact),

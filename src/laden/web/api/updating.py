@@ -12,7 +12,7 @@ from litestar.params import FromQuery, MultipartBody, QueryParameter
 from msgspec import Struct
 
 from laden.base import limits
-from laden.formats.load import Upload
+from laden.formats.opening import Upload
 from laden.merge import since_import
 from laden.web.access import AuthedRequest
 from laden.web.api.answers import ChangeReport, report

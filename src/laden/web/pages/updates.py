@@ -8,11 +8,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from laden.base.errors import LadenError
 from laden.campaign import Entry, Table
 from laden.formats.lists.reading import Basis, Corrections
-from laden.formats.load import Upload, read_additions
+from laden.formats.load import read_additions
+from laden.formats.opening import Upload
 from laden.merge import Choice, Side, Update, files_for
 from laden.party.party import Party
 from laden.play.operations import Scope
@@ -33,13 +35,13 @@ class UpdateForm(Struct, frozen=True, forbid_unknown_fields=True):
 
 def read_update(
     table: Table, party: Party, files: Sequence[Upload], form: UpdateForm
-) -> tuple[Update, list[str]]:
-    """The update that a viewer asks for, and notes on their file."""
+) -> tuple[Update, list[str], list[str]]:
+    """The update that a viewer asks for, doubts about whose file it is, and notes on reading it."""
     character = party.character(form.who)
     table.check(Scope(frozenset([character.id])), party)
     corrections = Corrections(weights=form.weights)
     found = read_additions(party.rules, files, keep_rules=True, corrections=corrections)
-    ((_, file),), notes = files_for(party, [found.holders], character.id)
+    ((_, file),), doubts = files_for(party, [found.holders], character.id)
     update = Update(
         character.id,
         file,
@@ -48,23 +50,24 @@ def read_update(
         scores_only=form.scores_only,
         for_player=table.player is not None,
     )
-    return update, [*notes, *found.notes]
+    return update, doubts, found.notes
 
 
 def review(table: Table, now: Snapshot, files: Sequence[Upload], form: UpdateForm) -> str:
     party, context = now.started, {"now": now, "form": form, "files": files}
     try:
-        update, notes = read_update(table, party, files, form)
+        update, doubts, notes = read_update(table, party, files, form)
     except LadenError as error:
         if not any(each.argument == "weights" for each in error.details):
             raise
         return render("parts/update.html", **context, preview=None, question=str(error))
     preview = update.preview(party)
+    preview = replace(preview, notes=[*doubts, *preview.notes])
     return render("parts/update.html", **context, preview=preview, notes=notes, file=update.file)
 
 
 def apply(
     table: Table, party: Party, files: Sequence[Upload], form: UpdateForm, request_id: str | None
 ) -> Entry:
-    update, _ = read_update(table, party, files, form)
+    update, *_ = read_update(table, party, files, form)
     return table.apply(update, request_id=request_id, seen=form.revision)

@@ -21,9 +21,9 @@ function needTicks() {
 for (const type of ["input", "click", "filled"]) addEventListener(type, needTicks, { capture: true });
 
 on("click", "[data-copy]", (button) => {
-  button.parentNode.querySelector("input").select();
+  button.parentNode.querySelector("input, textarea").select();
   // navigator.clipboard is missing on a plain http address.
-  if (document.execCommand("copy")) announce({ summary: "The link is copied." });
+  if (document.execCommand("copy")) announce({ summary: button.dataset.copy || "The link is copied." });
 });
 
 on("click", "[data-print]", () => print());

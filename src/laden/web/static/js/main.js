@@ -9,4 +9,5 @@ import "./previews.js";
 import "./restart.js";
 import "./suggest.js";
 import "./taps.js";
+import "./update.js";
 import "./upload.js";
