@@ -57,6 +57,7 @@ ROWS = [
     "PDF_BYTES PDF_UNPACKED_BYTES",
     "PDF_PAGES PDF_FIELDS PDF_OBJECTS",
     "PDF_READS",
+    "UPDATE_ROWS",
     "campaign.database.WAIT_SECONDS",
     "campaign.staleness.OLDEST_VIEW",
     "lab.odds.MOST_TIMES lab.chain.MOST_DIGITS",

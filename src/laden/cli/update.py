@@ -109,8 +109,10 @@ def update(
         say("Updated. `laden undo` takes it back.")
     elif any(preview.unsettled for preview in previews):
         say('This is a preview. To update, add --apply, and --choose "CONFLICT=SIDE" for each.')
-    elif any(preview.is_new for preview in previews):
+    elif any(preview.changes or preview.conflicts for preview in previews):
         say("This is a preview. To update, add --apply.")
+    elif any(preview.is_new for preview in previews):
+        say("To have the next update start from this file, add --apply.")
 
 
 def _choices_for(who: str, choices: dict[str, Choice]) -> dict[str, Choice]:

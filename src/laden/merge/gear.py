@@ -36,14 +36,18 @@ def merge_gear(
     confirm a guess, and it leaves unidentified things as they are.
     """
 
+    has_base = versions[0] is not None
+
     def name(kind: Kind) -> str:
         return kind.name if covers is None else known_as(kind, covers)
 
     def names(kind: Kind) -> set[str]:
         own = [kind.name] if covers is None or not kind.cover else []
+        # With no base, a longsword here and a +1 longsword there may well be one thing.
+        if not has_base and own and kind.entry_name:
+            own.append(kind.entry_name)
         return {*own, kind.cover or name(kind)}
 
-    has_base = versions[0] is not None
     base, ours = flatten(versions[0] or ()), flatten(versions[1])
     theirs = flatten(versions[2], first=len(ours))
     every = families(rules, (base, ours, theirs), names)

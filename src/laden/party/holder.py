@@ -103,6 +103,9 @@ class Holder(Struct, frozen=True, dict=True, eq=False):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Holder) and self._key() == other._key()
 
+    def __ne__(self, other: object) -> bool:  # a Struct's own goes by identity
+        return not self == other
+
     def __hash__(self) -> int:
         return hash(self._key())
 

@@ -46,6 +46,9 @@ class Item(Struct, frozen=True, eq=False):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Item) and self._key() == other._key()
 
+    def __ne__(self, other: object) -> bool:  # a Struct's own goes by identity
+        return not self == other
+
     def __hash__(self) -> int:
         return hash(self._key())
 

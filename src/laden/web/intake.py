@@ -18,6 +18,7 @@ from laden.formats.house_rules import known_rulings
 from laden.formats.lists.reading import Corrections, Reading
 from laden.formats.load import Additions, Options, read_additions
 from laden.formats.opening import Upload
+from laden.merge import with_import
 from laden.party.character import Character
 from laden.party.holder import Holder, Stash
 from laden.party.party import Party
@@ -164,7 +165,7 @@ class Intake:
 def _as_chosen(newcomer: Newcomer) -> Holder:
     holder, name = newcomer.found, newcomer.name
     if (newcomer.to == CHARACTER) == isinstance(holder, Character):
-        return replace(holder, name=name)
+        return replace(with_import(holder), name=name)
     items = tuple(replace(item, place="carried") for item in holder.items)
     if newcomer.to == STASH:
         return Stash(name, holder.rules, items)
