@@ -13,7 +13,16 @@ from litestar.static_files import create_static_files_router
 
 from laden.web import failures
 from laden.web.access import AuthedRequest, linked
-from laden.web.api import changing, description, links, planning, proposals, reading, setup, updating
+from laden.web.api import (
+    changing,
+    description,
+    links,
+    planning,
+    proposals,
+    reading,
+    setup,
+    updating,
+)
 from laden.web.api.answers import Exact
 from laden.web.pages import dialogs, parts, plans, routes, starting
 from laden.web.served import ServedCampaign
@@ -30,11 +39,10 @@ def create_app(served: ServedCampaign) -> Litestar:
 
     api = [
         route
-        for module in (reading, changing, planning, proposals, links, setup)
+        for module in (reading, changing, planning, proposals, links, setup, updating)
         for route in module.ROUTES
     ]
     pages = [*routes.ROUTES, *dialogs.ROUTES, *parts.ROUTES, *plans.ROUTES, *starting.ROUTES]
-    api += updating.ROUTES
     pages += updating.PAGES
     return Litestar(
         [
