@@ -1,6 +1,6 @@
 """Laden tells a player, a GM or a game what gear does to a character, and why."""
 
-from laden.base.errors import LadenError, Refused
+from laden.base.errors import LadenError, Mistake, Refused
 from laden.explain.changes import difference
 from laden.explain.problems import problems
 from laden.explain.sheet import party_sheet, sheet
@@ -18,6 +18,7 @@ __all__ = [
     "Character",
     "Item",
     "LadenError",
+    "Mistake",
     "Party",
     "Refused",
     "Rules",

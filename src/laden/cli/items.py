@@ -76,5 +76,5 @@ def _figures(book: Rulebook, entry: CatalogueEntry, figures: dict[str, StatValue
             text = (
                 value.label if figure is True else f"{value.label} {show(figure, value.spec.unit)}"
             )
-            facts.append(text + " (estimate)" * (name in entry.estimate))
+            facts.append(f"{text} (estimate)" if name in entry.estimate else text)
     return ". ".join(filter(None, [", ".join(facts), entry.spec.about]))
