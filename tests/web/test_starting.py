@@ -8,6 +8,7 @@ import pytest
 from litestar.testing import TestClient
 
 from laden.campaign import Campaign
+from laden.rulebook.extends import built_in
 from laden.web.app import create_app
 from laden.web.served import ServedCampaign
 
@@ -185,10 +186,24 @@ def test_a_list_is_shown_with_its_load_and_can_be_corrected(gm):
     said = {"Pasted.txt": {"columns": {"Stone": "weight"}, "rows": {"4": "skipped"}}}
     shown = gm.review(files, lists=said)
     assert "load at least 4 lb; 1 not weighed" in shown.text and "<b>mask" not in shown.source
-    gm.bring(files, lists=said, holders={"Pasted": {"to": "stash", "name": "Cave"}})
+    cave = {"Pasted": {"to": "stash", "name": "Cave"}}
+    assert "Cave: if carried, load at least 4 lb" in gm.review(files, lists=said, holders=cave).text
+    gm.bring(files, lists=said, holders=cave)
     assert len(gm.party.stashes["Cave"].items) == 2
     gm.bring({"loot.txt": "2 daggers"}, holders={"loot": {"to": "character", "name": "Bo"}})
     assert gm.party["Bo"]["load"] == 2
+
+
+@pytest.mark.parametrize("game", built_in())
+def test_a_stash_shows_a_figure_in_every_game(gm, game):
+    assert re.search(
+        r"loot: if carried, [a-z ]+\d", gm.review({"loot.txt": "idol"}, game=game).text
+    )
+
+
+def test_a_stash_joins_under_rules_whose_characters_need_an_input(gm):
+    house = {"h.toml": 'extends = "dnd5e"\n[character]\ngrit = { required = true, min = 0 }'}
+    assert gm.review(house | {"loot.txt": "torch"}).is_ready
 
 
 def test_a_name_that_is_taken_can_be_changed_added_to_or_left_out(gm):

@@ -166,8 +166,15 @@ def _as_chosen(newcomer: Newcomer) -> Holder:
     holder, name = newcomer.found, newcomer.name
     if (newcomer.to == CHARACTER) == isinstance(holder, Character):
         return replace(with_import(holder), name=name)
-    items = tuple(replace(item, place="carried") for item in holder.items)
-    if newcomer.to == STASH:
-        return Stash(name, holder.rules, items)
-    (blank,) = read_party({"characters": {name: {}}}, book=holder.rules.book).holders
-    return replace(blank, items=items)
+    if newcomer.to == CHARACTER:
+        return replace(carrier_of(holder), name=name)
+    return Stash(name, holder.rules, tuple(replace(item, place="carried") for item in holder.items))
+
+
+def carrier_of(stash: Holder) -> Character:
+    """A new character of the game, who carries all that is in a stash."""
+    book = stash.rules.book
+    required = {stat.name for stat in book.character.values() if stat.spec.required}
+    inputs = {name: given for name, given in book.starter.items() if name in required}
+    (new,) = read_party({"characters": {stash.name: inputs}}, book=book).characters.values()
+    return replace(new, rules=stash.rules, items=stash.items)

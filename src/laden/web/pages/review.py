@@ -10,7 +10,7 @@ from msgspec import Struct
 from laden.base.errors import LadenError, Mistake
 from laden.base.numbers import StatValue
 from laden.campaign import Table
-from laden.explain.sheet import CharacterView, StashView, sheet, stash_view
+from laden.explain.sheet import CharacterView, sheet
 from laden.formats.house_rules import Disagreement
 from laden.formats.lists.reading import Reading, TableReading
 from laden.formats.opening import Upload
@@ -21,7 +21,7 @@ from laden.rulebook.extends import built_in
 from laden.rulebook.rules import Rulebook, Rules, open_rulebook
 from laden.rulebook.values import Stat
 from laden.web.advice import advice
-from laden.web.intake import NOBODY, Choices, Intake, Newcomer
+from laden.web.intake import NOBODY, Choices, Intake, Newcomer, carrier_of
 from laden.web.pages.templates import render
 
 NEWCOMERS = 30  # that get controls of their own
@@ -32,7 +32,8 @@ TAKERS = 200  # to whom gear can be added
 class Card(Struct):
     newcomer: Newcomer
     is_mistaken: bool
-    view: CharacterView | StashView | None  # of whoever ends up with the gear
+    view: CharacterView | None = None  # of whoever ends up with the gear
+    is_stash: bool = False  # and so the view is of someone who carries all of it
 
 
 class Question(Struct):
@@ -122,14 +123,19 @@ def _cards(intake: Intake, outcome: Outcome | None, mistakes: Sequence[Mistake])
     mistaken = {each.thing for each in mistakes if each.argument == "holders"}
     shown = intake.newcomers[:NEWCOMERS]
     shown += [n for n in intake.newcomers[NEWCOMERS:] if n.found.name in mistaken][:NEWCOMERS]
-    return [Card(each, each.found.name in mistaken, _view(each, outcome)) for each in shown]
+    return [_card(each, each.found.name in mistaken, outcome) for each in shown]
 
 
-def _view(newcomer: Newcomer, outcome: Outcome | None) -> CharacterView | StashView | None:
+def _card(newcomer: Newcomer, is_mistaken: bool, outcome: Outcome | None) -> Card:
     if outcome is None or newcomer.to == NOBODY:
-        return None
+        return Card(newcomer, is_mistaken)
     holder = outcome.party.holder(newcomer.name if newcomer.joins else newcomer.to)
-    return sheet(holder) if isinstance(holder, Character) else stash_view(holder)
+    if isinstance(holder, Character):
+        return Card(newcomer, is_mistaken, sheet(holder))
+    try:
+        return Card(newcomer, is_mistaken, sheet(carrier_of(holder)), is_stash=True)
+    except LadenError:  # under these rules, nobody can be made without more being said
+        return Card(newcomer, is_mistaken)
 
 
 def _excerpt(reading: Reading, start: int) -> Excerpt:
