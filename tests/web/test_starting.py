@@ -242,7 +242,8 @@ def test_a_player_brings_a_list_into_their_own_gear_or_a_stash_and_no_further(gm
     shown = kem.review(files)
     assert "Add to loot" in shown.text and "Add to Pi" not in shown.text
     kem.bring(files | HOUSE)
-    kem.bring(files, to="loot")
+    kem.bring(files | VARIANT, to="loot")
+    assert gm.party.rules.option("variant") is False
     for choices in ({"to": "Pi"}, {"to": "character"}, {"rulings": {"variant": True}}):
         assert kem.send(files, **choices).status_code == 403
         assert not kem.review(files, **choices).is_ready

@@ -40,7 +40,7 @@ class Destination(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Choices(Struct, frozen=True, forbid_unknown_fields=True):
     game: str = ""  # of a campaign that is yet to start
-    keep_rules: bool = False  # leave out the files' house rules and equipment lists
+    keep_rules: bool = False  # leave out the files' house rules, equipment lists and rulings
     rulings: dict[str, Typed] = {}
     equipment: dict[str, bool] = {}  # by file, whether a list is for the catalogue
     lists: dict[str, Corrections] = {}  # by file
@@ -76,7 +76,8 @@ class Intake:
         """The one change that brings it all in. A campaign can also start with none."""
         found = self.found = self._read(self.choices.rulings)
         self.rulings = found.rulings
-        if stated := {n: v for n, v in found.rulings.items() if n not in found.preferred}:
+        stated = {n: v for n, v in found.rulings.items() if n not in found.preferred}
+        if stated and not self.choices.keep_rules:
             # A ruling can change how a file is read, as one on units does.
             found = self.found = self._read({**stated, **self.choices.rulings})
         self.notes = [*self._left_out(found), *found.notes]
