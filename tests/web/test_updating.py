@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 from laden.campaign import Campaign
 from laden.formats.load import load_uploads
@@ -91,3 +92,20 @@ def test_a_choice_made_on_an_old_view_is_refused(game):
     new = actor([thing("Rations", 8, 2), *FIRST[1:]])
     answer = send(game.gm, "/api/update", new, choices={"rations": "both"}, revision=seen)
     assert (answer.status_code, answer.json()["mistakes"][0]["code"]) == (409, "stale")
+
+
+def test_a_player_settles_a_conflict_on_a_phone(game, visit):
+    game.apply(op="remove", who="Bo", item="3 rations")
+    page = visit(game.link_of("Bo"), phone=True)
+    page.get_by_role("button", name="Keep in step").click()
+    expect(page.locator("#since")).to_contain_text("Lost 3 × rations")
+    new = actor([thing("Rations", 8, 2), *FIRST[1:]], strength=14).encode()
+    file = {"name": "bo.json", "mimeType": "application/json", "buffer": new}
+    page.locator("#update-box input").set_input_files(file)
+    accept = page.get_by_role("button", name="Update", exact=True)
+    expect(accept).to_be_disabled()
+    page.get_by_label("Both happened").check()
+    expect(page.locator("#update-changes")).to_contain_text("loses 2 × rations")
+    accept.click()
+    expect(page.locator("#notice")).to_contain_text("strength 10 → 14")
+    assert game.items("Bo")["rations"]["count"] == 5
