@@ -31,20 +31,20 @@ from laden.rulebook.rules import Rules
 CHARACTER, STASH, NOBODY = "character", "stash", "nobody"
 
 
-class Destination(Struct, frozen=True, forbid_unknown_fields=True):
+class Fate(Struct, frozen=True, forbid_unknown_fields=True):
     """`to` is "character", "stash", "nobody", or whoever is there already and gets the gear."""
 
     to: str = ""
     name: str = ""
 
 
-class Choices(Struct, frozen=True, forbid_unknown_fields=True):
+class IntakeChoices(Struct, frozen=True, forbid_unknown_fields=True):
     game: str = ""  # of a campaign that is yet to start
     keep_rules: bool = False  # leave out the files' house rules, equipment lists and rulings
     rulings: dict[str, Typed] = {}
     equipment: dict[str, bool] = {}  # by file, whether a list is for the catalogue
     lists: dict[str, Corrections] = {}  # by file
-    holders: dict[str, Destination] = {}  # by the name that the files give them
+    holders: dict[str, Fate] = {}  # by the name that the files give them
     to: str = ""  # for any others
 
 
@@ -63,7 +63,9 @@ class Newcomer(Struct):
 class Intake:
     """If `plan` raises, what it had found until then is still here, to show beside the error."""
 
-    def __init__(self, party: Party | None, files: Sequence[Upload], choices: Choices) -> None:
+    def __init__(
+        self, party: Party | None, files: Sequence[Upload], choices: IntakeChoices
+    ) -> None:
         self.party, self.files, self.choices = party, files, choices
         self.readings: dict[str, Reading] = {}
         self.found: Additions | None = None
@@ -116,7 +118,7 @@ class Intake:
             yield f"the files have the ruling {name} at {show(value)}. The campaign keeps {kept}."
 
     def _newcomer(self, holder: Holder) -> Newcomer:
-        said = self.choices.holders.get(holder.name, Destination())
+        said = self.choices.holders.get(holder.name, Fate())
         to = said.to or self.choices.to or (CHARACTER if isinstance(holder, Character) else STASH)
         newcomer = Newcomer(holder, to, said.name.strip() or holder.name)
         if not newcomer.joins and to != NOBODY and self.party:

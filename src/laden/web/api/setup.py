@@ -21,7 +21,7 @@ from laden.rulebook.rules import Rules, open_rulebook
 from laden.web import shelf
 from laden.web.access import AuthedRequest, gm_only
 from laden.web.api.answers import ChangeReport, Signed, report
-from laden.web.intake import Choices, Intake
+from laden.web.intake import Intake, IntakeChoices
 
 
 class Start(Signed):
@@ -29,15 +29,15 @@ class Start(Signed):
     sample: bool = False
 
 
-class Upload(Struct):
+class UploadForm(Struct):
     """`choices` is JSON."""
 
     files: list[UploadFile]
     choices: str = "{}"
 
-    async def read(self, request: AuthedRequest) -> tuple[list[tuple[str, bytes]], Choices]:
+    async def read(self, request: AuthedRequest) -> tuple[list[tuple[str, bytes]], IntakeChoices]:
         try:
-            choices = msgspec.json.decode(self.choices, type=Choices)
+            choices = msgspec.json.decode(self.choices, type=IntakeChoices)
         except msgspec.DecodeError as error:
             raise LadenError(f"can't be read: {error}.").at("choices") from None
         if not request.link.gm:
@@ -73,7 +73,7 @@ async def start(request: AuthedRequest, data: JSONBody[Start]) -> ChangeReport:
 @post("/import", status_code=200, request_max_body_size=limits.FILE_BYTES)
 async def upload(
     request: AuthedRequest,
-    data: MultipartBody[Upload],
+    data: MultipartBody[UploadForm],
     rules: FromQuery[str | None] = None,
     request_id: Annotated[str | None, QueryParameter(name="request")] = None,
 ) -> ChangeReport:

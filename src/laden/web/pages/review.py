@@ -21,7 +21,7 @@ from laden.rulebook.extends import built_in
 from laden.rulebook.rules import Rulebook, Rules, open_rulebook
 from laden.rulebook.values import Stat
 from laden.web.advice import advice
-from laden.web.intake import NOBODY, Choices, Intake, Newcomer, carrier_of
+from laden.web.intake import NOBODY, Intake, IntakeChoices, Newcomer, carrier_of
 from laden.web.pages.templates import render
 
 NEWCOMERS = 30  # that get controls of their own
@@ -36,7 +36,7 @@ class Card(Struct):
     is_stash: bool = False  # and so the view is of someone who carries all of it
 
 
-class Question(Struct):
+class OpenRuling(Struct):
     """A ruling to settle. It has no `value` while files disagree on it."""
 
     ruling: Stat
@@ -55,7 +55,11 @@ class Excerpt(Struct):
 
 
 def review(
-    table: Table | None, party: Party | None, files: Sequence[Upload], choices: Choices, start: int
+    table: Table | None,
+    party: Party | None,
+    files: Sequence[Upload],
+    choices: IntakeChoices,
+    start: int,
 ) -> str:
     """There is no `table` or `party` before a campaign starts. `start` is the first row shown."""
     intake, outcome, error = Intake(party, files, choices), None, None
@@ -70,7 +74,7 @@ def review(
     changers = [*found.house_rules, *found.equipment_lists] if found else []
     questions = list(_questions(intake, error))
     takers = [h for h in party.holders if table.may_change(h.id, party)] if table and party else []
-    has_choices = choices != Choices(game=choices.game)
+    has_choices = choices != IntakeChoices(game=choices.game)
     return render(
         "parts/review.html",
         intake=intake,
@@ -107,16 +111,16 @@ def _sentence(mistake: Mistake) -> str:
     return text[0].upper() + text[1:] if stands_alone else text
 
 
-def _questions(intake: Intake, error: LadenError | None) -> Iterator[Question]:
+def _questions(intake: Intake, error: LadenError | None) -> Iterator[OpenRuling]:
     chosen = intake.choices.rulings
     if isinstance(error, Disagreement):
         rules = Rules(error.book, chosen)
-        yield from (Question(rules.book.rulings[n], v, None) for n, v in rules.options.items())
-        yield Question(rules.book.rulings[error.details[0].thing], None, None)
+        yield from (OpenRuling(rules.book.rulings[n], v, None) for n, v in rules.options.items())
+        yield OpenRuling(rules.book.rulings[error.details[0].thing], None, None)
     elif intake.found:
         rules = intake.found.rules
         for name in sorted({*Rules(rules.book, chosen).options, *intake.rulings}):
-            yield Question(rules.book.rulings[name], rules.option(name), intake.rulings.get(name))
+            yield OpenRuling(rules.book.rulings[name], rules.option(name), intake.rulings.get(name))
 
 
 def _cards(intake: Intake, outcome: Outcome | None, mistakes: Sequence[Mistake]) -> list[Card]:

@@ -12,7 +12,7 @@ from laden.base.errors import LadenError, plural
 from laden.campaign import Campaign
 from laden.explain.tell.words import brief
 from laden.web.access import AuthedRequest, gm_only
-from laden.web.api.setup import Upload
+from laden.web.api.setup import UploadForm
 from laden.web.pages.review import review
 from laden.web.pages.templates import render
 
@@ -24,7 +24,7 @@ from laden.web.pages.templates import render
     request_max_body_size=limits.FILE_BYTES,
 )
 async def reviewed(
-    request: AuthedRequest, data: MultipartBody[Upload], start: FromQuery[int] = 0
+    request: AuthedRequest, data: MultipartBody[UploadForm], start: FromQuery[int] = 0
 ) -> str:
     files, choices = await data.read(request)
     party = request.now.party
