@@ -167,3 +167,9 @@ def test_errors_are_data_that_name_no_flag():
         party_of("dark-future", Raven={}, Moth={}).character()
     assert caught.value.details[0].argument == "who"
     assert "--" not in str(caught.value)
+
+
+def test_a_first_weight_is_not_told_as_a_change_from_0():
+    party = party_of("dnd5e", Mira={"carried": ["idol[own, unweighed]"]})
+    summary = ops.Change("Mira", "idol", {"weight": 3}).run(party).summary
+    assert summary == "Mira's idol: weight unknown \u2192 3."

@@ -151,3 +151,11 @@ def test_the_gm_identifies_it(game, cli):
     cli("identify", game.path, "Ana", "Rusty axe")
     assert ana.log(1)[0].summary == "Ana's Rusty axe is identified as Berserker Axe."
     assert ana.party["Ana"].find("Berserker Axe").kind.cover == ""
+
+
+def test_disguising_a_thing_does_not_tell_players_what_it_was(tmp_path):
+    party = read_party({"rules": "dnd5e", "characters": {"Ana": {"held": [{**AXE, "cover": ""}]}}})
+    game = Campaign.create(tmp_path / "game.laden", party)
+    game.apply(ops.Disguise("Ana", "Berserker Axe", "Rusty axe"))
+    (entry,) = game.seat(party["Ana"].id).log(1)
+    assert (entry.summary, entry.differences) == ("Ana's Rusty axe is unidentified.", [])

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from msgspec import Struct
 
 from laden.campaign.journal import Direction, Entry, Tellings
-from laden.party.secrets import conceal_happenings, concealed
+from laden.party.secrets import conceal_happenings, concealed, is_disguise
 from laden.play.operations import Operation, Outcome
 
 
@@ -70,6 +70,8 @@ def _for_players(outcome: Outcome) -> Outcome:
     changed = [who for who in ids if before.by_id.get(who) is not after.by_id.get(who)]
     happenings = conceal_happenings(after.rules.book, outcome.happenings)
     seen = concealed(before, changed), concealed(after, changed)
+    if any(map(is_disguise, outcome.happenings)):  # the fall in worth would be its price
+        return Outcome(seen[1], seen[1], happenings)
     if seen[0] is before and seen[1] is after and happenings is outcome.happenings:
         return outcome
     return Outcome(*seen, happenings)

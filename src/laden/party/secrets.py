@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeGuard
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -54,11 +54,17 @@ def conceal_happenings(book: Rulebook, happenings: Happenings) -> Happenings:
     items = [*(s.item for s in stacks), *(i for some in comings for h in some for i in h.items)]
     if not any(found.item.kind.cover for found in walk(items)):
         return happenings
-    told = tuple(
-        each for each in happenings if not isinstance(each, Remark)
-    )  # it may quote a price
+    # A remark may quote a price.
+    told = tuple(each for each in happenings if not isinstance(each, Remark))
     seen: Happenings = _with_kinds(told, lambda kind: stand_in(book, kind))
-    return seen
+    # What a thing was before it was disguised is the very secret.
+    return tuple(e.Altered(each.after, each.after) if is_disguise(each) else each for each in seen)
+
+
+def is_disguise(happening: Happening) -> TypeGuard[e.Altered]:
+    if not isinstance(happening, e.Altered):
+        return False
+    return bool(happening.after.item.kind.cover) and not happening.before.item.kind.cover
 
 
 def revealed(book: Rulebook, happenings: Happenings) -> Happenings:

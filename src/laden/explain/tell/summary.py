@@ -184,7 +184,9 @@ class _Teller:
         if before.note != after.note:
             return f"{what} {'has a new note' if after.note else 'no longer has a note'}."
         shifts = field_shifts(self.book, before, after)
-        return f"{what}: {', '.join(shifts) or 'its figures stay as they were'}."
+        if not shifts:
+            return f"{what} is unidentified." if after.cover else f"{what} stays as it was."
+        return f"{what}: {', '.join(shifts)}."
 
     def _setting(self, event: e.Setting) -> str:
         who = self.name(event.who)

@@ -56,12 +56,15 @@ def shift(stat: Stat, old: StatValue | None, new: StatValue | None) -> str:
 
 def field_shifts(book: Rulebook, before: Kind, after: Kind) -> list[str]:
     old, new = before.field_values(book), after.field_values(book)
-    return [
-        shift(stat, old.get(stat.name), new.get(stat.name))
-        for stat in book.fields.things()
-        if old.get(stat.name, stat.default) != new.get(stat.name, stat.default)
-        or (before.unweighed and stat.name in new.keys() - old.keys())
-    ]
+    unknown = before.missing(book) if before.unweighed else []
+    shifts = []
+    for stat in book.fields.things():
+        was, now = old.get(stat.name), new.get(stat.name)
+        if stat.name in unknown and now is not None:
+            shifts.append(f"{stat.label} unknown \u2192 {readable(now)}")
+        elif old.get(stat.name, stat.default) != new.get(stat.name, stat.default):
+            shifts.append(shift(stat, was, now))
+    return shifts
 
 
 def effect(book: Rulebook, each: Effect) -> str:
