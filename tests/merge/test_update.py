@@ -119,6 +119,18 @@ def test_a_character_is_found_after_a_rename_on_either_side(cli, game, update):
     assert "--who" in update(actor([], name="Ann"), status=2).stderr
 
 
+def test_a_stranger_with_the_same_kit_is_not_taken_for_a_character(game, update):
+    kit = [each | {"_id": each["_id"][::-1]} for each in KIT]
+    assert "nobody in the party" in update(actor(kit, name="Ann"), status=2).stderr
+
+
+def test_a_copied_sheets_id_does_not_outweigh_anothers_name(cli, game, update):
+    update(actor(id="A" * 16))
+    assert 'could be "Bo" or "Tor"' in update(actor(id="A" * 16, name="Tor"), status=2).stderr
+    update(actor([], id="A" * 16, name="Boris", strength=12), "--scores-only")
+    assert game.party["Boris"]["strength"] == 12
+
+
 def test_a_new_name_that_is_taken_is_left(game, update):
     assert "looks like Tor's file" in update(actor(name="Tor", strength=12), "--who", "Bo").stderr
     assert game.party["Bo"]["strength"] == 12

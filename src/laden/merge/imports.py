@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 
@@ -12,6 +12,7 @@ from laden.base.documents import parse, to_json
 from laden.base.errors import LadenError, join_words, quote
 from laden.base.names import normalise
 from laden.party.character import Character, Import
+from laden.party.coinage import face_value
 from laden.party.holder import Holder
 from laden.party.item import Item, walk
 from laden.party.party import Party
@@ -78,7 +79,7 @@ def files_for(
     notes = []
     for file, is_alone in everyone:
         try:
-            character = whose(party, file, alike=is_alone)
+            character = whose(party, file, by_things=is_alone)
         except LadenError as error:
             if error.code != "unknown" or (is_alone and not wanted):
                 raise
@@ -97,57 +98,52 @@ def files_for(
 
 def _doubts(party: Party, file: Import, wanted: Character) -> Iterator[str]:
     with suppress(LadenError):
-        if (owner := whose(party, file, alike=False)).id != wanted.id:
+        if (owner := whose(party, file, by_things=False)).id != wanted.id:
             yield f"that looks like {owner.name}'s file, not {wanted.name}'s."
 
 
-def whose(party: Party, file: Import, who: str | None = None, *, alike: bool = True) -> Character:
-    """The character that a file is of, though either may have been renamed.
-
-    Failing an id and a name, it is the one whose last import was much `alike`.
-    """
-    if who:
-        return party.character(who)
-    candidates = list(party.characters.values())
-    narrowed = False
-    for test in _tests(party.rules, file, alike=alike):
-        if found := [each for each in candidates if test(each)]:
-            candidates, narrowed = found, True
-        if narrowed and len(candidates) == 1:
-            return candidates[0]
-    if narrowed:
-        names = join_words(quote(each.name) for each in candidates[:8])
+def whose(party: Party, file: Import, *, by_things: bool = True) -> Character:
+    """The character that a file is of, though either may have been renamed."""
+    name, everyone = normalise(file.name), list(party.characters.values())
+    lasts = {c.id: c.imported for c in everyone if c.imported and c.imported.tool == file.tool}
+    by_id = [
+        who for who, last in lasts.items() if file.source_id and last.source_id == file.source_id
+    ]
+    by_old_name = [who for who, last in lasts.items() if normalise(last.name) == name]
+    by_name = [each.id for each in everyone if normalise(each.name) == name]
+    if by_id:
+        # A copy of a sheet can keep its id, so someone else of just this name casts doubt.
+        namesakes = [who for who in by_name if who not in lasts or not lasts[who].source_id]
+        found = [who for who in by_id if who in by_old_name] or [*by_id, *namesakes]
+    else:
+        found = by_old_name or by_name
+    if found[1:] and (named := [who for who in by_name if who in found and who in lasts]):
+        found = named
+    if not found and by_things:
+        unsure = (who for who, last in lasts.items() if not (last.source_id and file.source_id))
+        ids = _thing_ids(read(file, party.rules))
+        found = [who for who in unsure if _had_most(party.character(who), ids)]
+    if len(found) == 1:
+        return party.character(found[0])
+    if found:
+        names = join_words(quote(party.holder(who).name) for who in found[:8])
         problem = f"{quote(file.name)} could be {names}."
         raise LadenError(problem, code="ambiguous", thing=file.name, argument="who")
+    if any(normalise(stash) == name for stash in party.stashes):
+        problem = f"{quote(file.name)} is a stash, and only a character can be updated."
+        raise LadenError(problem, code="unknown", thing=file.name)
     problem = f"nobody in the party is {quote(file.name)}, or came from that file."
     raise LadenError(problem, code="unknown", thing=file.name, argument="who")
 
 
-def _tests(rules: Rules, file: Import, *, alike: bool) -> Iterator[Callable[[Character], bool]]:
-    """Signs that a character is the file's, the surest first."""
-
-    def source(character: Character) -> Import:
-        old = character.imported
-        return old if old and old.tool == file.tool else Import("", "", "", "")
-
-    def is_much_alike(character: Character) -> bool:
-        another = file.source_id and source(character).source_id not in ("", file.source_id)
-        old = last_import(character) if source(character).tool and not another else None
-        marks = _marks(old) if old else set()
-        return len(marks & new) > 0.6 * max(len(marks), 0.8 * len(new), 2)
-
-    yield lambda each: bool(file.source_id) and source(each).source_id == file.source_id
-    yield lambda each: normalise(source(each).name) == normalise(file.name)
-    yield lambda each: normalise(each.name) == normalise(file.name)
-    if alike:
-        new = _marks(read(file, rules))
-        yield is_much_alike
+def _had_most(character: Character, ids: set[str]) -> bool:
+    """Only ids tell. Many characters start with the same kit, so names would be a guess."""
+    last = last_import(character)
+    old = _thing_ids(last) if last else set()
+    return 2 * len(old & ids) > max(len(old), len(ids))
 
 
-def _marks(character: Character) -> set[object]:
-    """What a character is known again by: the ids of their things, or else names and scores."""
-    items = [found.item for found in walk(character.items)]
-    ids = {item.source_id for item in items} - {""}
-    if 2 * len(ids) > len(items):
-        return {*ids}
-    return {*(item.name for item in items), *character.given}
+def _thing_ids(character: Character) -> set[str]:
+    """But for coins, whose ids every sheet has."""
+    items = (found.item for found in walk(character.items))
+    return {i.source_id for i in items if i.source_id and not face_value(character.rules, i.kind)}

@@ -1,7 +1,7 @@
 // Small conveniences: count buttons, typing, copying a link, printing and shortcuts.
 
 import { byId, on } from "./dom.js";
-import { announce } from "./notice.js";
+import { sayInDialog } from "./notice.js";
 
 on("click", "[data-step]", (button) => {
   const input = button.parentNode.querySelector("input");
@@ -23,7 +23,7 @@ for (const type of ["input", "click", "filled"]) addEventListener(type, needTick
 on("click", "[data-copy]", (button) => {
   button.parentNode.querySelector("input, textarea").select();
   // navigator.clipboard is missing on a plain http address.
-  if (document.execCommand("copy")) announce({ summary: button.dataset.copy || "The link is copied." });
+  if (document.execCommand("copy")) sayInDialog(button.dataset.copy || "The link is copied.");
 });
 
 on("click", "[data-print]", () => print());
