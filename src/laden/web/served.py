@@ -131,7 +131,8 @@ class ServedCampaign:
         if campaign.checksum(gm.revision) != self._checksum:  # another file has taken its place
             gm, players = Snapshot(names=gm.names), Snapshot()
             self.findings, self.proposals = Findings(), Proposals()
-        gm, players = gm.following(campaign), players.following(campaign.seat(_ANY_PLAYER))
+        gm = gm.following(campaign)
+        players = players.following(campaign.seat(_ANY_PLAYER), alongside=gm)
         self.gm_view, self.players_view = gm, players
         self._checksum = campaign.checksum(gm.revision)
         return True

@@ -67,13 +67,16 @@ class Snapshot(Struct, frozen=True, eq=False):
             return ""
         return f"{self.names.get(who, 'That character or stash')} is gone."
 
-    def following(self, table: Table) -> Snapshot:
-        """The same campaign as it is now, keeping what has not changed since this snapshot."""
+    def following(self, table: Table, alongside: Snapshot | None = None) -> Snapshot:
+        """The same campaign as it is now, keeping what has not changed since this snapshot.
+
+        Holders who look the same in the snapshot `alongside` share what is drawn of them.
+        """
         revision, party = table.snapshot()
         fresh = table.log(min(revision - self.revision, RECENT), before=revision + 1)
         recent = [*self.recent, *fresh][-RECENT:]
         told = {e.revision: self.told[e.revision] for e in recent if e.revision in self.told}
-        members = _members(party, self.members)
+        members = _members(party, self.members, alongside.members if alongside else {})
         return Snapshot(
             revision=revision,
             party=party,
@@ -90,11 +93,13 @@ def not_started() -> Refused:
     return Refused("there is no campaign yet. The GM starts one on the first page.")
 
 
-def _members(party: Party, earlier: Mapping[str, Member]) -> dict[str, Member]:
+def _members(
+    party: Party, earlier: Mapping[str, Member], others: Mapping[str, Member]
+) -> dict[str, Member]:
     """A change leaves most holders the very same objects, and those keep what was drawn of them."""
     found = {}
     for seat, holder in enumerate(party.holders):
-        old = earlier.get(holder.id)
-        same = old and old.holder is holder and old.seat == seat
-        found[holder.id] = old if old and same else Member(holder, seat, old)
+        known = filter(None, (others.get(holder.id), earlier.get(holder.id)))
+        same = next((each for each in known if each.holder is holder and each.seat == seat), None)
+        found[holder.id] = same or Member(holder, seat, earlier.get(holder.id))
     return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import MutableMapping
 from typing import Any
 from urllib.parse import urlencode
 
@@ -61,7 +62,13 @@ def url(path: str, **query: object) -> str:
     return f"{path}?{urlencode(given)}" if given else path
 
 
-_environment = Environment(
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """No template has globals of its own, and Jinja's ChainMap for them slows every import."""
+        return self.globals
+
+
+_environment = _Environment(
     loader=PackageLoader("laden.web"),
     autoescape=True,
     undefined=StrictUndefined,
