@@ -405,6 +405,16 @@ def test_another_server_on_this_address_gets_no_key(table, visit):
     assert replayed.status_code == 401
 
 
+def test_going_back_returns_to_the_same_place(table, visit):
+    page = visit(table.link_of("Ada"), phone=True)
+    page.evaluate("scrollTo(0, 300)")
+    page.get_by_role("link", name="History").click()
+    expect(page.locator(".entry").first).to_be_visible()
+    page.go_back()
+    page.wait_for_selector("[data-connected] .item")
+    assert page.evaluate("scrollY") == 300
+
+
 def test_bookmarks_and_downloads_open_with_the_kept_key(table, visit):
     page = visit(table.link_of("Ada"), "/table")
     with page.expect_download() as download:

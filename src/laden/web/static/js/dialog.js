@@ -13,7 +13,6 @@ const content = byId("dialog-content");
 // One stay in the dialog, from its opening to its closing. What it asked for may be answered later,
 // and must then neither speak in another dialog nor close one.
 class Visit {
-  redraws = 0;
   isBroken = false; // its subject is gone
   ended = new Promise((end) => (this.end = end));
 
@@ -27,20 +26,21 @@ class Visit {
 }
 
 const NOWHERE = new Visit();
-let current, opening, opener;
+let current, opening, drawing, opener;
 
 // The visit that is going on or, given an element, the one that it belongs to.
 export const visit = (element = dialog) => (dialog.open && dialog.contains(element) ? current : NOWHERE);
 
 export async function open(address) {
-  const next = (opening = new Visit(address));
+  opening?.abort();
+  const { signal } = (opening = new AbortController());
   const from = visit();
-  const isWanted = () => opening === next && (from === NOWHERE || from.isOpen());
+  const isWanted = () => !signal.aborted && (from === NOWHERE || from.isOpen());
   await settled(); // so that it shows what has just been typed
-  const html = await ask(address).catch((error) => void (isWanted() && complain(error)));
+  const html = await ask(address, undefined, { signal }).catch((error) => void (isWanted() && complain(error)));
   if (!isWanted() || html === undefined) return;
   current?.end();
-  current = next;
+  current = new Visit(address);
   content.replaceChildren();
   morph(content, html);
   sayInDialog("");
@@ -53,13 +53,14 @@ export async function open(address) {
 
 async function redraw() {
   const here = visit();
-  const turn = ++here.redraws;
-  const isWanted = () => here.isOpen() && turn === here.redraws;
+  drawing?.abort();
+  const { signal } = (drawing = new AbortController());
+  const isWanted = () => here.isOpen() && !signal.aborted;
   // Its own change may be what took its subject away, and will then close it.
   await settled();
   if (!isWanted()) return;
   try {
-    const html = await ask(here.address);
+    const html = await ask(here.address, undefined, { signal });
     await settled();
     if (!isWanted()) return;
     morph(content, html);

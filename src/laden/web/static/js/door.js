@@ -2,7 +2,7 @@
 // so the server answers with this script, which asks again with the key and shows what it gets.
 
 import { waiting } from "./banner.js";
-import { sleep } from "./dom.js";
+import { byId, sleep } from "./dom.js";
 import { save } from "./downloads.js";
 import { keepKey, load } from "./server.js";
 import { follow, shut } from "./stream.js";
@@ -25,11 +25,12 @@ async function show(html) {
   document.title = title;
   document.body = body;
   // The browser had nothing to scroll when it would have done so itself.
-  if (history.state?.top) scrollTo({ top: history.state.top });
-  else if (location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
-  addEventListener("beforeunload", () => history.replaceState({ top: scrollY }, ""));
-  if (body.dataset.live) await import("./main.js");
+  const restore = () => (history.state?.top ? scrollTo(0, history.state.top) : byId(location.hash.slice(1))?.scrollIntoView());
+  restore();
   if (body.dataset.waits) follow(body.dataset.waits, (name) => name === "reload" && shut());
+  if (body.dataset.live) await import("./main.js");
+  restore(); // starting may have scrolled too
+  addEventListener("beforeunload", () => history.replaceState({ top: scrollY }, ""));
 }
 
 const { key, to } = document.body.dataset;

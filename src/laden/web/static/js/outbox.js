@@ -4,10 +4,11 @@
 // the id is kept, so the same change sent again is the same request.
 
 import { sleep } from "./dom.js";
-import { ask, Unreachable } from "./server.js";
+import { ask, submit, Unreachable } from "./server.js";
 
 const RETRIES = [300, 1000, 2500];
 const GIVE_UP = 15_000; // no retry starts later than this
+const SETTLED = 60_000; // a page that has been in touch this long shows all that a lost change did
 const LOST = "No answer came, so this may not have been done. It is safe to press again: it won't be done twice.";
 
 const unanswered = new Map(); // by what was asked: its id, and whom to tell if it turns out to be made
@@ -47,7 +48,7 @@ export async function deliver(url, body, revision, found) {
 }
 
 function post(url, body, request, revision) {
-  if (!(body instanceof FormData)) return ask(url, { ...body, request, revision }, { timed: true });
+  if (!(body instanceof FormData)) return submit(url, { ...body, request, revision });
   const address = new URL(url, location);
   address.searchParams.set("request", request);
   return ask(address, body);
@@ -61,12 +62,14 @@ function describe(url, body) {
 // Asks whether the changes whose answers were lost have been made.
 function inquire() {
   unanswered.forEach(async (lost, asked) => {
-    const answer = lost.found && (await ask(`/api/answer?to=${lost.request}`).catch(() => null));
-    const { found } = lost;
-    if (!answer || !found || unanswered.get(asked) !== lost) return;
-    lost.found = null;
-    await found(answer);
-    if (unanswered.get(asked) === lost) unanswered.delete(asked);
+    const isCurrent = () => unanswered.get(asked) === lost && !lost.isFound;
+    const answer = isCurrent() && (await ask(`/api/answer?to=${lost.request}`).catch(() => false));
+    if (answer === false || !isCurrent()) return;
+    if (answer) {
+      lost.isFound = true;
+      await lost.found(answer);
+      if (unanswered.get(asked) === lost) unanswered.delete(asked);
+    } else setTimeout(() => isCurrent() && unanswered.delete(asked), SETTLED);
   });
 }
 

@@ -6,21 +6,23 @@ import { morph } from "./morph.js";
 import { ask, Unreachable } from "./server.js";
 
 const PAUSE = 120;
-const turns = new WeakMap();
+const questions = new WeakMap();
 
 // Of several questions for one element, only the last is answered.
 export async function show(element, url, body, pause = 0) {
-  const turn = Symbol();
-  turns.set(element, turn);
+  questions.get(element)?.abort();
+  const question = new AbortController();
+  const { signal } = question;
+  questions.set(element, question);
   await sleep(pause);
-  if (turns.get(element) !== turn) return;
+  if (signal.aborted) return;
   try {
-    const html = url ? await ask(url, body) : "";
-    if (turns.get(element) === turn) morph(element, html);
+    const html = url ? await ask(url, body, { signal }) : "";
+    if (!signal.aborted) morph(element, html);
   } catch (error) {
     const className = error instanceof Unreachable ? "soft" : "problem";
     const problem = Object.assign(document.createElement("p"), { className, textContent: error.message });
-    if (turns.get(element) === turn) element.replaceChildren(problem);
+    if (!signal.aborted) element.replaceChildren(problem);
   }
 }
 

@@ -3,7 +3,8 @@
 import { waiting } from "./banner.js";
 
 const LATE = 4000; // after this long with no word, the banner shows
-const LOST = 10_000; // and after this long, the connection is given up
+const LOST = 10_000; // after this long, a stream or a change is given up and tried again
+const PATIENCE = 60_000; // for a page or a dialog, which may be long to draw
 
 // The server's answer was no.
 export class Refusal extends Error {
@@ -27,23 +28,25 @@ export const keepKey = (value) => localStorage.setItem("key", value);
 // The revision of the campaign that an element was drawn from.
 export const seen = (element) => Number(element.closest("[data-revision]").dataset.revision);
 
-// Resolves to JSON or to a piece of a page. A POST, which may be a long search, has no time limit
-// unless it is `timed`.
-export async function ask(url, body, { timed = body === undefined } = {}) {
-  const { type, content } = await accepted(await exchange(url, body, { timed }));
+// Resolves to JSON or to a piece of a page. A POST, which may be a long search, waits for ever unless
+// it is given a `patience`. Abort what is no longer wanted: a browser has few connections to spare.
+export async function ask(url, body, { patience = body === undefined ? PATIENCE : null, signal } = {}) {
+  const { type, content } = await accepted(await exchange(url, body, { patience, signal }));
   return type.includes("json") ? JSON.parse(await content.text()) : content.text();
 }
 
-export const download = async (url) => accepted(await exchange(url, undefined, {}));
+export const submit = (url, body) => ask(url, body, { patience: LOST });
+
+export const download = async (url) => accepted(await exchange(url));
 
 // What the browser would get by going to an address with the key: a page, or a file.
-export const load = (url) => exchange(url, undefined, { accept: "text/html", timed: true, patience: 60_000 });
+export const load = (url) => exchange(url, undefined, { accept: "text/html", patience: PATIENCE });
 
 // Yields a stream's events. It throws if the stream breaks or falls silent.
 export async function* listen(url, signal) {
-  const watch = watchdog(LOST);
+  const watch = watchdog(LOST, signal);
   try {
-    const response = await send(url, undefined, { signal: watch.or(signal) });
+    const response = await send(url, undefined, { signal: watch.signal });
     if (response.status === 401) return yield { name: "reload" };
     if (!response.ok) throw new Unreachable();
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -68,10 +71,10 @@ async function accepted(answer) {
   throw new Refusal(answer.status, JSON.parse(await answer.content.text()));
 }
 
-async function exchange(url, body, { accept, timed, patience = LOST }) {
-  const watch = timed ? watchdog(patience) : null;
+async function exchange(url, body, { accept, patience, signal } = {}) {
+  const watch = patience ? watchdog(patience, signal) : null;
   try {
-    const response = await send(url, body, { accept, signal: watch?.signal });
+    const response = await send(url, body, { accept, signal: watch?.signal ?? signal });
     const { ok, status, headers } = response;
     const filename = headers.get("content-disposition")?.split("UTF-8''")[1];
     const content = await response.blob();
@@ -92,21 +95,28 @@ function send(url, body, { accept = "*/*", signal }) {
 }
 
 // A network that hangs raises no error, so silence is timed.
-function watchdog(patience) {
+function watchdog(patience, signal) {
   const controller = new AbortController();
+  const abort = () => controller.abort();
   let timers = [];
-  const stop = () => {
+
+  function rest() {
     timers.forEach(clearTimeout);
     waiting(controller, false);
-  };
-  const heard = () => {
-    stop();
-    timers = [setTimeout(() => waiting(controller, true), LATE), setTimeout(() => controller.abort(), patience)];
-  };
-  const or = (signal) => {
-    signal.addEventListener("abort", () => controller.abort(), { signal: controller.signal });
-    return controller.signal;
-  };
+  }
+
+  function heard() {
+    rest();
+    timers = [setTimeout(() => waiting(controller, true), LATE), setTimeout(abort, patience)];
+  }
+
+  function stop() {
+    rest();
+    signal?.removeEventListener("abort", abort);
+    abort();
+  }
+
+  signal?.addEventListener("abort", abort);
   heard();
-  return { signal: controller.signal, heard, stop, or };
+  return { signal: controller.signal, heard, stop };
 }
