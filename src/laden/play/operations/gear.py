@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from laden.base.documents import to_json
 from laden.base.errors import LadenError, Refused, quote
 from laden.base.names import checked_name
 from laden.party.character import Character
@@ -155,7 +156,8 @@ class Disguise(OnItem, frozen=True, tag="disguise"):
         owner = draft.holder(self.who).holder
         if isinstance(owner, Character) and (old := owner.imported):
             kinds = (each.after.item.kind for each in done if isinstance(each, Altered))
-            covers = dict(old.covers) | {kind.name: kind.cover for kind in kinds}
+            named = (kind for kind in kinds if to_json(kind.name).decode() in old.data)
+            covers = dict(old.covers) | {kind.name: kind.cover for kind in named}
             draft.record(ImportSet(old, replace(old, covers=tuple(covers.items())), owner.id))
 
 
