@@ -29,7 +29,7 @@ SCENE = """
 
 
 def picture(page):
-    page.wait_for_load_state("load")
+    page.wait_for_selector("[data-connected]")
     return "data:image/png;base64," + base64.b64encode(page.screenshot()).decode()
 
 
@@ -50,7 +50,9 @@ def main():
                 table.apply(op="give", who="Hoard", item=item, taker=taker)
             laptop = open_page(1120, 780)
             laptop.goto(table.link)
-            laptop.goto(f"{table.address}/sheet?who=Pip")
+            laptop.get_by_role("link", name="Pip").click()
+            laptop.wait_for_selector("#adder")
+            laptop.mouse.move(0, 0)
             phone = open_page(390, 844, color_scheme="dark", is_mobile=True, has_touch=True)
             phone.goto(table.link_of("Brenna"))
             phone.get_by_role("link", name="Hoard").click()

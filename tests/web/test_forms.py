@@ -88,7 +88,9 @@ def test_buying_keeps_its_match_and_makes_up_the_rest(table, visit):
     page = visit(table.link_of("Mira"), phone=True)
     box, dialog = page.get_by_role("combobox", name="Search the"), page.get_by_role("dialog")
     press(page, "Buy")
-    box.fill("dag")
+    box.press_sequentially("dag")
+    expect(page.get_by_role("option", name="Make up")).to_be_in_viewport()
+    assert serious(page) == []
     page.get_by_label("Price in all").tap()
     page.keyboard.type("3 gp")
     expect(box).to_have_value("dagger")
@@ -96,11 +98,12 @@ def test_buying_keeps_its_match_and_makes_up_the_rest(table, visit):
     confirm(page, "Buy")
     expect(page.locator("#notice")).to_contain_text("for 3 gp")
     press(page, "Buy")
-    box.fill("2 zorb")
+    box.press_sequentially("2 zorb")
     dialog.locator("[name=to]").select_option(label="in backpack")
-    page.get_by_label("Price in all").fill("5 gp")
+    page.get_by_label("Price in all").press_sequentially("5 gp")
     confirm(page, "Buy")
-    dialog.locator("[name='item/bulk']").fill("L")
+    # Typed, since a tap straight after another on the same spot is taken for a double tap.
+    dialog.locator("[name='item/bulk']").press_sequentially("L")
     assert serious(page) == []
     confirm(page, "Buy it")
     expect(page.locator(".lead .tag")).to_contain_text("42 gp")
@@ -115,7 +118,7 @@ def test_add_makes_something_up_even_after_its_list_has_shut(table, visit):
     press(page, "Add")
     expect(page.get_by_label("Name", exact=True)).to_have_value("3 lb idol")
     page.locator("[name='item/bulk']").fill("1,5")
-    page.get_by_label("players know it as").fill("lump")
+    page.get_by_label("players know it as").press_sequentially("lump")
     confirm(page, "Add it")
     expect(row(page, "idol")).to_contain_text("unidentified: “lump”")
 
