@@ -36,8 +36,7 @@ def suggestions(
         matches=matches,
         phrase=phrase,
         who=who,
-        to=to,
-        price=price,
+        buying=price is not None,
         rules=party.rules,
         link=request.link,
     )

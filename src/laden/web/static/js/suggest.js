@@ -11,12 +11,17 @@ const chosen = (box) => options(box).find((option) => option.ariaSelected === "t
 let pending;
 let taken; // the text of the match that was last picked
 
+function withFields(address, form) {
+  const url = new URL(address, location);
+  for (const name of ["to", "price"]) if (form.elements[name]) url.searchParams.set(name, form.elements[name].value);
+  return url.pathname + url.search;
+}
+
 async function suggest(box, text) {
   const list = listOf(box);
-  const { to, price } = box.form.elements;
-  const query = new URLSearchParams({ who: box.dataset.who, text, to: to?.value ?? "", ...(price && { price: price.value }) });
+  const address = withFields(`/part/suggestions?${new URLSearchParams({ who: box.dataset.who, text })}`, box.form);
   if (text) box.ariaExpanded = "true"; // a shop hides its preview of half a name
-  await show(list, text && `/part/suggestions?${query}`, undefined, text ? PAUSE : 0);
+  await show(list, text && address, undefined, text ? PAUSE : 0);
   list.hidden = !list.children.length;
   box.ariaExpanded = String(!list.hidden);
   choose(box, chosen(box));
@@ -37,10 +42,13 @@ on("focusout", `.shop ${BOX}`, async (box) => {
   await pending;
   if (chosen(box)?.dataset.entry) chosen(box).click();
 });
-on("input", ".shop :is([name=price], [name=to])", (field) => {
-  const box = field.form.querySelector(BOX);
-  if (!listOf(box).hidden) pending = suggest(box, box.value.trim());
-});
+
+// Making something up starts from the place and the price as they are now, before the dialog opens.
+addEventListener("click", ({ target }) => {
+  const option = target.closest("[role=option][data-open]");
+  if (option) option.dataset.open = withFields(option.dataset.open, option.closest("form"));
+}, true);
+
 on("mousedown", "[role=listbox], [data-quick] button, .shop button", (_, event) => event.preventDefault()); // the box keeps the focus
 
 // The match for all that has been typed, however quickly, and even if the list has been shut.
