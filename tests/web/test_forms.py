@@ -111,6 +111,14 @@ def test_buying_keeps_its_match_and_makes_up_the_rest(table, visit):
     assert [(item["name"], item["count"]) for item in inside] == [("dagger", 1), ("zorb", 2)]
 
 
+def test_enter_in_a_shop_makes_up_something_to_buy(table, visit):
+    page = visit(table.link_of("Mira"))
+    press(page, "Buy")
+    page.get_by_role("combobox", name="Search the").press_sequentially("zorb\n")
+    expect(page.get_by_role("button", name="Buy it")).to_be_visible()
+    expect(page.get_by_label("Price of one")).to_have_attribute("required", "")
+
+
 def test_add_makes_something_up_even_after_its_list_has_shut(table, visit):
     page = visit(table.link, "/sheet?who=Hoard", phone=True)
     adder(page).fill("3 lb idol")

@@ -1,11 +1,11 @@
 // A box that searches the catalogue as someone types, and its list of matches.
 
-import { byId, on } from "./dom.js";
+import { on } from "./dom.js";
 import { show } from "./previews.js";
 
 const BOX = "[role=combobox]";
 const PAUSE = 60;
-const listOf = (box) => byId(box.getAttribute("aria-controls"));
+const listOf = (box) => box.form.querySelector("[role=listbox]");
 const options = (box) => [...listOf(box).querySelectorAll("[role=option]")];
 const chosen = (box) => options(box).find((option) => option.ariaSelected === "true");
 let pending;
@@ -40,7 +40,7 @@ on("focusout", `[data-quick] ${BOX}`, (box) => suggest(box, ""));
 // In a shop there is more to fill in, so leaving the box keeps its match. "Make up" stays on offer.
 on("focusout", `.shop ${BOX}`, async (box) => {
   await pending;
-  if (chosen(box)?.dataset.entry) chosen(box).click();
+  if (box !== document.activeElement && chosen(box)?.dataset.entry) chosen(box).click();
 });
 
 // Making something up starts from the place and the price as they are now, before the dialog opens.
