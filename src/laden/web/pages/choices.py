@@ -13,21 +13,21 @@ from laden.play.actions import Action, attempt, will_do
 from laden.play.actions.evaluating import evaluate
 
 
-class Choices(Struct):
+class ActionChoices(Struct):
     things: list[Located] = []  # the likeliest first
     first: Pick | None = None
     may_go_without: bool = False  # having no item is one of the choices
 
 
-def choices(character: Character, action: Action) -> Choices:
+def choices(character: Character, action: Action) -> ActionChoices:
     """It starts with what the rules would take unasked or, if they have no view, the likeliest."""
     if not action.item:
-        return Choices()
+        return ActionChoices()
     things, optional = _likeliest_first(character, action), action.item.optional
     try:
         found = attempt(character, action).path
     except Refused:  # a weapon in hand that is broken is never swapped for another in silence
-        return Choices(things)
+        return ActionChoices(things)
     except LadenError:
         found = things[0] if things else None
     # Where the rulebook names a usual item, having none means something, as bare hands do.
@@ -35,7 +35,7 @@ def choices(character: Character, action: Action) -> Choices:
     if found is None and things and not names_usual:
         found = things[0]
     first = Pick(found.item.id) if found else None
-    return Choices(things, first, may_go_without=optional and not (first and names_usual))
+    return ActionChoices(things, first, may_go_without=optional and not (first and names_usual))
 
 
 def _likeliest_first(character: Character, action: Action) -> list[Located]:

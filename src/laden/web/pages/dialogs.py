@@ -25,7 +25,7 @@ from laden.web.pages.templates import render
 
 HTML: dict[str, Any] = {"media_type": MediaType.HTML, "sync_to_thread": True}
 
-Form = Literal["invent", "buy", "pay", "split", "effect", "rename", "note", "weigh"]
+FormName = Literal["invent", "buy", "pay", "split", "effect", "rename", "note", "weigh"]
 
 
 def _dialog(visit: AuthedRequest, template: str, who: str | None, **context: Any) -> str:
@@ -150,7 +150,7 @@ async def link(request: AuthedRequest, who: FromQuery[str | None] = None) -> str
 @get("/dialog/form", **HTML)
 def form(
     request: AuthedRequest,
-    form: FromQuery[Form],
+    form: FromQuery[FormName],
     who: FromQuery[str],
     name: FromQuery[str] = "",
     count: FromQuery[int] = 1,
