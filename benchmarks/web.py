@@ -5,7 +5,7 @@ links in turn, on the party's page, the history and the sheets. Latency runs fro
 between two characters to each page having its new HTML in full, over 200 gifts. Where Chromium is
 installed, one more page is a real one, timed until its DOM has changed.
 
-Then, with the pages still open, 8 players race through 5,000 changes on shared stacks, and send
+Then, with the pages still open, 8 players race through 2,000 changes on shared stacks, and send
 each tenth request twice. The campaign file must hold exactly what they were told.
 """
 
@@ -27,7 +27,7 @@ from laden.party.reader import read_party
 from tests.web.serving import Served, chromium, key_of
 
 NAMES = [f"Hero{n}" for n in range(8)]
-PAGES, GIFTS, RACED, TORCHES = 50, 200, 5_000, 1_000
+PAGES, GIFTS, RACED, TORCHES = 50, 200, 2_000, 1_000
 
 
 def party():

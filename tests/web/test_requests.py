@@ -237,6 +237,22 @@ def test_paying_again_after_a_lost_answer_pays_once(table, network, visit, lost)
     expect(page.locator(".lead .tag")).to_contain_text("900")
 
 
+def test_a_form_that_its_own_lost_change_has_redrawn_acts_once(table, network, visit):
+    page = visit(network.link_of("Bo"))
+    page.get_by_label("Add an effect").click()
+    page.get_by_label("Acts on").select_option("defense")
+    dialog(page).get_by_label("Add", exact=True).fill("2")
+    network.loses = "POST /api/operations"
+    revision = table.gm.get("/api/party").json()["revision"] + 1
+    button(dialog(page), "Add the effect").click()
+    expect(page.locator("#remark")).to_contain_text("after all")
+    expect(dialog(page).locator(f"[data-revision='{revision}']")).to_be_visible()
+    network.mend()
+    dialog(page).locator(".main").click()
+    a_second_later(page, "defense")
+    assert table.gm.get("/api/party").json()["revision"] == revision
+
+
 def test_adding_again_after_a_lost_answer_adds_once(table, network, visit):
     page = visit(network.link_of("Bo"))
     adder = page.get_by_role("combobox", name="Add gear")

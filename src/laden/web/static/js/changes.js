@@ -38,7 +38,10 @@ export async function operate(operation, revision) {
 async function send(form, button) {
   const element = button ?? form;
   const { post, stay, ownLink } = { ...form?.dataset, ...button?.dataset };
-  const [data, here] = [gather(form, button), visit(element)];
+  const here = visit(element);
+  // The lost change may itself have redrawn the form. Unless that is edited, this is the same press.
+  const isRepeat = here.unanswered?.element === element;
+  const { data, revision } = isRepeat ? here.unanswered : { data: gather(form, button), revision: seen(element) };
   const isInstant = element.matches("[data-instant]");
 
   function confirmed(answer) {
@@ -57,13 +60,15 @@ async function send(form, button) {
 
   element.ariaBusy = "true";
   try {
-    const answer = await change(post ?? OPERATIONS, post ? data : { operation: data }, element, { found });
+    const answer = await change(post ?? OPERATIONS, post ? data : { operation: data }, element, { revision, found });
+    here.unanswered = null;
     if (ownLink !== undefined) keepKey(new URL(answer.url).searchParams.get("key"));
     if (stay !== undefined) emit(document, "revised");
     else if (!isInstant) here.close();
     confirmed(answer);
     return answer;
   } catch (error) {
+    here.unanswered = error instanceof Unreachable && here.isOpen() ? { element, data, revision } : null;
     here.complain(error);
   } finally {
     element.ariaBusy = null;

@@ -14,6 +14,7 @@ const content = byId("dialog-content");
 // and must then neither speak in another dialog nor close one.
 class Visit {
   isBroken = false; // its subject is gone
+  unanswered = null; // its last press, if the answer to that was lost
   ended = new Promise((end) => (this.end = end));
 
   constructor(address) {
@@ -91,7 +92,10 @@ on("click", "[data-open]", async (button, event) => {
 });
 on("click", "[data-close]", () => dialog.close());
 on("mousedown", "dialog", (_, event) => event.target === dialog && dialog.close());
-on("input", "dialog", () => sayInDialog("")); // it was about what the form held before
+on("input", "#dialog", () => {
+  sayInDialog(""); // it was about what the form held before
+  visit().unanswered = null;
+});
 document.addEventListener("revised", redraw);
 
 dialog.addEventListener("close", () => {
