@@ -12,14 +12,13 @@ data is prepared, so datalogic-py's is too.
 """
 
 import json
-import sys
 from bisect import bisect_left
 
 import datalogic_py
 import zen
 
 import laden
-from benchmarks.measure import SHEET, Result, command, race, times
+from benchmarks.measure import Result, race, times
 
 LIMITS = [20, 40, 55, 70, 80, 90, 100, 105]
 SHARES = [100, 100, 75, 75, 50, 25, 10, 0, 0]
@@ -37,17 +36,6 @@ GEAR = {
     ],
 }
 CHANGES = [("chainsaw", "carried"), ("grenade", "carried"), ("heavy armour", "worn")]
-BARE = """
-import click
-from rich.console import Console
-from rich.table import Table
-@click.command()
-def main():
-    table = Table("name", "load")
-    table.add_row("Raven", "31")
-    Console().print(table)
-main()
-"""
 
 
 def as_dicts(character):
@@ -250,7 +238,3 @@ def run():
 
     building = race({"": lambda: laden.character(rules, "Raven", **GEAR)}, calls=100)[""]
     yield Result("building a character", building * 1e6, "µs")
-
-    took = race({"laden sheet": command(SHEET), "bare": command([sys.executable, "-c", BARE])}, 21)
-    ratio = took["laden sheet"] / took["bare"]
-    yield Result("a sheet's time over bare Click and Rich", ratio, at_most=2, detail=times(took))

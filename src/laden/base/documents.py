@@ -89,12 +89,14 @@ def _toml(content: bytes) -> Data:
 def _shallow(document: Any) -> Any:
     """Refuse what would overflow the stack later, when it is compared or shown."""
     level: list[Any] = [[document]]
+    nested = {dict, list}
     for _ in range(limits.DOCUMENT_DEPTH + 1):
         level = [
             part
             for each in level
+            if each
             for part in (each.values() if type(each) is dict else each)
-            if type(part) is dict or type(part) is list
+            if type(part) in nested
         ]
         if not level:
             return document

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 from importlib import import_module
 from typing import Any
@@ -83,3 +84,4 @@ class _Commands(click.Group):
 def main() -> None:
     """Laden tells you what gear does to a character, and why."""
     gc.set_threshold(100_000)  # reading a large party makes many objects and no garbage
+    atexit.register(gc.freeze)  # or Python spends a sixth of a sheet's time on a last collection

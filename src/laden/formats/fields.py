@@ -5,6 +5,8 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import NoReturn
 
+from msgspec import Struct
+
 from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import LadenError, located, quote
@@ -12,13 +14,11 @@ from laden.base.names import checked_name
 from laden.base.numbers import Number, exact
 
 
-class Field:
+class Field(Struct, eq=False, gc=False):
     """A value somewhere in the file. It is false if it is missing or null."""
 
-    __slots__ = ("path", "value")
-
-    def __init__(self, value: object, path: str = "") -> None:
-        self.value, self.path = value, path
+    value: object
+    path: str = ""
 
     def __bool__(self) -> bool:
         return self.value is not None
@@ -51,9 +51,11 @@ class Field:
 
     def text(self) -> str:
         """On one line, and safe to print."""
-        if isinstance(self.value, dict | list):
+        if self.value is None:
+            return ""
+        if isinstance(self.value, (dict, list)):
             self.wrong("text")
-        text = "" if self.value is None else str(self.value).strip()[: limits.NAME_LENGTH]
+        text = str(self.value).strip()[: limits.NAME_LENGTH]
         return text and checked_name(text)
 
     def key(self) -> str:

@@ -124,8 +124,7 @@ class _Module:
 
         def loop(block: _Block, totals: list[Node], top: bool) -> None:
             text = block.text | (dict.fromkeys(outer, "0") if top else outer)
-            resumable = top and not per_item
-            sums = block.resume(totals, context) if resumable else block.start(totals)
+            sums = block.resume(totals, context) if top else block.start(totals)
             full = _Block(self, dict(text))
             if inner or per_item:
                 given = ["item.contents", *context, *(full.code(n.data.node) for n in outer)]
@@ -134,20 +133,24 @@ class _Module:
                 full.lines.append(f"[{', '.join(names)}] = {call}")
             if per_item:
                 full.lines.append(f"rows.append((item, {full.table(per_item)}))")
-            body = full.add_to(sums, resumable)
+            body = full.add_to(sums, top)
             if inner and not per_item:  # most things hold nothing, and can skip all that
-                empty = _Block(self, text | dict.fromkeys(inner, "0")).add_to(sums, resumable)
+                empty = _Block(self, text | dict.fromkeys(inner, "0")).add_to(sums, top)
                 body = ["if item.contents:", *_indent(body), "else:", *_indent(empty)]
             head = ["place = item.place", "fields = item.kind.encoded"]
-            if resumable:
+            if top:
                 head.insert(1, f"if place == {self.constant('dropped')}: continue")
-            rows = "walked" if resumable else "items"
+            rows = "walked" if top else "items"
             block.lines += [f"for item in {rows}:", *_indent([*head, *body])]
-            if resumable:
+            if top:
                 block.lines.append(f"totals.append((context, {', '.join(sums.values())}))")
             block.finish(sums)
 
-        loop(main, totals, top=True)
+        if per_item:  # it has no totals, so the function does for the top level too
+            given = ["items", *context, *("0" for _ in outer)]
+            main.lines.append(f"{function}({', '.join(given)})")
+        else:
+            loop(main, totals, top=True)
         if inner or per_item:
             nested = _Block(self, dict(shared))
             loop(nested, inner, top=False)

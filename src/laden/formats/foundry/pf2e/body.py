@@ -48,14 +48,15 @@ class Body:
             "base_speed": (ancestry["speed"] or system["attributes.speed.value"]).whole(25),
         }
         self.read_apex()
-        found: list[tuple[Field, Field]] = []
+        found: list[tuple[Field, Field, str]] = []
         gear = [thing.source for thing in self.things.values()]
         for item in [*(item for item in actor.items if item.path not in self.things), *gear]:
-            with actor.reading("rules", self.known_as(item)):
-                found += [(item, rule) for rule in self.rules_of(item)]
+            with actor.reading("rules", name := self.known_as(item)):
+                found += [(item, rule, name) for rule in self.rules_of(item)]
         # Other rules may test a roll option, so those come first.
-        for item, rule in sorted(found, key=lambda pair: pair[1]["key"].value != "RollOption"):
-            with actor.reading("rules", self.known_as(item)):
+        found.sort(key=lambda each: each[1]["key"].value != "RollOption")
+        for item, rule, name in found:
+            with actor.reading("rules", name):
                 self.rule(item, rule)
         self.changes["base_speed"] += self.modifiers.values()
         if not actor.source["_id"] and actor.source["id"]:  # a dump from the API has it applied
