@@ -284,6 +284,21 @@ def test_armor_with_no_class_still_asks_for_strength(armor):
     assert hero(dnd5e(suit))["speed"] == 20
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        {"armor": {"type": "light", "value": None}},
+        {"armor": {"value": 0}, "type": {"value": "light"}},
+    ],
+)
+def test_a_thing_with_no_armor_class_is_armor_only_if_the_catalogue_says_so(layout):
+    def worn(name):
+        return hero(dnd5e(gear(name, 1, "equipment", equipped=True, quantity=2, **layout)))
+
+    assert not problems(worn("Writing rod"))
+    assert problems(worn("Leather Armor")) == ["More than one suit of armor is worn."]
+
+
 def test_a_limit_on_the_count_replaces_the_one_on_weight():
     box = gear("Box", 0, "container", capacity={"count": 3, "weight": {"value": 1}})
     assert not problems(hero(dnd5e(box, gear("Brick", 2, quantity=3, container="Box"))))

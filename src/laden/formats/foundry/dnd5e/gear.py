@@ -16,12 +16,12 @@ _CONTAINERS = ("container", "backpack")
 _PHYSICAL = ("weapon", "equipment", "consumable", "tool", "loot", *_CONTAINERS)
 _ARMOR = ("light", "medium", "heavy")
 _LOTS = (10, 20, 50)
-_COINS = ("pp", "gp", "ep", "sp", "cp")
+COINS = ("pp", "gp", "ep", "sp", "cp")
 
 
 def read_gear(actor: FoundryActor, look_up: LookUp) -> None:
     metric = "metric" in actor.book.rulings and bool(actor.rules.option("metric"))
-    gear = _Gear(actor, look_up, "kg" if metric else "lb")
+    gear = _GearReader(actor, look_up, "kg" if metric else "lb")
     for item in actor.items:
         kind = item["type"].value
         # A module's own type of item is named "module.type".
@@ -39,7 +39,7 @@ def read_gear(actor: FoundryActor, look_up: LookUp) -> None:
         actor.note("most weights are in kilograms. For metric play, turn on the ruling metric.")
 
 
-class _Gear:
+class _GearReader:
     def __init__(self, actor: FoundryActor, look_up: LookUp, unit: str) -> None:
         self.actor, self.look_up = actor, look_up
         self.unit = unit  # of the world, which a bare number is in
@@ -83,6 +83,10 @@ class _Gear:
         item, sort = thing.source, _sort(thing.source)
         strength = item["system.strength"]
         wearable = item["type"].value == "equipment" and sort != "shield"
+        # New equipment starts as light armor that has no armor class.
+        armor = item["system.armor"].value
+        if sort in _ARMOR and isinstance(armor, dict) and armor.get("value", 1) in (None, "", 0):
+            sort = ""
         if wearable and (sort in _ARMOR or strength.whole() > 0):
             self.actor.set_figure(thing, "armor", True)
             if "strength" in item["system"].table():
@@ -132,7 +136,7 @@ class _Gear:
                 actor.read_count(coins, Field(given or 0))
                 if not coins.count:
                     continue
-                if name not in _COINS:
+                if name not in COINS:
                     coins.base, coins.figures = "gp", {"price": 0}
                     actor.note(f"the coin {quote(name)} has weight, but no known value.")
                 if container and container.count == 1:
