@@ -10,6 +10,7 @@ ADVICE = {
     "columns": "Or say what it is with --column {thing}=ROLE.",
     "weights": "Say which with --weights each or --weights total.",
     "choices": 'Settle each as in --choose "{thing}=file", or all with --prefer laden or file.',
+    "changes": "`laden changes` lists what to enter there by hand.",
     "force": "To replace it, add --force.",
     "port": "If the port is taken, choose another with --port.",
     "export": "Use `laden export` on it first.",

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 from msgspec.structs import replace
@@ -27,6 +27,9 @@ from laden.merge import (
     since_import,
 )
 from laden.party.party import Party
+
+if TYPE_CHECKING:
+    from laden.formats.write_back import Written
 
 _CHOICES: Names[Choice] = Names("choice", ((choice, choice) for choice in get_args(Choice)))
 
@@ -90,7 +93,7 @@ def update(
         for each, file in found
     ]
     previews = [each.preview(party) for each in updates]
-    _check_keys(choices, previews)
+    check_keys(choices, previews)
     for note in (*notes, *(note for preview in previews for note in preview.notes)):
         warn(f"Note: {note}")
     if apply and not as_json and sys.stdin.isatty() and sys.stdout.isatty():
@@ -122,7 +125,7 @@ def _choices_for(who: str, choices: dict[str, Choice]) -> dict[str, Choice]:
     return choices | own
 
 
-def _check_keys(choices: dict[str, Choice], previews: Sequence[Preview]) -> None:
+def check_keys(choices: dict[str, Choice], previews: Sequence[Preview | Written]) -> None:
     """A choice that is mistyped must not fall to --prefer."""
     keys = [(p.who, conflict.key) for p in previews for conflict in p.conflicts]
     known = {normalise(text) for who, key in keys for text in (key, f"{who}: {key}")}

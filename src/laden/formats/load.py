@@ -277,4 +277,5 @@ def _imported(holder: Holder, source: SourceFile) -> Holder:
     if not source.tool or not isinstance(holder, Character):
         return holder
     data = to_json(character_data(holder, ids=True)).decode()
-    return replace(holder, imported=Import(source.tool, source.source_id, holder.name, data))
+    imported = Import(source.tool, source.source_id, holder.name, data, stamps=source.stamps)
+    return replace(holder, imported=imported)

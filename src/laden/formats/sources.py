@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from msgspec import Struct
 
 from laden.base.documents import Data
 from laden.base.names import normalise
+from laden.formats.fields import Field
 from laden.formats.lists.reading import Corrections, Reading
 from laden.rulebook.rules import Rulebook, Rules
 
@@ -31,9 +32,16 @@ class SourceFile(Struct):
     rulebook: Data | None = None
     tool: str = ""  # that wrote it, unless that was Laden
     source_id: str = ""  # what that tool knows the character by
+    stamps: tuple[str, ...] = ()  # that Laden left in it, when it wrote gear into it
     corrections: Corrections = Corrections()  # of a list
     on_reading: Callable[[Reading], None] | None = None
     folder: Path | None = None  # where the paths in it lead from; with none, they lead nowhere
+
+
+def stamps_in(tables: Iterable[object]) -> tuple[str, ...]:
+    """Laden's stamps, in the tables where a tool's rows keep other programs' data."""
+    found = (Field(table)["laden.stamp"].value for table in tables if table)
+    return tuple(sorted({stamp for stamp in found if isinstance(stamp, str) and stamp.isascii()}))
 
 
 def of_data(where: str, data: Data, notes: list[str] | None = None) -> SourceFile:

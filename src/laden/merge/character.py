@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.base.errors import Refused, quote
-from laden.explain.tell.words import brief
+from laden.base.errors import quote
 from laden.merge import imports
-from laden.merge.conflicts import Choice, Chooser, Conflict, Side
+from laden.merge.conflicts import Choice, Chooser, Conflict, Side, check_settled
 from laden.merge.gear import merge_gear
 from laden.merge.scores import ScoreMerger
+from laden.merge.stamps import base_gear
 from laden.party.character import Character, Import
 from laden.party.item import walk
 
@@ -28,9 +28,7 @@ class Merge(Struct, frozen=True):
 
     def check(self) -> None:
         """Refuse while any conflict is open."""
-        if keys := [conflict.key for conflict in self.unsettled]:
-            problem = f"Laden and the file differ on {self.character.name}'s {brief(keys)}."
-            raise Refused(problem, code="ambiguous", thing=keys[0], argument="choices")
+        check_settled(self.character.name, self.conflicts)
 
 
 def merge(
@@ -51,7 +49,8 @@ def merge(
     # Another tool's file is no earlier version of this one.
     last = ours.imported if ours.imported and ours.imported.tool == file.tool else None
     base = imports.last_import(ours) if last else None
-    has_gear = bool(base and last and last.has_gear)
+    agreed = base_gear(ours, file)
+    has_gear = agreed is not None
     covers = ours.imported.covers if ours.imported else ()
     merged, notes = ours, []
     if last and file.source_id and last.source_id not in ("", file.source_id):
@@ -65,9 +64,9 @@ def merge(
             name = chooser.settle("name", base.name, ours.name, file.name, str)
             merged = replace(merged, name=name)
     if scores_only:  # the file's changes to gear are still to be taken
-        seen = replace(theirs, items=base.items if base else ())
+        seen = replace(theirs, items=agreed or ())
     else:
-        versions = base.items if base and has_gear else None, ours.items, theirs.items
+        versions = agreed, ours.items, theirs.items
         gear = merge_gear(ours.rules, versions, chooser, dict(covers) if for_player else None)
         merged, seen = replace(merged, items=gear.items), replace(theirs, items=tuple(gear.seen))
         notes += [

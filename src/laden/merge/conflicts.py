@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from laden.base.errors import LadenError, join_words, quote
+from laden.base.errors import LadenError, Refused, join_words, quote
 from laden.base.names import normalise
+from laden.explain.tell.words import brief
 
 T = TypeVar("T")
 
@@ -23,6 +24,12 @@ class Conflict(Struct, frozen=True):
     was: str  # at the last import, where that is known and worth saying
     options: dict[Choice, str]  # what each choice would leave
     chosen: Choice | None
+
+
+def check_settled(who: str, conflicts: Iterable[Conflict]) -> None:
+    if keys := [conflict.key for conflict in conflicts if conflict.chosen is None]:
+        problem = f"Laden and the file differ on {who}'s {brief(keys)}."
+        raise Refused(problem, code="ambiguous", thing=keys[0], argument="choices")
 
 
 class Chooser:

@@ -22,6 +22,7 @@ class MergedGear(Struct):
     items: tuple[Item, ...]
     seen: Sequence[Item]  # the file's gear, but for the changes that were held back
     held_back: list[str]  # the unidentified things that the file changes
+    held_rows: set[str]  # the file's ids for them
 
 
 def merge_gear(
@@ -66,7 +67,8 @@ def merge_gear(
         take_ids(family)
     items = build([row for family in every for row in family.ours])
     seen = _without_news(every, held_back) if held_back else versions[2]
-    return MergedGear(items, seen, [name(family.ours[0].kind) for family in held_back])
+    held_rows = {row.source_id for family in held_back for row in family.theirs}
+    return MergedGear(items, seen, [name(f.ours[0].kind) for f in held_back], held_rows)
 
 
 def _is_secret(family: Family) -> bool:

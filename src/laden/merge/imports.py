@@ -26,7 +26,9 @@ def as_import(holder: Holder) -> Import:
     if not isinstance(holder, Character):
         return written(Character.carrying(holder), Import("list", "", holder.name, ""))
     source = holder.imported or Import("laden", "", holder.name, "")
-    return written(holder, Import(source.tool, source.source_id, holder.name, ""))
+    return written(
+        holder, Import(source.tool, source.source_id, holder.name, "", stamps=source.stamps)
+    )
 
 
 def with_import(holder: Holder) -> Holder:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from laden.merge.conflicts import Chooser
-from laden.merge.matching import Family, by_id, in_order, pairs
+from laden.merge.matching import Family, Key, by_id, in_order, pairs
 from laden.merge.rows import Row, Spot, Tally, by_spot, tally
 from laden.party.item import Item
 from laden.rulebook.kinds import Kind
@@ -173,6 +173,16 @@ def _grouped(rows: Iterable[Row]) -> dict[Spot, list[Row]]:
 def take_ids(family: Family) -> None:
     """Give our rows the file's ids, so that they are still matched after a rename."""
     ours = [row for row in family.ours if row.count]
-    keys = by_id, lambda row: row.label, lambda row: (row.kind, row.spot), lambda row: row.kind
+    keys: list[Key] = [
+        # The parts of a stack that was split have one id, which goes to the one most like its row.
+        lambda row: row.source_id and (row.source_id, row.spot, row.count),
+        lambda row: (row.kind, row.spot, row.count),
+        lambda row: row.source_id and (row.source_id, row.count),
+        lambda row: row.source_id and (row.source_id, row.spot),
+        by_id,
+        lambda row: row.label,
+        lambda row: (row.kind, row.spot),
+        lambda row: row.kind,
+    ]
     for row, model in pairs(ours, family.theirs, *keys, *(() if family.is_money else [in_order])):
         row.source_id = model.source_id or row.source_id

@@ -28,6 +28,7 @@ class Import(Struct, frozen=True):
     data: str  # their table of a party file, as JSON, with each item's `source_id`
     has_gear: bool = True  # unless only their scores have been taken
     covers: tuple[tuple[str, str], ...] = ()  # each name in it that is since disguised, and as what
+    stamps: tuple[str, ...] = ()  # that Laden left in the file, when it wrote gear into it
 
 
 class Character(Holder, frozen=True):

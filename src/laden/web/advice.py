@@ -9,6 +9,7 @@ ADVICE = {
     "columns": "Or pick the role of column {thing}, under Columns.",
     "weights": "Say which, under Weights.",
     "holders": "Give another name, add the gear to theirs, or leave it out.",
+    "changes": "Enter the list of what was gained and lost by hand.",
     "export": "Open it with laden serve, and download its party file under Table.",
 }
 

@@ -22,6 +22,7 @@ from laden.web.api import (
     reading,
     setup,
     updating,
+    write_back,
 )
 from laden.web.api.answers import Exact
 from laden.web.pages import dialogs, parts, plans, routes, starting
@@ -44,6 +45,8 @@ def create_app(served: ServedCampaign) -> Litestar:
     ]
     pages = [*routes.ROUTES, *dialogs.ROUTES, *parts.ROUTES, *plans.ROUTES, *starting.ROUTES]
     pages += updating.PAGES
+    api += write_back.ROUTES
+    pages += write_back.PAGES
     return Litestar(
         [
             Router("/api", route_handlers=api, guards=[linked], response_class=Exact),

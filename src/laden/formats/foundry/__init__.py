@@ -14,7 +14,7 @@ from laden.base.errors import LadenError, quote
 from laden.formats.fields import Field
 from laden.formats.foundry.actor import FoundryActor, id_of, name_of
 from laden.formats.house_rules import layers, same_game, title
-from laden.formats.sources import Parsed, SourceFile
+from laden.formats.sources import Parsed, SourceFile, stamps_in
 from laden.rulebook.rules import Rulebook, Rules
 
 _AGAIN = "Open it in a current Foundry, with an up-to-date game system, and export it again."
@@ -58,7 +58,14 @@ def _actor(where: str, envelope: Field, source: Field) -> SourceFile:
 
     editions = Counter(str(item["system.source.rules"].value) for item in items)
     game = "dnd5e-2024" if system == "dnd5e" and editions["2024"] > editions["2014"] else system
-    return SourceFile(where, game, party=party, tool="foundry", source_id=_actor_id(where, source))
+    return SourceFile(
+        where,
+        game,
+        party=party,
+        tool="foundry",
+        source_id=_actor_id(where, source),
+        stamps=stamps_in(item["flags"].value for item in items),
+    )
 
 
 def _items(where: str, envelope: Field, items: list[Field], name: str) -> SourceFile:

@@ -6,10 +6,10 @@ from pathlib import PurePath
 
 from laden.base.documents import Data
 from laden.base.errors import LadenError
-from laden.formats.gcs.document import Settings, checked
+from laden.formats.gcs.document import Settings, checked, walk
 from laden.formats.gcs.library import read_library
 from laden.formats.gcs.sheet import read_sheet
-from laden.formats.sources import SourceFile
+from laden.formats.sources import SourceFile, stamps_in
 
 
 def read_file(where: str, given: Data) -> SourceFile:
@@ -25,6 +25,7 @@ def read_file(where: str, given: Data) -> SourceFile:
         settings.damage_progression == "knowing_your_own_strength"
         or settings.use_know_your_own_strength
     )
+    gear = [*walk(document.equipment), *walk(document.other_equipment)]
     return SourceFile(
         where,
         "gurps",
@@ -32,4 +33,5 @@ def read_file(where: str, given: Data) -> SourceFile:
         party=lambda rules: read_sheet(document, rules.book, PurePath(where).stem),
         tool="gcs",
         source_id=document.lasting_id,
+        stamps=stamps_in(row.third_party for row in gear),
     )

@@ -91,6 +91,7 @@ class GcsRow(Identified):
     cost_is_per_pound: bool = False
     weapons: list[Any] | None = None
     calc: Data = {}
+    third_party: Any = None
 
     @property
     def title(self) -> str:

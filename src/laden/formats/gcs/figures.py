@@ -32,7 +32,7 @@ _LATER_WEIGHTS = ("to_base_weight", "to_final_base_weight", "to_final_weight")
 _LATER_COSTS = ("to_base_cost", "to_final_base_cost", "to_final_cost")
 
 
-class Figures:
+class FigureReader:
     """Reads items in one file's units. What it can't work out goes in `notes`."""
 
     def __init__(self, document: Document, notes: list[str]) -> None:

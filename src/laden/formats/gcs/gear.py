@@ -10,7 +10,7 @@ from laden.base.errors import LadenError
 from laden.base.numbers import Number, digits, exact
 from laden.formats.gcs.arithmetic import cut
 from laden.formats.gcs.document import Document, GcsRow, name_from
-from laden.formats.gcs.figures import Figures
+from laden.formats.gcs.figures import FigureReader
 from laden.formats.item_effects import with_effects
 from laden.formats.matching import match_entry
 from laden.party.writer import to_toml_value
@@ -21,11 +21,11 @@ COPIES = 50_000  # rows written twice, where a stack of containers has to come a
 _NO_FIGURES = dict.fromkeys(("price", "reduces_percent", "reduces_by", "capacity", "holds"), 0)
 
 
-class Gear:
+class EquipmentReader:
     """`effects` and `equipped` go by the id() of a row, since a file's own ids may be missing."""
 
     def __init__(self, document: Document, equipped: set[int], notes: list[str]) -> None:
-        self.figures, self.equipped = Figures(document, notes), equipped
+        self.figures, self.equipped = FigureReader(document, notes), equipped
         self.effects: dict[int, list[Data]] = {}
         self.copies = 0
 

@@ -10,7 +10,7 @@ from laden.base.numbers import Number
 from laden.formats.gcs import bonuses
 from laden.formats.gcs.bonuses import Bonuses
 from laden.formats.gcs.document import Document, Feature, GcsRow, name_from, walk
-from laden.formats.gcs.gear import Gear, is_armour, matched
+from laden.formats.gcs.gear import EquipmentReader, is_armour, matched
 from laden.formats.gcs.scores import Scores
 from laden.formats.sources import Parsed
 from laden.party.writer import to_toml_value
@@ -48,7 +48,7 @@ class Sheet:
         rows = [*walk(document.equipment), *walk(document.other_equipment)]
         strict = any(row.base_weight is not None or row.base_value is not None for row in rows)
         self.equipped = {id(row): row for row in _equipped(document.equipment, strict)}
-        self.gear = Gear(document, set(self.equipped), self.notes)
+        self.gear = EquipmentReader(document, set(self.equipped), self.notes)
         self.sources = self._sources()
         self.scores = Scores(document, self.total, self.notes)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 from litestar import Response
 from msgspec import Struct
@@ -46,3 +47,10 @@ class ChangeReport(Entry, frozen=True):
 def report(entry: Entry, notes: Iterable[str] = ()) -> ChangeReport:
     lines = [line.strip() for line in entry.told_differences()]
     return ChangeReport(**asdict(entry), lines=(*lines, *notes))
+
+
+def attachment(name: str, content: bytes) -> Response[bytes]:
+    name = quote(name, safe="", errors="replace")
+    return Response(
+        content, headers={"content-disposition": f"attachment; filename*=UTF-8''{name}"}
+    )

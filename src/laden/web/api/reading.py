@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from typing import Annotated, Any, Literal
-from urllib.parse import quote
 
 from litestar import Response, get
 from litestar.params import FromQuery, QueryParameter
@@ -23,6 +22,7 @@ from laden.rulebook.rules import Rules
 from laden.rulebook.search import search
 from laden.rulebook.values import Stat
 from laden.web.access import AuthedRequest
+from laden.web.api.answers import attachment
 from laden.web.streams import follow
 
 LOG_ENTRIES = 1_000
@@ -173,11 +173,7 @@ def download(
     request: AuthedRequest, ending: FromQuery[Literal["toml", "json", "csv", "xlsx", "md"]] = "toml"
 ) -> Response[bytes]:
     """The party as a file, as `laden export` writes it."""
-    name = quote(f"{request.served.path.stem}.{ending}", errors="replace")
-    return Response(
-        export(request.party, ending),
-        headers={"content-disposition": f"attachment; filename*=UTF-8''{name}"},
-    )
+    return attachment(f"{request.served.path.stem}.{ending}", export(request.party, ending))
 
 
 @get("/events", media_type="text/event-stream")

@@ -15,6 +15,7 @@ from laden.campaign import Entry
 from laden.explain.sheet import ItemView, marks
 from laden.explain.tell.words import effect
 from laden.explain.unweighed import figure, not_weighed, unweighed
+from laden.formats.write_back import tool_for
 from laden.web.pages import fields, showing
 from laden.web.pages.bags import bags
 from laden.web.pages.matches import likely_entries
@@ -77,7 +78,7 @@ _environment = _Environment(
     auto_reload=False,
 )
 _HELPERS: list[Any] = [
-    *(draw, row, tell, url, offers, bags, likely_entries),
+    *(draw, row, tell, url, offers, bags, likely_entries, tool_for),
     *(effect, figure, marks, not_weighed, unweighed),
     *(fields.controls, fields.item_fields, fields.new_item_controls),
     *(fields.example, fields.is_signed, fields.keypad),

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from laden.formats.foundry.actor import FoundryActor
-from laden.formats.foundry.dnd5e.body import Body
+from laden.formats.foundry.dnd5e.body import Dnd5eBody
 from laden.formats.foundry.dnd5e.gear import read_gear
 
 
 def read(actor: FoundryActor) -> None:
-    body = Body(actor)
+    body = Dnd5eBody(actor)
     read_gear(actor, body.look_up)
     body.read()

@@ -22,7 +22,7 @@ from laden.party.writer import to_toml_value
 
 _STRENGTH, _SIZE, _BUILD = "abilities.str.value", "traits.size", "flags.dnd5e.powerfulBuild"
 _MOVEMENT, _ENCUMBRANCE = "attributes.movement.", "attributes.encumbrance."
-_SPEEDS = {
+SPEEDS = {
     "walk": "base_speed",
     "fly": "base_fly",
     "swim": "base_swim",
@@ -30,20 +30,20 @@ _SPEEDS = {
     "burrow": "base_burrow",
     "bonus": "speed_bonus",
 }
-_LIMITS = {  # what Foundry's multipliers act on, and its bonuses
+LIMITS = {  # what Foundry's multipliers act on, and its bonuses
     "maximum": ("own_capacity", "capacity"),
     "encumbered": ("own_light_limit", "encumbered_above"),
     "heavilyEncumbered": ("own_heavy_limit", "heavily_encumbered_above"),
 }
 _NUMBERS = {
     _STRENGTH,
-    *(_MOVEMENT + mode for mode in _SPEEDS),
-    *(f"{_ENCUMBRANCE}{k}.{n}" for k in ("multipliers", "bonuses") for n in (*_LIMITS, "overall")),
+    *(_MOVEMENT + mode for mode in SPEEDS),
+    *(f"{_ENCUMBRANCE}{k}.{n}" for k in ("multipliers", "bonuses") for n in (*LIMITS, "overall")),
 }
 _IMMOBILE = {"grappled", "paralyzed", "petrified", "restrained", "unconscious"}
 
 
-class Body:
+class Dnd5eBody:
     """A stash has no scores, but its gear's effects are read for whoever takes it."""
 
     def __init__(self, actor: FoundryActor) -> None:
@@ -59,7 +59,7 @@ class Body:
         if not system[_STRENGTH] and not actor.stash:
             actor.note("the file gives no Strength, so it is 10.")
         actor.data |= {"strength": self.starts[_STRENGTH], "size": actor.size(system[_SIZE])}
-        for mode in _SPEEDS:
+        for mode in SPEEDS:
             self.starts[_MOVEMENT + mode] = self.speed(mode)
         if not actor.source["_id"] and actor.source["id"] and system["abilities.str.mod"]:
             self.read_derived()
@@ -67,7 +67,7 @@ class Body:
             self.read_effects()
         changes.affect(actor, "strength", self.starts[_STRENGTH], self.changes[_STRENGTH])
         self.write_speeds()
-        for limit, (multiplied, added) in _LIMITS.items():
+        for limit, (multiplied, added) in LIMITS.items():
             for key in (limit, "overall"):
                 factors = self.changes[f"{_ENCUMBRANCE}multipliers.{key}"]
                 changes.factor_steps(actor, multiplied, factors)
@@ -93,7 +93,7 @@ class Body:
         except LadenError:
             actor.note(f"speeds in {quote(unit)} are not understood, and are read as feet.")
             feet = 1
-        for mode, name in _SPEEDS.items():
+        for mode, name in SPEEDS.items():
             start, made = self.starts[_MOVEMENT + mode] * feet, self.changes[_MOVEMENT + mode]
             for change in made:
                 change.amount *= 1 if change.how == "times" else feet

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from laden.formats.foundry.actor import FoundryActor
-from laden.formats.foundry.pf2e.body import Body
+from laden.formats.foundry.pf2e.body import Pf2eBody
 from laden.formats.foundry.pf2e.gear import read_gear
 
 
 def read(actor: FoundryActor) -> None:
     weightless = read_gear(actor)
-    Body(actor).read()
+    Pf2eBody(actor).read()
     for thing in weightless:
         # Of any other size than its carrier's, even a negligible thing could count.
         for field, figure in (("bulk", 0), ("stowed_bulk", 0), ("size", actor.data["size"])):

@@ -29,7 +29,7 @@ _IGNORES_ARMOR = "armor:ignore-speed-penalty"
 _LADDER = [size for size in SIZES.values() if size != "small"]
 
 
-class Body:
+class Pf2eBody:
     """A stash has no scores, but its gear's effects are read for whoever takes it."""
 
     def __init__(self, actor: FoundryActor) -> None:

@@ -13,7 +13,7 @@ from laden.formats.foundry.pf2e.prices import COINS, listed_price, read_name_and
 
 _WORN_OR_HELD = ("weapon", "armor", "shield", "equipment", "backpack")
 _PHYSICAL = (*_WORN_OR_HELD, "consumable", "ammo", "treasure", "book")
-_STACK_GROUPS = {
+STACK_GROUPS = {
     "arrows": 10,
     "bolts": 10,
     "slingBullets": 10,
@@ -24,7 +24,7 @@ _STACK_GROUPS = {
     "coins": 1000,
     "gems": 2000,
 }
-_TENS = ("arrows", "bolts", "sling-bullets", "blowgun-darts", "wooden-taws")
+TENS = ("arrows", "bolts", "sling-bullets", "blowgun-darts", "wooden-taws")
 
 
 def read_gear(actor: FoundryActor) -> list[ActorItem]:
@@ -33,7 +33,7 @@ def read_gear(actor: FoundryActor) -> list[ActorItem]:
         if item["type"].value in _PHYSICAL:
             actor.things.append(_thing(actor, item))
         elif item["system.bulk"]:
-            name, kind = quote(_cover(item) or name_of(item)), quote(item["type"].text())
+            name, kind = quote(cover_of(item) or name_of(item)), quote(item["type"].text())
             actor.note(f"{name} is of the unknown type {kind}, and is left out.")
     actor.link()
     uncounted = [thing for thing in actor.things if thing.holds and not thing.count]
@@ -73,7 +73,7 @@ def _thing(actor: FoundryActor, item: Field) -> ActorItem:
         id_of(item),
         ids=[plain(data["slug"])],
         base=plain(data["baseItem"]),
-        cover=_cover(item),
+        cover=cover_of(item),
         holds=item["type"].value == "backpack",
     )
     actor.read_count(thing, data["quantity"])
@@ -91,7 +91,7 @@ def _thing(actor: FoundryActor, item: Field) -> ActorItem:
     return thing
 
 
-def _cover(item: Field) -> str:
+def cover_of(item: Field) -> str:
     """What players see in place of an unidentified item's name, and nothing for any other."""
     data, kind = item["system"], plain(item["type"])
     status = data["identification.status"].value
@@ -153,7 +153,7 @@ def _read_place(actor: FoundryActor, thing: ActorItem) -> None:
 
 def _read_bundle(actor: FoundryActor, thing: ActorItem) -> None:
     data, bundle = thing.source["system"], _bundle(thing.source)
-    if bundle == _STACK_GROUPS["coins"]:
+    if bundle == STACK_GROUPS["coins"]:
         price = listed_price(data["price"])
         coin = next((coin for coin, worth in COINS.items() if worth == price), None)
         thing.name, thing.ids, thing.base = coin or thing.name, [], "gp"
@@ -163,7 +163,7 @@ def _read_bundle(actor: FoundryActor, thing: ActorItem) -> None:
     actor.set_figure(thing, "bundle", bundle)
     if bundle > 1:
         group = data["stackGroup"].text().replace("B", "-b").replace("D", "-d")
-        usual = "gems" if bundle == _STACK_GROUPS["gems"] else group or "ammunition"
+        usual = "gems" if bundle == STACK_GROUPS["gems"] else group or "ammunition"
         actor.set_figure(thing, "pool", thing.base or usual)
 
 
@@ -176,11 +176,11 @@ def _bundle(item: Field) -> int:
     group, base = plain(data["stackGroup"]), plain(data["baseItem"])
     if kind == "treasure" and data["category"].value in ("coin", "gem"):
         group = f"{data['category'].value}s"
-    if kind == "ammo" and base in _TENS:
+    if kind == "ammo" and base in TENS:
         return 10
     if kind == "ammo" and base.partition("-")[0] == "rounds":
         return 5 if data["price.per"].value == 5 else 10
-    return _STACK_GROUPS.get(group, 1)
+    return STACK_GROUPS.get(group, 1)
 
 
 def _attachments(

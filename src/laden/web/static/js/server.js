@@ -37,7 +37,7 @@ export async function ask(url, body, { patience = body === undefined ? PATIENCE 
 
 export const submit = (url, body) => ask(url, body, { patience: LOST });
 
-export const download = async (url) => accepted(await exchange(url));
+export const download = async (url, body) => accepted(await exchange(url, body));
 
 // What the browser would get by going to an address with the key: a page, or a file.
 export const load = (url) => exchange(url, undefined, { accept: "text/html", patience: PATIENCE });

@@ -1,13 +1,15 @@
 // Updates a character from a file that is chosen or dropped on their page. The file is sent again
-// with each choice, and the server draws what would then happen.
+// with each choice, and the server draws what would then happen. Writing their gear back into
+// such a file is reviewed in the same way.
 
 import { change } from "./changes.js";
 import { byId, on } from "./dom.js";
+import { save } from "./downloads.js";
 import { morph } from "./morph.js";
 import { announce, complain } from "./notice.js";
-import { ask, seen } from "./server.js";
+import { ask, download, seen } from "./server.js";
 
-let review; // { dialog, file, form, turn, isSending }
+let review; // { dialog, url, file, form, turn, isSending }
 
 async function start(box, file) {
   // A copy, since a browser won't read a file again once it has been saved again.
@@ -19,7 +21,8 @@ async function start(box, file) {
   dialog.addEventListener("close", () => dialog.remove());
   dialog.addEventListener("keydown", (event) => event.stopPropagation()); // the page's shortcuts
   const form = { who: box.dataset.update, choices: Object.create(null) };
-  const current = (review = { dialog, file: new File([content], file.name), form, turn: 0 });
+  const url = box.dataset.review ?? "/part/update";
+  const current = (review = { dialog, url, file: new File([content], file.name), form, turn: 0 });
   box.ariaBusy = "true";
   const isDrawn = await draw();
   box.ariaBusy = null;
@@ -43,7 +46,7 @@ async function draw() {
   const turn = ++current.turn;
   dialog.ariaBusy = "true";
   try {
-    const html = await ask("/part/update", upload());
+    const html = await ask(current.url, upload());
     if (turn !== current.turn) return false;
     morph(dialog, html);
     for (const input of dialog.querySelectorAll("input")) input.checked = input.defaultChecked;
@@ -102,6 +105,19 @@ on("click", "#update [data-accept]", async (button) => {
   }
 });
 
+on("change", "#update [data-players]", (box) => choose({ players: box.checked, choices: Object.create(null) }));
+on("click", "#update [data-download]", async (button) => {
+  const { dialog } = review;
+  if (dialog.ariaBusy) return;
+  try {
+    save(await download("/api/write-back", upload({ revision: seen(button) })));
+    dialog.close();
+  } catch (error) {
+    if (error.code === "stale") await startAgain();
+    fail(error);
+  }
+});
+
 // A choice was made between figures that may no longer hold.
 function startAgain() {
   review.form.choices = Object.create(null);
@@ -110,7 +126,7 @@ function startAgain() {
 
 for (const type of ["dragover", "dragleave", "drop"]) {
   addEventListener(type, (event) => {
-    const box = document.querySelector("dialog[open] [data-update]") ?? document.querySelector("main [data-update]");
+    const box = event.target.closest?.("[data-update]") ?? document.querySelector("dialog[open] [data-update]") ?? document.querySelector("main [data-update]");
     if (!box || document.querySelector("dialog[open] [data-upload]") || !event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     box.classList.toggle("target", type === "dragover");
