@@ -29,11 +29,11 @@ _BUNDLE = re.compile(
     re.IGNORECASE,
 )
 # After one of these, a number is part of a name, as in "3 lb idol".
-_MEASURE = re.compile(
-    r"(lbs?|pounds?|oz|ounces?|kg|kilos?|g|tons?|bulk|slots?|ft|foot|feet|inch|mm|cm|m|gallons?"
-    r"|pints?|[csegp]p)\.?[ -]\w",
-    re.IGNORECASE,
+MEASURES = (
+    "lbs?|pounds?|oz|ounces?|kg|kilos?|g|tons?|bulk|slots?|ft|foot|feet|inch|mm|cm|m|gallons?"
+    "|pints?|[csegp]p"
 )
+_MEASURE = re.compile(rf"({MEASURES})\.?[ -]\w", re.IGNORECASE)
 
 
 class Phrase(Struct):

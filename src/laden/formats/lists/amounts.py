@@ -26,13 +26,23 @@ _UNITS = vocabulary(
 _FRACTIONS = str.maketrans(
     {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅓": " 1/3", "⅔": " 2/3", "⅛": " 1/8", "\u2212": "-"}
 )
-_NUMBER = r"[-+]?(?:(?:\d+ )?\d+/\d+|[.,]?\d(?:[\d.,]|[ '\u2019]\d{3}(?!\d))*(?:e[-+]?\d+)?)"
-_PART = re.compile(rf"([$€£₽]?) ?({_NUMBER}) ?([^\d\s.,/+-]*)\.?,? ?(?:(?:each|ea\.?)$)?")
-_COUNT = re.compile(r"[x×~]? ?(\d(?:[\d.,]|[ '\u2019]\d{3}(?!\d))*)(?: ?/ ?\d+)?((?![-\d]|d\d).*)")
+_LONGEST = 80  # letters in a figure
+_SEPARATORS = {".", ",", " ", "'", "\u2019"}
+
+_DIGITS = r"\d(?:[\d.,]|[ '\u2019]\d{3}(?!\d))*"  # "1,250.5", "1 250"
+_NUMBER = rf"[-+]?(?:(?:\d+ )?\d+/\d+|[.,]?{_DIGITS}(?:e[-+]?\d+)?)"  # also "7 1/2", ".5"
+_PART = re.compile(  # "$5", or each half of "2 lb 8 oz"
+    rf"(?P<sign>[$€£₽]?) ?(?P<number>{_NUMBER}) ?(?P<unit>[^\d\s.,/+-]*)\.?,? ?(?:(?:each|ea\.?)$)?"
+)
+_COUNT = re.compile(  # "x3", "3/10", "50 ft", but not "1-2" or "2d6"
+    rf"[x×~]? ?(?P<number>{_DIGITS})(?: ?/ ?\d+)?(?P<unit>(?![-\d]|d\d).*)"
+)
 _ASIDE = re.compile(r"^[~≈]|(?<=.) ?\([^()]*\)$| total$")  # as in "1 (3 unfolded)"
-_UNSURE = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:([., '\u2019])\d{3})(?:\1\d{3})*(?:(?!\1)([.,])\d*)?")
-_PLAIN = re.compile(r"[-+]?\d*([.,])\d+(?:e[-+]?\d+)?")
+_UNSURE = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # "1,250"
+_GROUPED = re.compile(  # "1.250.000", "1 250,5"
+    r"[-+]?[1-9]\d{0,2}(?:([., '\u2019])\d{3})(?:\1\d{3})*(?:(?!\1)([.,])\d*)?"
+)
+_PLAIN = re.compile(r"[-+]?\d*([.,])\d+(?:e[-+]?\d+)?")  # "7,5"
 
 
 def _mark(number: str) -> str | None:
@@ -48,10 +58,10 @@ class Amounts:
     """Reads one table's numbers. Its other `cells` settle whether 1,250 is small or large."""
 
     def __init__(self, cells: Iterable[Cell], separator: str) -> None:
-        texts = {cell.lower() for cell in cells if isinstance(cell, str) and len(cell) < 80}
-        self._marks = {_mark(part[2]) for text in texts for part in _PART.finditer(text)} - {None}
+        texts = {cell.lower() for cell in cells if isinstance(cell, str) and len(cell) < _LONGEST}
+        self._marks = {_mark(p["number"]) for text in texts for p in _PART.finditer(text)} - {None}
         self._separator = separator
-        self._seen: dict[tuple[Cell, str, str], Number] = {}
+        self._seen: dict[tuple[Cell, str, str, bool], Number] = {}
         self.units: dict[str, str] = {}
         """The unit in which each field was given, of those that have none in the rules."""
 
@@ -64,32 +74,39 @@ class Amounts:
             return exact(number), unit
         if cell.isdecimal() and len(cell) < 10:
             return int(cell), ""
-        parts = _COUNT.fullmatch(cell[:99].lower())
+        parts = _COUNT.fullmatch(cell[:_LONGEST].lower())
         if not parts:
             raise LadenError(f"{quote(cell)} is not a count.")
-        return self._number(parts[1], whole=True), parts[2].strip()
+        return self._number(parts["number"], whole=True), parts["unit"].strip()
 
-    def figure(self, cell: Cell, field: Stat, unit: str) -> Number:
+    def figure(self, cell: Cell, field: Stat, unit: str, *, is_total: bool) -> Number:
         """In the field's own unit. `unit` is for a number that has none."""
-        label = cell, field.name, unit
-        if label not in self._seen:
-            self._seen[label] = self._figure(cell, field, unit)
-        return self._seen[label]
+        key = cell, field.name, unit, is_total
+        if key not in self._seen:
+            number = self._figure(cell, field, unit)
+            if not is_total or number < 0:  # a total may be more than one thing can have
+                field.input_domain.read(number)
+            self._seen[key] = number
+        return self._seen[key]
 
     def _figure(self, cell: Cell, field: Stat, unit: str) -> Number:
         if isinstance(cell, Decimal):
             return self._convert(exact(cell), field, unit)
         if isinstance(cell, Measure):
             return self._convert(exact(cell.number), field, cell.unit.lower().split()[0].strip("."))
-        plain = unicodedata.normalize("NFKC", cell[:99].translate(_FRACTIONS)).lower()
+        if len(cell) > _LONGEST:
+            return field.input_domain.number(cell)
+        plain = unicodedata.normalize("NFKC", cell.translate(_FRACTIONS)).lower()
         text = " ".join(_ASIDE.sub("", plain).split())
         parts = list(_PART.finditer(text))
-        if len(cell) > 80 or "".join(part[0] for part in parts) != text:
-            # It is a name for a number, or else this says what is wrong.
-            return field.input_domain.number(text if len(cell) <= 80 else cell)
-        if len(parts) > 1 and not all(part[3] for part in parts):  # as "2 lb 8 oz" has
+        if "".join(part[0] for part in parts) != text:
+            return field.input_domain.number(text)  # a name for a number, or else an error
+        if len(parts) > 1 and not all(part["unit"] for part in parts):
             raise LadenError(f"{quote(cell)} is not a number. Write one such as 3 or 2.5.")
-        return sum(self._convert(self._number(p[2]), field, p[3] or p[1] or unit) for p in parts)
+        return sum(
+            self._convert(self._number(part["number"]), field, part["unit"] or part["sign"] or unit)
+            for part in parts
+        )
 
     def _convert(self, number: Number, field: Stat, unit: str) -> Number:
         usual, rates = _UNITS.get(normalise(unit), unit), field.input_domain.rates
@@ -110,7 +127,7 @@ class Amounts:
             return exact(text)
         mark = self._guess(text, whole) if _UNSURE.fullmatch(text) else _mark(text)
         if mark or _GROUPED.fullmatch(text):
-            grouping = {".", ",", " ", "'", "\u2019"} - {mark}
+            grouping = _SEPARATORS - {mark}
             text = "".join(c for c in text if c not in grouping).replace(",", ".")
         return exact(text)
 
@@ -120,9 +137,12 @@ class Amounts:
         if len(self._marks) == 1:
             return "," if "," in self._marks else "."
         if not self._marks:
+            if self._separator == ",":
+                return "."
             # What the separator suggests, unless that makes a count small or a weight large.
-            usual = {";": ",", ",": "."}.get(self._separator, "." if whole else used)
-            if (used != usual) == whole or self._separator == ",":
+            usual = "," if self._separator == ";" else "." if whole else used
+            is_large = used != usual
+            if is_large == whole:
                 return usual
         large, small = text.replace(used, ""), text.rstrip("0").rstrip(used)
         small += "0" if small == text else ""

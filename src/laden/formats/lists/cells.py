@@ -6,59 +6,54 @@ import re
 from fractions import Fraction
 from math import ceil
 
-from laden.base import limits
 from laden.base.errors import LadenError, quote
-from laden.base.names import checked_name
-from laden.base.numbers import digits, exact
+from laden.base.numbers import Number, digits, exact
 from laden.formats.lists.amounts import Amounts
-from laden.formats.lists.labels import (
-    FEET,
-    is_coin,
-    lots,
-)
+from laden.formats.lists.labels import bags, coils, is_coin
 from laden.formats.lists.lines import Cell, text_of
-from laden.formats.lists.row import ListRow
+from laden.formats.lists.row import ListRow, as_name
 from laden.formats.lists.titles import TICKS, Column
-from laden.formats.lists.words import (
-    BLANK,
-    GONE,
-    NO,
-    NOTHING,
-    YES,
-    place_of,
-)
+from laden.formats.lists.words import BLANK, EMPTY, FEET, GONE, NO, NOTHING, YES, place_of
 from laden.rulebook.values import Stat
 
-_IDLE = re.compile(r"#|\W?0[.,]?0*( ?[a-z.]+)?$")
-_EMPTY, _TICKS = BLANK | NOTHING, YES | NO
+_MANY = 10  # from this many, a Qty beside "Arrows (20)" counts arrows and not bundles
+_TITLE_SHOWN = 80  # letters
+_YES_OR_NO = YES | NO
+_ZERO_OR_FAILED = re.compile(r"#|\W?0[.,]?0*( ?[a-z.]+)?$")  # "#value!", "0.00 lb"
 
 
 def read_whereabouts(row: ListRow, texts: dict[str, str]) -> None:
     """`texts` are the cells that are filled, by role."""
-    said = {role: text for role, text in texts.items() if text.lower() not in _EMPTY}
-    owner = texts.get("owner", "")
+    owner, place = texts.get("owner", ""), texts.get("place", "")
+    container = texts.get("container", "")
     if owner and (row.exported or owner not in NOTHING):
-        row.owner = checked_name(owner[: limits.NAME_LENGTH])
-    row.place = said.get("place", row.place)
-    if said.get("container", "no").lower() not in _TICKS:  # or it says that this is one
-        row.container = said["container"]
-    if not row.place and place_of(said.get("notes", "")) in ("worn", "held"):
-        row.place = said["notes"]
-    if {row.place.lower().partition(" ")[0], row.owner.lower()} & GONE and not row.exported:
+        row.owner = as_name(owner)
+    if place.lower() not in EMPTY:
+        row.place = place
+    if container.lower() not in BLANK and container.lower() not in _YES_OR_NO:  # "yes": it is one
+        row.container = container
+    if not row.place and place_of(texts.get("notes", "")) in ("worn", "held"):
+        row.place = texts["notes"]
+    is_gone = row.place.lower().partition(" ")[0] in GONE or row.owner.lower() in GONE
+    if is_gone and not row.exported:  # "Sold in town"
         row.kind = "skipped"
-    for role in (role for role in TICKS if texts.get(role, "").lower() not in BLANK):
-        tick = texts[role].lower()
-        if tick not in _TICKS and tick != role:
-            row.place = row.place or texts[role]
-        elif role == "carried":
-            row.place = "dropped" if tick in NO else row.place
-        elif tick not in NO:
-            row.place = role
+    for role in TICKS:
+        if role in texts and texts[role].lower() not in BLANK:
+            _read_tick(row, role, texts[role])
+
+
+def _read_tick(row: ListRow, role: str, text: str) -> None:
+    tick = text.lower()
+    if tick not in _YES_OR_NO and tick != role:  # "belt", under Equipped
+        row.place = row.place or text
+    elif role == "carried" and tick in NO:
+        row.place = "dropped"
+    elif role != "carried" and tick not in NO:
+        row.place = role
 
 
 def read_count(row: ListRow, cell: Cell, amounts: Amounts) -> None:
-    """The name may have a count too: two of "Arrows (20)" are 40, but twenty of them are 20."""
-    if text_of(cell).lower() in _EMPTY:
+    if text_of(cell).lower() in EMPTY:
         return
     try:
         given, unit = amounts.count(cell)
@@ -66,15 +61,16 @@ def read_count(row: ListRow, cell: Cell, amounts: Amounts) -> None:
         _odd(row, row.table.roles["count"], cell, error, f"It is taken as {row.count}.")
         return
     if row.counted and not row.entry and given != row.count:  # that number is part of its name
-        row.name, row.count = checked_name(row.text[: limits.NAME_LENGTH]), 1
-    pieces = given if given >= min(row.count, 10) else given * row.count
-    bags = lots(row.entry, given, feet=unit in FEET) if row.entry and not row.exported else None
+        row.name, row.count = as_name(row.text), 1
     row.counted = True
+    entry = None if row.exported else row.entry
     if unit in FEET:
-        row.count, row.lot = bags or ceil(min(given, 1)), 1
+        row.count, row.lot = (entry and coils(entry, given)) or ceil(min(given, 1)), 1
         return
-    row.count = bags or ceil(pieces)
-    row.lot = 1 if row.count == given else exact(Fraction(row.count) / given)
+    # The name may have a count too: two of "Arrows (20)" are 40, but twenty of them are 20.
+    pieces = given if given >= min(row.count, _MANY) else given * row.count
+    row.count = (entry and bags(entry, given)) or ceil(pieces)
+    row.lot = 1 if row.count == given else exact(Fraction(row.count, given))
     if row.count != pieces:
         row.notes.append(f"{digits(given)} of {quote(row.text)} is taken as {row.count}.")
 
@@ -86,25 +82,26 @@ def read_figure(
     typed, domain = text_of(cell).lower(), field.input_domain
     if typed in BLANK or _is_idle_formula(row, column, typed):
         return
+    if typed in NOTHING and field.name == "price":  # not for sale, rather than free
+        return
     try:
         if domain.type.sort != "number":
-            is_tick = domain.type.sort == "boolean" and typed in _TICKS
+            is_tick = domain.type.sort == "boolean" and typed in _YES_OR_NO
             row.figures[field.name] = domain.read(typed in YES if is_tick else text_of(cell))
-        elif typed not in NOTHING:
-            has_unit = field.name == "weight" and domain.rates and domain.rates.get(unit)
-            number = amounts.figure(cell, field, unit if has_unit else column.unit)
-            if column.basis != "total" or number < 0:
-                domain.read(number)  # to check its range
-            row.stated[field.name, column.basis] = number
-        elif field.name != "price":
-            row.stated[field.name, column.basis] = 0
+            return
+        number: Number = 0
+        if typed not in NOTHING:
+            has_unit = unit and field.name == "weight" and domain.rates and domain.rates.get(unit)
+            unit = unit if has_unit else column.unit
+            number = amounts.figure(cell, field, unit, is_total=column.basis == "total")
+        row.stated.setdefault(field.name, {})[column.basis] = number
     except LadenError as error:
         _odd(row, column, cell, error, f"The {field.label} is left out.")
 
 
 def _is_idle_formula(row: ListRow, column: Column, typed: str) -> bool:
     """A row's total that multiplies an empty cell gives 0 or fails, which says nothing."""
-    if column.basis != "total" or not (typed in NOTHING or _IDLE.match(typed)):
+    if column.basis != "total" or not (typed in NOTHING or _ZERO_OR_FAILED.match(typed)):
         return False
     return any(other.field == column.field and other != column for other in row.table.columns)
 
@@ -112,7 +109,7 @@ def _is_idle_formula(row: ListRow, column: Column, typed: str) -> bool:
 def value_as_count(row: ListRow) -> None:
     """A coin is worth what the rules say, so "Gold, 245 gp" tells how many there are."""
     if is_coin(row.entry) and not row.exported:
-        values = [row.stated.pop(key) for key in list(row.stated) if key[0] == "price"]
+        values = list(row.stated.pop("price", {}).values())
         if values and not row.counted and (price := row.listed("price")):
             row.count = row.lot = int(values[-1] // price) or 1
 
@@ -126,7 +123,7 @@ def _odd(row: ListRow, column: Column, cell: Cell, error: LadenError, outcome: s
             " no result, open the file in a spreadsheet program and save it.",
             code="unreadable",
         )
-    error = error.at(column.title[:80])
+    error = error.at(column.title[:_TITLE_SHOWN])
     if (failed or error.code == "ambiguous") and column.field != "price":
         row.questions += error.details
     else:

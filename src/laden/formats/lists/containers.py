@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
+from functools import cached_property
 from itertools import takewhile
 
 from laden.base import limits
@@ -13,18 +15,18 @@ from laden.formats.lists.row import ListRow
 from laden.formats.lists.words import place_in, place_of
 from laden.rulebook.rules import Rulebook
 
-TOO_HEAVY = 150  # lb, from which a thing in the catalogue is a mount, a vehicle or furniture
+_TOO_HEAVY = 150  # lb, from which a thing in the catalogue is a mount, a vehicle or furniture
+_NTH = re.compile(r"(.+) #(\d{1,8})")  # "pouch #2"
 
 
 def place_things(rows: list[ListRow], book: Rulebook) -> list[ListRow]:
     """Give each thing its place or its parent. Returns the containers that are only implied."""
-    things = [row for row in rows if row.is_gear]
-    finder = _Finder(things, book, rows[0] if rows else None)
-    for n, row in enumerate(things):
+    finder = _Finder(rows, book)
+    for n, row in enumerate(finder.things):
         finder.place(row, n)
-    for row in things:
+    for row in finder.things:
         _check_nesting(row)
-    for row in [*things, *finder.implied.values()]:
+    for row in [*finder.things, *finder.implied.values()]:
         if row.parent:
             row.parent.kind = "container"
         elif _is_too_heavy(row, book):
@@ -34,84 +36,92 @@ def place_things(rows: list[ListRow], book: Rulebook) -> list[ListRow]:
 
 
 class _Finder:
-    def __init__(self, things: list[ListRow], book: Rulebook, first: ListRow | None) -> None:
-        self.things, self.book, self.first = things, book, first
+    """In its methods, `n` is a row's number among the things."""
+
+    def __init__(self, rows: list[ListRow], book: Rulebook) -> None:
+        self.rows, self.book = rows, book
+        self.things = [row for row in rows if row.is_gear]
         self.places = name_index("place", book.places)
-        self.implied: dict[tuple[str, str], ListRow] = {}
+        self.implied: dict[tuple[str, str], ListRow] = {}  # by owner and name
+
+    @cached_property
+    def _numbers(self) -> dict[str, Names[list[int]]]:
+        """Of each owner's things, by name."""
         numbers: dict[str, dict[str, list[int]]] = {}
-        for n, row in enumerate(things):
+        for n, row in enumerate(self.things):
             for name in {normalise(row.text), normalise(row.name)}:
                 numbers.setdefault(row.owner, {}).setdefault(name, []).append(n)
-        self._named = {who: Names("container", found.items()) for who, found in numbers.items()}
+        return {who: Names("container", found.items()) for who, found in numbers.items()}
 
     def place(self, row: ListRow, n: int) -> None:
         """A row's own cells come first, and then the rows that it stands under."""
-        typed = row.place
-        is_place = typed == "stash" or self.places.get(typed)
-        row.place = self.places.get(typed) or place_of(typed) or ""
-        wanted = row.container or ("" if is_place else typed)
-        if wanted and not (row.container and row.place == "dropped"):
-            row.parent = self._row_named(wanted, row.owner, n)
-            if row.container or not any(each.weak for each in row.table.having("place")):
-                row.parent = row.parent or self._imply(wanted, row, row)  # not a "chest" slot
-            is_word = self.places.get(wanted) or (place_of(wanted) and not row.container)
-            if not (row.parent or is_word or row.place not in ("", "carried")):
-                row.notes.append(f"{quote(wanted)} has no row, so what is in it is carried loose.")
-            row.place = row.place or self.places.get(wanted) or place_of(wanted) or ""
-        elif not row.place or row.place == "carried":
+        typed, row.place = row.place, self._place_called(row.place)
+        if row.container:
+            if row.place != "dropped":
+                self._put_in(row.container, row, n)
+        elif typed and typed != "stash" and not self.places.get(typed):  # "belt", or "Backpack"
+            self._put_in(typed, row, n)
+        elif row.place in ("", "carried"):
             self._by_rows_above(row, n)
         row.place = row.place or "carried"
+
+    def _place_called(self, text: str) -> str:
+        return (text and (self.places.get(text) or place_of(text))) or ""
+
+    def _put_in(self, name: str, row: ListRow, n: int) -> None:
+        may_be_a_slot = not row.container and any(c.weak for c in row.table.having("place"))
+        row.parent = self._row_named(name, row.owner, n)
+        if not (row.parent or may_be_a_slot):  # as "Chest" is, under Slot
+            row.parent = self._imply(name, row.owner, row, is_listed=False)
+        is_a_place = self.places.get(name) or (place_of(name) and not row.container)
+        if not (row.parent or is_a_place) and row.place in ("", "carried"):
+            row.notes.append(f"{quote(name)} has no row, so what is in it is carried loose.")
+        row.place = row.place or self._place_called(name)
 
     def _by_rows_above(self, row: ListRow, n: int) -> None:
         for over in takewhile(lambda each: each.kind != "owner", reversed(row.above)):
             if over.is_gear and (over.kind == "container" or over.is_bag or not over.entry):
                 row.parent = over if over.owner == row.owner else None
-            elif over.kind == "heading" and (own := self.places.get(over.bare)):
-                row.place = row.place or own
             elif over.kind == "heading":
-                is_title = over is self.first and _is_too_heavy(over, self.book)  # "# Mule"
-                if over.is_bag and not is_title:
-                    name = over.entry.name if over.entry else CONTENTS.sub("", over.bare)
-                    row.parent = self._row_named(name, row.owner, n) or self._imply(name, row, over)
-                row.place = row.place or place_in(over.bare) or ""
+                self._by_heading(over, row, n)
             if row.parent or row.place == "dropped":
                 return
 
-    def _row_named(self, wanted: str, owner: str, n: int) -> ListRow | None:
+    def _by_heading(self, heading: ListRow, row: ListRow, n: int) -> None:
+        place = self.places.get(heading.bare)
+        row.place = row.place or place or place_in(heading.bare) or ""
+        is_the_owner = heading is self.rows[0] and _is_too_heavy(heading, self.book)  # "# Mule"
+        if heading.is_bag and not (place or is_the_owner):
+            name = heading.entry.name if heading.entry else CONTENTS.sub("", heading.bare)
+            is_listed = heading.line.form in ("text", "bullet") or heading.line.strong
+            row.parent = self._row_named(name, row.owner, n) or self._imply(
+                name, row.owner, heading, is_listed=is_listed
+            )
+
+    def _row_named(self, name: str, owner: str, n: int) -> ListRow | None:
         """The owner's nearest above, or else the first below. "pouch #2" is their second."""
-        stem, _, nth = wanted.rpartition(" #")
-        if stem and nth.isdecimal() and len(nth) < 9 and (found := self._named[owner].get(stem)):
-            found = found[int(nth) - 1 : int(nth)]
+        numbers = self._numbers[owner]
+        if (nth := _NTH.fullmatch(name)) and (found := numbers.get(nth[1])):
+            found = found[int(nth[2]) - 1 : int(nth[2])]
         else:
-            named = self._named[owner]
-            entry = None if named.get(wanted) else read_label(self.book, wanted).entry
-            found = named.get(entry.name if entry else wanted) or []
+            entry = None if numbers.get(name) else read_label(self.book, name).entry
+            found = numbers.get(entry.name if entry else name) or []
         at = bisect_left(found, n)
         return next((self.things[m] for m in found[max(0, at - 1) : at + 2] if m != n), None)
 
-    def _imply(self, name: str, row: ListRow, source: ListRow) -> ListRow | None:
-        """What is in a bag of holding has one, though "Backpack" may be just a word for a place."""
+    def _imply(self, name: str, owner: str, source: ListRow, *, is_listed: bool) -> ListRow | None:
+        """What is in a bag of holding has one, though the bag has no row.
+
+        "Backpack" may be just a word for a place, unless it is set out as the things are.
+        """
         entry = read_label(self.book, name).entry
-        is_listed = source is not row and (
-            source.line.form in ("text", "bullet") or source.line.strong
-        )
-        if (
-            not entry
-            or not holds_things(name, entry)
-            or ((place_of(name) or place_of(entry.name)) and not is_listed)
-        ):
+        if not (entry and holds_things(name, entry)):
             return None
-        if (row.owner, entry.name) not in self.implied:
-            self.implied[row.owner, entry.name] = ListRow(
-                source.line,
-                source.table,
-                name,
-                name=entry.name,
-                entry=entry,
-                owner=row.owner,
-                place="carried",
-            )
-        return self.implied[row.owner, entry.name]
+        if (place_of(name) or place_of(entry.name)) and not is_listed:
+            return None
+        bag = ListRow(source.line, source.table, name, name=entry.name, entry=entry, owner=owner)
+        bag.place = "carried"
+        return self.implied.setdefault((owner, entry.name), bag)
 
 
 def _check_nesting(row: ListRow) -> None:
@@ -126,12 +136,11 @@ def _check_nesting(row: ListRow) -> None:
         outer = outer.parent
     if outer is not None:
         problem = f"containers are nested over {limits.NESTING} deep. Unpack some."
-        row.questions.append(Mistake(problem, "limit"))
+        row.questions.append(Mistake(problem, code="limit"))
         row.parent = None
 
 
 def _is_too_heavy(row: ListRow, book: Rulebook) -> bool:
-    is_weighed = any(field == "weight" for field, _ in row.stated)
-    if is_weighed or row.exported or row.place not in ("", "carried"):
+    if "weight" in row.stated or row.exported or row.place not in ("", "carried"):
         return False
-    return (row.listed("weight") or 0) >= TOO_HEAVY and book.item["weight"].spec.unit == "lb"
+    return (row.listed("weight") or 0) >= _TOO_HEAVY and book.item["weight"].spec.unit == "lb"

@@ -13,6 +13,10 @@ from laden.formats.matching import match_entry
 from laden.party.entries import EntryReader
 from laden.rulebook.rules import Rulebook
 
+_THINGS_NAMED = 12  # in a note
+_SUGGESTIONS = 50
+_NEAR_MISS = 85  # how alike two names must be, out of 100
+
 Contents = Mapping[ListRow | None, list[ListRow]]
 
 
@@ -21,9 +25,8 @@ def party_data(book: Rulebook, rows: list[ListRow], owners: Mapping[str, bool]) 
     inside: dict[ListRow | None, list[ListRow]] = {None: []}
     for row in rows:
         if row.is_gear and row.count:
-            inside.setdefault(row.parent if row.parent and row.parent.count else None, []).append(
-                row
-            )
+            parent = row.parent if row.parent and row.parent.count else None
+            inside.setdefault(parent, []).append(row)
     characters: dict[str, dict[str, list[Data]]] = {o: {} for o in owners if not owners[o]}
     stashes: dict[str, list[Data]] = {owner: [] for owner in owners if owners[owner]}
     for row in inside[None]:
@@ -37,7 +40,7 @@ def party_data(book: Rulebook, rows: list[ListRow], owners: Mapping[str, bool]) 
 
 def _stacks(book: Rulebook, row: ListRow, inside: Contents) -> list[Data]:
     first, *rest = (_entry(book, row, figures) | {"count": n} for n, figures in _evenly(book, row))
-    row.weighed = not any(key.endswith("unweighed") for key in first)
+    row.weighed = "builtin_unweighed" not in first and "unweighed" not in first
     if row.details:  # it is checked here, so that a mistake can name its row
         mistakes = Mistakes()
         EntryReader(book, mistakes).item(first, "carried", "")
@@ -96,8 +99,9 @@ def unknown_things(book: Rulebook, rows: list[ListRow]) -> list[str]:
     if not bare:
         return []
     outcome = "given the usual figures" if next(iter(bare.values())).weighed else "not weighed"
-    notes = [f"not in the catalogue, and {outcome}: {first_few([*map(quote, bare)], 12)}."]
-    return notes + list(_near_misses(book, list(bare)[:50]))
+    names = first_few([*map(quote, bare)], _THINGS_NAMED)
+    suggestions = _near_misses(book, list(bare)[:_SUGGESTIONS])
+    return [f"not in the catalogue, and {outcome}: {names}.", *suggestions]
 
 
 def _near_misses(book: Rulebook, names: list[str]) -> Iterator[str]:
@@ -106,7 +110,7 @@ def _near_misses(book: Rulebook, names: list[str]) -> Iterator[str]:
     known = list(book.catalogue.names)
     for name in names:
         near = process.extractOne(
-            name, known, scorer=fuzz.ratio, processor=str.lower, score_cutoff=85
+            name, known, scorer=fuzz.ratio, processor=str.lower, score_cutoff=_NEAR_MISS
         )
         if near:
             yield f"for {quote(name)}, did you mean {quote(near[0])}?"

@@ -8,10 +8,11 @@ from pathlib import PurePath
 from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import LadenError, Mistake, quote
-from laden.base.names import checked_name, normalise
+from laden.base.names import normalise
 from laden.formats.lists.entries import party_data, unknown_things
 from laden.formats.lists.lines import ROWS, Worksheet
 from laden.formats.lists.reading import Corrections, Reading
+from laden.formats.lists.row import as_name
 from laden.formats.lists.sheet import ListSheet
 from laden.formats.lists.titles import roles
 from laden.formats.lists.totals import settle
@@ -23,10 +24,11 @@ from laden.rulebook.rules import Rulebook
 VALUES = "Laden values"
 """The sheet of an exported workbook that lists no gear."""
 
+_LONGEST_OWNER = 99  # letters of a file's name
 _NO_LIST = Mistake(
     "has no list of gear that Laden can find. Put a thing on each line, or a row such as"
     ' "Item, Qty, Weight" above a table.',
-    "missing",
+    code="missing",
 )
 
 
@@ -44,14 +46,13 @@ def read_inventory(
     spelt: dict[str, str] = {}
     for sheet in lists:
         name = sheet.source.name if len(lists) > 1 else PurePath(file).stem
-        for owner, is_stash in sheet.arrange(name[:99].strip() or "Gear", spelt).items():
+        for owner, is_stash in sheet.arrange(
+            name[:_LONGEST_OWNER].strip() or "Gear", spelt
+        ).items():
             owners.setdefault(owner, is_stash)
     rows = [row for sheet in lists for row in sheet.rows]
-    data, questions = party_data(book, rows, owners), _questions(lists)
-    if on_reading:
-        on_reading(_reading(file, sheets, book, owners, questions))
-    if questions:
-        raise LadenError(*questions)
+    data = party_data(book, rows, owners)
+    _report(file, sheets, book, owners, on_reading)
     return data, [*_notes(sheets), *unknown_things(book, rows)]
 
 
@@ -70,16 +71,12 @@ def read_catalogue(
         row.questions, row.count = [], row.count or 1
         # In a table, a name that isn't just an entry's is taken as it is written.
         if row.table.columns and not (row.entry and find_entry(book, row.text) is row.entry):
-            row.name, row.entry, row.lot = checked_name(row.text[: limits.NAME_LENGTH]), None, 1
+            row.name, row.entry, row.lot = as_name(row.text), None, 1
         settle([row], book, said.weights)
         figures = {field: to_toml_value(figure) for field, figure in row.figures.items()}
         if entries.setdefault(normalise(row.name), (row.name, figures))[1] != figures:
             row.notes.append(f"{quote(row.name)} has other figures above, which are kept.")
-    questions = _questions([sheet for sheet in sheets if sheet.is_list])
-    if on_reading:
-        on_reading(_reading(file, sheets, book, {}, questions))
-    if questions:
-        raise LadenError(*questions)
+    _report(file, sheets, book, {}, on_reading)
     return dict(entries.values()), _notes(sheets)
 
 
@@ -104,27 +101,30 @@ def _sheets(
     return sheets
 
 
-def _questions(lists: list[ListSheet]) -> list[Mistake]:
-    found = [each for sheet in lists for each in sheet.questions()]
-    return found[: limits.MISTAKES] if lists else [_NO_LIST]
-
-
-def _reading(
+def _report(
     file: str,
     sheets: list[ListSheet],
     book: Rulebook,
     owners: dict[str, bool],
-    questions: list[Mistake],
-) -> Reading:
-    return Reading(
-        file=file,
-        tables=[table for sheet in sheets for table in sheet.readings()],
-        roles=roles(book),
-        characters=[owner for owner, is_stash in owners.items() if not is_stash],
-        stashes=[owner for owner, is_stash in owners.items() if is_stash],
-        weights=sorted({basis for sheet in sheets for basis in sheet.bases}),
-        questions=questions,
-    )
+    on_reading: Callable[[Reading], None] | None,
+) -> None:
+    """Show the reading, and then raise its questions."""
+    lists = [sheet for sheet in sheets if sheet.is_list]
+    questions = [each for sheet in lists for each in sheet.questions()] if lists else [_NO_LIST]
+    del questions[limits.MISTAKES :]
+    if on_reading:
+        reading = Reading(
+            file=file,
+            tables=[table for sheet in sheets for table in sheet.readings()],
+            roles=roles(book),
+            characters=[owner for owner, is_stash in owners.items() if not is_stash],
+            stashes=[owner for owner, is_stash in owners.items() if is_stash],
+            weights=sorted({basis for sheet in sheets for basis in sheet.bases}),
+            questions=questions,
+        )
+        on_reading(reading)
+    if questions:
+        raise LadenError(*questions)
 
 
 def _notes(sheets: list[ListSheet]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Things as people write them down: "Torches (5)", "2x dagger - 2 lb, worn", "8 gp, 3 sp"."""
+"""One thing as people write it down: "Torches (5)", "2x dagger - 2 lb, worn"."""
 
 from __future__ import annotations
 
@@ -14,51 +14,66 @@ from laden.base.errors import LadenError
 from laden.base.numbers import Number
 from laden.formats.lists.lines import LINE_LENGTH
 from laden.formats.lists.titles import FIELDS, Column, column
-from laden.formats.lists.words import BAGS, GONE, is_category, place_of, words_of
+from laden.formats.lists.words import BAGS, GONE, NUMERALS, place_of, words_of
 from laden.party.entries import read_fields
-from laden.party.phrases import read_phrase
+from laden.party.phrases import MEASURES, read_phrase
 from laden.rulebook.catalogue import CatalogueEntry
 from laden.rulebook.rules import Rulebook
 
-FEET = ("ft", "ft.", "feet", "foot", "'")
+_LONG_ASIDE = 30  # letters, from which it is a description and no part of the name
+_LONG_NAME = 60
+_ASIDES_TRIED = 12  # as part of a name
+_SMALLEST_BAG = 20  # pieces; "5 pitons" could as well be five bags of ten
+_ROOM_FIELDS = ("holds", "holds_count", "capacity", "storage")
 
-_N = r"(\d{1,3}(?:,\d{3})+|\d{1,9})"
-_MEASURES = "f(ee|oo)?t|lbs?|pounds?|kg|oz|[cm]?m|inch|gallons?|gauge|hand(ed)?|person|[gsce]p|gold"
-_NUMERALS = {
-    word: number
-    for number, words in enumerate(
-        ["a an one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1
-    )
-    for word in words.split()
-}
-_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
-_TAIL = re.compile(
-    r" [-\u2013\u2014=|@]+ |[:,;] |(?<=\D) (?=worth \d|[\d./]+ ?(?:lbs?|kg)\b\.?(?: each)?$)"
+_N = r"(?P<n>\d{1,3}(?:,\d{3})+|\d{1,9})"
+
+# What sets an aside off from the name
+_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")  # "Idol (4 lb)"
+_BREAK = re.compile(
+    r" [-\u2013\u2014=|@]+ "  # "Idol - 4 lb"
+    r"|[:,;] "  # "Idol, 4 lb"
+    r"|(?<=\D) (?=worth \d|[\d./]+ ?(?:lbs?|kg)\b\.?(?: each)?$)"  # "Idol 4 lb"
 )
-_SYMBOLS = re.compile(r"^[^\w+$]+(?=\w)")
-_CROSSED = re.compile(rf"(?i)^{_N} ?(?:x |[×*] ?)(?=\D|\d+\D)|(?: x| ?[×*]) ?{_N}$|^x{_N} ")
-_LEADING = re.compile(rf"(?i){_N} (?!(?:{_MEASURES})\b)(?=[^\W\d])")
-_COUNT = re.compile(
+
+# Asides
+_COUNT = re.compile(  # "x5", "qty: 5", "5 days"
     rf"(?:[x×]|qty:?)? ?{_N} ?"
     r"(?:[x×]|pcs|pieces?|left|remaining|total|days?|flasks?|vials?|sheets?|sticks?)?"
 )
-_FIGURE = re.compile(
-    r"(?:([a-z]+):? )?~?((?:\$ ?)?[\d.,/½¼ ]*\d|[½¼l]) ?([a-z]*)\.?(?: (each|ea|total)\.?)?"
+_LEFT_OF = re.compile(r"^(\d+) ?/ ?\d+$")  # "17/20"
+_LENGTH = re.compile(rf"(?i){_N}[ -]?(?:ft\.?|feet|foot|')(?: of)?(?: |$)")  # "50 ft of "
+_FIGURE = re.compile(  # "4 lb each", "worth $30", "bulk: l"
+    r"(?:(?P<title>[a-z]+):? )?~?(?P<number>(?:\$ ?)?[\d.,/½¼ ]*\d|[½¼l]) ?(?P<unit>[a-z]*)\.?"
+    r"(?: (?P<basis>each|ea|total)\.?)?"
 )
-_LENGTH = re.compile(rf"(?i){_N}[ -]?(?:ft\.?|feet|foot|')(?: of)?(?: |$)")
-_PACKAGING = re.compile(
+_INSIDE = re.compile(r"^in (?:the |my )?")  # "in my pouch"
+
+# Words around a name
+_SYMBOLS = re.compile(r"^[^\w+$]+(?=\w)")  # "→ Idol"
+_PACKAGING = re.compile(  # "a flask of ", "days' worth of "
     r"(?i)^(?:an? )?(?:day'?s?'?|(?:bag|box|set|pair|flask|vial|pint|bottle|piece|coil)s? of)"
     r"(?: worth)?(?: of)? "
 )
-CONTENTS = re.compile(
+CONTENTS = re.compile(  # "In the backpack", "Backpack contents"
     r"(?i)^(?:(?:items |stored )?in(?:side)?|contents of) (?:the |my )?| contents$"
 )
-_SOLD_BY = re.compile(rf"^{_N} feet of |\((?:bag of {_N}|{_N} feet)\)$")
-_MAY_BE_SEVERAL = re.compile(r"[,;|:&]| (and|with|containing|of \d|\+ )|p \d", re.IGNORECASE)
-# Also between coins, as in "8 gp 3 sp" and "GP: 8 SP: 3".
-_COMMAS = re.compile(r"(?i)[,;|] (?![^()]{0,200}\))(?:and )?|(?<=[cgsep]p) (?=\d)|(?<=\d) (?=\w+:)")
-_AND = re.compile(r" (?:and|&|\+) (?![^()]{0,200}\))")
-_HOLDING = re.compile(r"(.{1,60}?)(?:(?:: | with | containing:? | of (?=\d))(.+)| \((.*,.*)\))")
+_TIMES = [
+    re.compile(rf"(?i){_N} ?(?:x |[×*] ?)(?=\D|\d+\D)(?P<name>.+)"),  # "3x idol"
+    re.compile(rf"(?i)x{_N} (?P<name>.+)"),  # "x3 idol"
+    re.compile(rf"(?i)(?P<name>.+?)(?: x| ?[×*]) ?{_N}"),  # "idol x3"
+]
+_BESIDE_A_KNOWN_NAME = [
+    re.compile(rf"{_N} ?(?P<name>.+)"),  # "3 torches", "30gp"
+    re.compile(rf"(?P<name>.+) {_N}"),  # "torches 3"
+]
+_COUNT_FIRST = re.compile(  # "3 idols", but not "10 foot ladle"
+    rf"(?i){_N} (?!(?:{MEASURES}|gauge|hand(?:ed)?|person)\b)(?P<name>[^\W\d].*)"
+)
+
+# The catalogue's own spellings of what is sold in lots
+_SOLD_BY_LENGTH = re.compile(r"^(\d+) feet of |\((\d+) feet\)$")  # "rope (50 feet)"
+_SOLD_BY_THE_BAG = re.compile(r"\(bag of (\d[\d,]*)\)$")  # "caltrops (bag of 20)"
 
 
 class Label(Struct):
@@ -67,7 +82,7 @@ class Label(Struct):
     name: str
     entry: CatalogueEntry | None = None
     count: int | None = None
-    crossed: bool = False  # the count is written as "x3", or beside a known name
+    multiplies: bool = False  # the count is written as "x3", or beside a known name
     feet: int | None = None
     place: str = ""
     gone: bool = False  # it is marked as sold or used
@@ -81,32 +96,105 @@ def read_label(book: Rulebook, text: str) -> Label:
         return Label(text)
     if entry := book.catalogue.get(text):
         return Label(entry.name, entry)
-    with suppress(LadenError):
-        phrase = read_phrase(text, book.catalogue.get) if "[" in text else None
-        if phrase and (entry := book.catalogue.get(phrase.name)):
-            return Label(entry.name, entry, phrase.count, fields=read_fields(book, phrase.fields))
-
+    if "[" in text and (typed := _as_in_a_party_file(book, text)):
+        return typed
     label = Label(text)
-    core, *asides = _TAIL.split(_BRACKETS.sub("", text).removesuffix("."))
+    core, asides = _split_asides(text)
+    remarks = [aside for aside in asides if not _take_aside(book, aside, label)]
+    _name(book, _take_count(book, core, label), remarks, label)
+    return label
+
+
+def _as_in_a_party_file(book: Rulebook, text: str) -> Label | None:
+    """Read "2 magazines[weapon=shotgun]"."""
+    with suppress(LadenError):
+        phrase = read_phrase(text, book.catalogue.get)
+        if entry := book.catalogue.get(phrase.name):
+            return Label(entry.name, entry, phrase.count, fields=read_fields(book, phrase.fields))
+    return None
+
+
+def _split_asides(text: str) -> tuple[str, list[str]]:
+    core, *asides = _BREAK.split(_BRACKETS.sub("", text).removesuffix("."))
     asides += [part for inner in _BRACKETS.findall(text) for part in re.split("[,;] ", inner)]
     if core.endswith("s"):  # "Arrows (17/20)" is a count, but "Wand (5/7)" has charges
-        asides = [re.sub(r"^(\d+) ?/ ?\d+$", r"\1", part) for part in asides]
-    asides = [part.strip() for part in asides if not _understand(book, part.strip(), label)]
-    core = _without_count(book, _SYMBOLS.sub("", core.strip()), label)
-    # An aside may be part of the name, as in "Lantern, hooded", or only describe the thing.
-    spellings = [f"{core} ({part})" for part in asides] + [f"{part} {core}" for part in asides]
-    if entry := next(filter(None, (_find(book, each) for each in spellings[:12])), None):
-        label.name, label.entry = entry.name, entry
-        return label
+        asides = [_LEFT_OF.sub(r"\1", aside) for aside in asides]
+    return _SYMBOLS.sub("", core.strip()), [aside.strip() for aside in asides]
+
+
+def _take_aside(book: Rulebook, aside: str, label: Label) -> bool:
+    """Take in a count, a length, a figure or a place. Returns whether the name can do without."""
+    text = aside.lower()
+    if found := _COUNT.fullmatch(text):
+        label.count, label.multiplies = _whole(found["n"]), "x" in text or "×" in text
+    elif found := _LENGTH.fullmatch(text):
+        label.feet = _whole(found["n"])
+        return False  # it stays in the name of a thing that is not sold by length
+    elif (found := _FIGURE.fullmatch(text)) and (under := _column_of(book, **found.groupdict(""))):
+        label.figures.append((under, found["number"]))
+    elif place_of(text) in ("worn", "held", "dropped") or _INSIDE.match(text):
+        label.place = text if place_of(text) else _INSIDE.sub("", text)
+    elif text in GONE:
+        label.gone = True
+    else:
+        return False
+    return True
+
+
+def _column_of(book: Rulebook, title: str, number: str, unit: str, basis: str) -> Column | None:
+    """The column that a figure such as "2 lb" would stand under."""
+    if not (title or unit) and "$" in number:
+        unit = "$"
+    elif not (title or unit) and number.isalpha():  # a field may have names for its numbers
+        unit = next((f.name for f in book.fields.things() if f.input_domain.has_name(number)), "")
+    found = column(f"{unit or title} {basis}".strip(), book)
+    title_agrees = not title or column(title, book).field == found.field  # not "lifts 50 lb"
+    return found if found.field in FIELDS and title_agrees else None
+
+
+def _take_count(book: Rulebook, core: str, label: Label) -> str:
+    """Take a count or a length off a name, and return the rest."""
+    if book.catalogue.get(core):  # "10-foot pole"
+        return core
+    for pattern in _TIMES:
+        if found := pattern.fullmatch(core):
+            label.count, label.multiplies = _whole(found["n"]), True
+            return found["name"].strip()
+    if (found := _LENGTH.search(core)) and _find(book, rest := _LENGTH.sub("", core).strip()):
+        label.feet = _whole(found["n"])
+        return rest
+    if label.count is not None:  # an aside gave it
+        return core
+    first, _, rest = core.partition(" ")
+    if first.lower() in NUMERALS and _find(book, rest):  # "two daggers"
+        label.count = NUMERALS[first.lower()]
+        return rest
+    for pattern in _BESIDE_A_KNOWN_NAME:
+        if (found := pattern.fullmatch(core)) and _find(book, found["name"]):
+            label.count, label.multiplies = _whole(found["n"]), True
+            return found["name"]
+    if found := _COUNT_FIRST.fullmatch(core):
+        label.count = _whole(found["n"])
+        return found["name"]
+    return core
+
+
+def _name(book: Rulebook, core: str, remarks: list[str], label: Label) -> None:
+    """A remark may be part of the catalogue's name, as in "Lantern, hooded", or the owner's own."""
+    for remark in remarks[:_ASIDES_TRIED]:
+        if entry := _find(book, f"{core} ({remark})"):
+            label.name, label.entry = entry.name, entry
+            return
     entry = _find(book, core)
-    asides = [part for part in asides if not (entry and book.catalogue.get(part) is entry)]
-    kept = [part for part in asides if len(part) < 30 and not (entry and _LENGTH.match(part))]
-    label.entry = None if is_coin(entry) and asides else entry  # "Silver (mirror)" is no coin
+    if entry:  # "Gold (gp)" says it twice
+        remarks = [each for each in remarks if book.catalogue.get(each) is not entry]
+    label.entry = None if is_coin(entry) and remarks else entry  # "Silver (mirror)" is no coin
+    kept = [r for r in remarks if len(r) < _LONG_ASIDE and not (entry and _LENGTH.match(r))]
+    says_more_than_a_name = label != Label(label.name)
     if label.entry and not kept:
         label.name = label.entry.name
-    elif core and (label != Label(text) or len(text) > 60):
+    elif core and (says_more_than_a_name or len(label.name) > _LONG_NAME):
         label.name = f"{core} ({', '.join(kept)})" if kept else core
-    return label
 
 
 def _find(book: Rulebook, name: str) -> CatalogueEntry | None:
@@ -117,104 +205,8 @@ def _find(book: Rulebook, name: str) -> CatalogueEntry | None:
     return None if is_coin(entry) else entry  # not "a bag of gold"
 
 
-def _understand(book: Rulebook, aside: str, label: Label) -> bool:
-    """Take in an aside that is a count, a figure or a place."""
-    text = aside.lower()
-    if found := _COUNT.fullmatch(text):
-        label.count, label.crossed = _whole(found[1]), "x" in text or "×" in text
-    elif found := _LENGTH.fullmatch(text):
-        label.feet = _whole(found[1])
-        return False  # it stays in the name of a thing that is not sold by length
-    elif (found := _FIGURE.fullmatch(text)) and (figure := _figure(book, *found.groups(""))):
-        label.figures.append(figure)
-    elif place_of(text) in ("worn", "held", "dropped") or text.startswith("in "):
-        label.place = re.sub(r"^in (the |my )?", "", text) if not place_of(text) else text
-    elif text in GONE:
-        label.gone = True
-    else:
-        return False
-    return True
-
-
-def _figure(
-    book: Rulebook, before: str, number: str, after: str, basis: str
-) -> tuple[Column, str] | None:
-    """The column that "2 lb", "Bulk L" or "worth 30 gp each" would stand under, and its cell."""
-    named = (f.name for f in book.fields.things() if "L" in f.input_domain.names)
-    title = after or before or ("$" if "$" in number else next(named, "") if number == "l" else "")
-    found = column(f"{title} {basis}".strip(), book)
-    if found.field not in FIELDS or (before and column(before, book).field != found.field):
-        return None
-    return found, number
-
-
-def _without_count(book: Rulebook, core: str, label: Label) -> str:
-    if book.catalogue.get(core):
-        return core
-    if found := _CROSSED.search(core):
-        label.count, label.crossed = _whole(found[found.lastindex or 0]), True
-        return (core[: found.start()] + core[found.end() :]).strip() or core
-    if (found := _LENGTH.search(core)) and _find(book, rest := _LENGTH.sub("", core).strip()):
-        label.feet = _whole(found[1])
-        return rest
-    if label.count is not None:
-        return core
-    first, _, rest = core.partition(" ")
-    if first.lower() in _NUMERALS and _find(book, rest):
-        label.count = _NUMERALS[first.lower()]
-        return rest
-    # A number beside a known name is a count. Before another, it is unless it is a measure.
-    for found in (re.fullmatch(rf"{_N} ?(.+)", core), re.fullmatch(rf"(?=.* {_N}$)(.+) .*", core)):
-        if found and (_find(book, found[2]) or _LEADING.match(core)):
-            label.count, label.crossed = _whole(found[1]), _find(book, found[2]) is not None
-            return found[2]
-    return core
-
-
 def _whole(digits: str) -> int:
     return int(digits.replace(",", ""))
-
-
-def split_things(book: Rulebook, text: str, depth: int = 0) -> list[tuple[str, int]]:
-    """Each thing on a line, and how deep it is in "Weapons: ..." or "a pouch with ..."."""
-    if (
-        depth > 2
-        or len(text) > LINE_LENGTH
-        or not _MAY_BE_SEVERAL.search(text)
-        or book.catalogue.get(text)
-    ):
-        return [(text, depth)]
-    parts = _series(book, text)
-    known = {read_label(book, part).entry for part in parts}
-    if len(known) > 1 and all(map(is_coin, known)):
-        return [(part, depth) for part in parts]
-    if found := _HOLDING.fullmatch(text):
-        head, listed = found[1], _series(book, found[2] or found[3])
-        entry, is_known = (
-            read_label(book, head).entry,
-            any(read_label(book, p).entry for p in listed),
-        )
-        inside = [each for part in listed for each in split_things(book, part, depth + 1)]
-        if is_coin(entry) and is_known:  # as in "Gold: 8 gp"
-            return [(part, depth) for part in listed]
-        is_label = not entry and (is_category(head) or place_of(head))
-        is_bag = holds_things(head, entry) and len(_series(book, head)) == 1
-        if (is_known and (is_bag or is_label)) or (is_label and not listed[0][0].isdigit()):
-            return [(head, depth), *inside]
-    is_series = len(known - {None}) >= max(2 if "," in text else 1, len(parts) / 3)
-    if len(parts) == 1 or not is_series:
-        return [(text, depth)]
-    return [each for part in parts for each in split_things(book, part, depth)]
-
-
-def _series(book: Rulebook, text: str) -> list[str]:
-    """The "and" in "flint and steel" joins nothing that the catalogue has, so it is one thing."""
-    parts = []
-    for part in filter(None, (each.strip() for each in _COMMAS.split(text))):
-        halves = _AND.split(part, maxsplit=1)
-        is_two = not book.catalogue.get(part) and any(read_label(book, h).entry for h in halves)
-        parts += halves if is_two else [part]
-    return parts or [text]
 
 
 def is_coin(entry: CatalogueEntry | None) -> bool:
@@ -222,18 +214,23 @@ def is_coin(entry: CatalogueEntry | None) -> bool:
 
 
 def holds_things(name: str, entry: CatalogueEntry | None) -> bool:
-    if entry is None:
-        return bool(words_of(name) & BAGS)
-    room = ("holds", "holds_count", "capacity", "storage")
-    return any(
-        [entry.spec.contents, words_of(entry.name) & BAGS, *map(entry.field_values.get, room)]
-    )
+    if entry and (entry.spec.contents or any(map(entry.field_values.get, _ROOM_FIELDS))):
+        return True
+    return bool(words_of(entry.name if entry else name) & BAGS)
 
 
-def lots(entry: CatalogueEntry, count: Number, *, feet: bool) -> int | None:
-    """How many bags or coils a count of pieces or feet makes, if the thing is sold by those."""
-    for found in filter(None, map(_SOLD_BY.search, entry.spec.aliases)):
-        size = _whole(found[found.lastindex or 0])
-        if size and ("feet" in found[0] if feet else size >= 20 and 2 * count >= size):
-            return ceil(count / size)
-    return None
+def coils(entry: CatalogueEntry, feet: Number) -> int | None:
+    """How many of a thing make that length, if it is sold by length."""
+    size = _lot_size(entry, _SOLD_BY_LENGTH)
+    return ceil(feet / size) if size else None
+
+
+def bags(entry: CatalogueEntry, pieces: Number) -> int | None:
+    """How many bags that many make. "2 caltrops" is under half of one, so it must mean bags."""
+    size = _lot_size(entry, _SOLD_BY_THE_BAG)
+    return ceil(pieces / size) if size >= _SMALLEST_BAG and 2 * pieces >= size else None
+
+
+def _lot_size(entry: CatalogueEntry, spelling: re.Pattern[str]) -> int:
+    found = next(filter(None, map(spelling.search, entry.spec.aliases)), None)
+    return _whole("".join(found.groups(""))) if found else 0

@@ -16,13 +16,15 @@ from laden.formats.lists.words import is_category, place_of
 
 CHARACTERS = 500_000
 
-_HIDDEN = re.compile(r"\A---\n.*?\n---$|<!--.*?(?:-->|\Z)|%%.*?(?:%%|\Z)", re.DOTALL | re.MULTILINE)
-_WIKI_LINK = re.compile(r"!?\[\[([^\[\]\n]*)\]\]")
-_MARKUP = re.compile(r"[*_~`\[<&\\]")
-_CHECKBOX = re.compile(r"^\[[ xX]\] +|^\[!\w+\][-+]? *")
-_LEAD_IN = re.compile(r"^\*\*(\w[\w ]{0,40})\*\* (?=[\w\[*+])")
+_HIDDEN = re.compile(  # front matter, "<!-- a comment -->" and "%% a comment %%"
+    r"\A---\n.*?\n---$|<!--.*?(?:-->|\Z)|%%.*?(?:%%|\Z)", re.DOTALL | re.MULTILINE
+)
+_WIKI_LINK = re.compile(r"!?\[\[([^\[\]\n]*)\]\]")  # "[[Items/Rope|rope]]"
+_MARKUP = re.compile(r"[*_~`\[<&\\]")  # text with none of these needs no parsing
+_CHECKBOX = re.compile(r"^\[[ xX]\] +|^\[!\w+\][-+]? *")  # "[x] ", or a callout's "[!note] "
+_LEAD_IN = re.compile(r"^\*\*(\w[\w ]{0,40})\*\* (?=[\w\[*+])")  # "**Worn** ", before a thing
 _INDENT = "\u00a0\u2003↳└├─→> "  # what people indent a cell with
-_RULE = re.compile(r"[-:= ]*")
+_RULE = re.compile(r"[-:= ]*")  # ":---:"
 
 _blocks = MarkdownIt("commonmark", {"maxNesting": 4 * limits.NESTING}).enable("table")
 _blocks.disable(["code", "html_block", "inline"])

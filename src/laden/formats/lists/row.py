@@ -6,13 +6,13 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import Mistake
+from laden.base.names import checked_name
 from laden.base.numbers import Number, exact
 from laden.formats.lists.columns import ListTable
-from laden.formats.lists.labels import (
-    holds_things,
-)
+from laden.formats.lists.labels import holds_things
 from laden.formats.lists.lines import Line
 from laden.formats.lists.reading import RowKind
 from laden.rulebook.catalogue import CatalogueEntry
@@ -31,7 +31,7 @@ class ListRow(Struct, eq=False):
     count: int = 1
     counted: bool = False  # whether the list says how many
     lot: Number = 1  # how many things a bare figure is for: 20 in "Arrows (20)"
-    stated: dict[tuple[str, str], Number] = {}  # by field, and "each", "total" or "" for unsaid
+    stated: dict[str, dict[str, Number]] = {}  # by field, then "each", "total" or "" for unsaid
     figures: Data = {}  # for one thing
     exported: bool = False  # Laden wrote it, so its cells mean just what they say
     details: Data = {}  # what an export says of it beside its columns
@@ -64,6 +64,10 @@ class ListRow(Struct, eq=False):
         return holds_things(self.name, self.entry)
 
     @property
+    def has_one_cell(self) -> bool:
+        return len(self.line.cells) - self.line.cells.count("") == 1
+
+    @property
     def bare(self) -> str:
         return self.text.strip(":-=*#_[] ")
 
@@ -72,11 +76,26 @@ class ListRow(Struct, eq=False):
         return tuple(each for each in self.above if each.kind in ("heading", "owner"))
 
     def whole(self, field: str, figure: Number) -> Number:
-        """The row's figure. In some games a thing's is that of a bundle, such as ten arrows."""
-        bundle = 1 if field == "price" else self.listed("bundle") or 1
+        """The row's figure, from that of one thing."""
+        bundle = self._bundle(field)
         return figure * self.count if bundle == 1 else exact(Fraction(figure * self.count, bundle))
+
+    def share(self, field: str, whole: Number) -> Number:
+        """One thing's figure, from that of the row."""
+        return exact(
+            Fraction(whole.numerator * self._bundle(field), whole.denominator * self.count)
+        )
+
+    def _bundle(self, field: str) -> Number:
+        """In some games a thing's figure is that of a bundle, such as ten arrows."""
+        return 1 if field == "price" else self.listed("bundle") or 1
 
     def listed(self, field: str) -> Number | None:
         """The catalogue's figure."""
         figure = self.entry.field_values.get(field) if self.entry else None
         return figure if isinstance(figure, int | Fraction) else None
+
+
+def as_name(text: str) -> str:
+    """A name that is too long is cut, so that one odd row doesn't block a file."""
+    return checked_name(text[: limits.NAME_LENGTH])

@@ -27,9 +27,13 @@ from laden.formats.lists.reading import (
 )
 from laden.formats.lists.row import ListRow
 from laden.formats.lists.rows import RowReader
+from laden.formats.lists.topics import skip_other_topics
 from laden.formats.lists.totals import settle
 from laden.formats.lists.words import is_category, place_in
 from laden.rulebook.rules import Rulebook
+
+_ROWS_NAMED = 4  # in a note
+_TEXT_SHOWN = 40  # letters of each
 
 
 class ListSheet:
@@ -46,7 +50,8 @@ class ListSheet:
         reader = RowReader(source, self.tables, book)
         self.rows = [row for table in self.tables for row in reader.read(table)]
         self.corrected_keys = self._correct()
-        outline(self.rows, book, title, is_document=source.document)
+        outline(self.rows, book)
+        skip_other_topics(self.rows, title, is_document=source.document)
         if not is_alone and not any(table.header for table in self.tables):
             self._skip_unless_gear()
         self._notes = [
@@ -61,18 +66,19 @@ class ListSheet:
         rows = sorted((row for row in self.rows if row.entry or row not in labels), key=_number)
         used = set()
         for key, kind in self.said.rows.items():
-            span = re.fullmatch(rf"{re.escape(self.prefix)}(\d{{1,9}})(?:-(\d{{1,9}}))?", key)
+            span = re.fullmatch(
+                rf"{re.escape(self.prefix)}(\d{{1,9}})(?:-(\d{{1,9}}))?", key
+            )  # "4-9"
             first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
-            start, end = (
-                bisect_left(rows, first, key=_number),
-                bisect_right(rows, last, key=_number),
-            )
+            start = bisect_left(rows, first, key=_number)
+            end = bisect_right(rows, last, key=_number)
             for row in rows[start:end]:
                 row.kind, row.corrected = kind if row.name else "skipped", True
                 used.add(key)
         return used
 
     def _skip_unless_gear(self) -> None:
+        """A workbook's sheet with no header is a list only if most of its rows are known things."""
         if 2 * sum(bool(row.entry) for row in self.rows) <= len(self.rows):
             for row in self.rows:
                 row.kind = row.kind if row.corrected else "skipped"
@@ -123,12 +129,16 @@ class ListSheet:
         guessed = [row for row in self.rows if row.text and not (row.corrected or row.is_title)]
         doubtful = {
             "passed over": [row for row in guessed if row.kind == "skipped"],
-            "taken as headings": [row for row in guessed if _could_be_a_thing(row)],
+            "taken as headings": [
+                row for row in guessed if row.kind == "heading" and _could_be_a_thing(row)
+            ],
         }
         own = [*self._notes, *(note for table in self._used_tables() for note in table.notes)]
         for what, rows in doubtful.items():
-            if names := [f"{quote(row.text[:40])} (row {row.line.number})" for row in rows]:
-                own.append(f"{what}: {first_few(names, 4)}.")
+            if names := [
+                f"{quote(row.text[:_TEXT_SHOWN])} (row {row.line.number})" for row in rows
+            ]:
+                own.append(f"{what}: {first_few(names, _ROWS_NAMED)}.")
         yield from (": ".join(filter(None, [self._place(), note])) for note in own)
         for row in self.rows:
             if row.kind != "skipped" or not row.text:
@@ -147,11 +157,10 @@ def _number(row: ListRow) -> int:
     return row.line.number
 
 
-def _could_be_a_thing(row: ListRow) -> bool:
-    is_marked = (
-        row.line.form in ("heading", "header") or row.text.endswith(":") or place_in(row.text)
-    )
-    return row.kind == "heading" and bool(row.stated or not (is_marked or is_category(row.text)))
+def _could_be_a_thing(heading: ListRow) -> bool:
+    is_marked = heading.line.form in ("heading", "header") or heading.text.endswith(":")
+    is_plain = is_marked or place_in(heading.text) or is_category(heading.text)
+    return bool(heading.stated) or not is_plain
 
 
 def _column_readings(table: ListTable) -> Iterator[ColumnReading]:

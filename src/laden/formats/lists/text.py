@@ -12,16 +12,29 @@ from charset_normalizer import from_bytes
 from laden.base.errors import LadenError
 from laden.formats.lists.columns import HEADER_ROWS
 from laden.formats.lists.lines import CELLS, Cell, Line, Worksheet, indent_of, indents_of
-from laden.formats.lists.titles import familiarity
+from laden.formats.lists.titles import HEADER, familiarity
 
-_INERT = re.compile(r"^'(?='*[-=+@])")  # the apostrophe that keeps text from being a formula
-_MARKDOWN = re.compile(r"^(#{1,6} \w|\*\*\w|```| *\|? *:?-+:? *\|)|\[\[\w", re.MULTILINE)
-_PIECE = re.compile(r"\S+(?: \S+)*")
-_BULLET = re.compile(r"^(?:[-*+•·◦▪\u2013]|\d{1,3}[.)]) +(?:\[[ xX]\] +)?")
+_LONGEST_HEADER = 10_000  # letters that are looked at
+_ALIGNED_COLUMNS = 20  # at most
+
+_INERT = re.compile(r"^'(?='*[-=+@])")  # the apostrophe that keeps "'=1+1" from being a formula
+_MARKDOWN = re.compile(  # "## Gear", "**Worn", a fence, "|---|" or "[[Link"
+    r"^(#{1,6} \w|\*\*\w|```| *\|? *:?-+:? *\|)|\[\[\w", re.MULTILINE
+)
+_PIECE = re.compile(r"\S+(?: \S+)*")  # words up to a wider gap
+_BULLET = re.compile(r"^(?:[-*+•·◦▪\u2013]|\d{1,3}[.)]) +(?:\[[ xX]\] +)?")  # "- [x] ", "1. "
 
 
 def read_text(content: bytes, ending: str) -> list[Worksheet]:
-    """The separator is the one under which a header makes most sense."""
+    text = _decoded(content)
+    if ending in (".md", ".markdown") or (ending == ".txt" and _MARKDOWN.search(text)):
+        from laden.formats.lists.markdown import read_markdown
+
+        return [read_markdown(text)]
+    return [_worksheet(text, is_table=ending != ".txt")]
+
+
+def _decoded(content: bytes) -> str:
     found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
     text = io.StringIO(str(found or "").removeprefix("\ufeff"), newline=None).read()
     if not text or "\0" in text:
@@ -30,29 +43,31 @@ def read_text(content: bytes, ending: str) -> list[Worksheet]:
         )
     if sum(map(text.count, ",;\t\n")) > CELLS:
         raise LadenError(f"has over {CELLS:,} cells. Split it up.", code="limit")
-    if ending in (".md", ".markdown") or (ending == ".txt" and _MARKDOWN.search(text)):
-        from laden.formats.lists.markdown import read_markdown
+    return text
 
-        return [read_markdown(text)]
 
-    top = [line[:10_000] for line in islice(io.StringIO(text), HEADER_ROWS)]
+def _worksheet(text: str, *, is_table: bool) -> Worksheet:
+    """The separator is the one under which a header makes most sense."""
+    top = [line[:_LONGEST_HEADER] for line in islice(io.StringIO(text), HEADER_ROWS)]
     try:
-        rows = {
-            each: list(csv.reader(top, delimiter=each, skipinitialspace=True)) for each in ",;\t|"
-        }
+        rows = {each: [*csv.reader(top, delimiter=each, skipinitialspace=True)] for each in ",;\t|"}
     except csv.Error as error:
-        raise LadenError(f"{error}. Look for a stray quote.", code="unreadable") from None
+        raise _stray_quote(error) from None
     sense = {each: max(map(familiarity, rows[each])) for each in rows}
-    if max(sense.values()) > 2:
-        return [_table(text, max(sense, key=sense.__getitem__))]
-    if ending == ".txt" and (aligned := _aligned(text.split("\n"))):
-        return [aligned]
+    if max(sense.values()) >= HEADER:
+        return _table(text, max(sense, key=sense.__getitem__))
+    if not is_table and (aligned := _aligned(text.split("\n"))):
+        return aligned
     # With no header to go by, it is the one that splits most lines. Commas may be part of names.
     split = {each: sum(len(row) > 1 and bool(row[0]) for row in rows[each]) for each in "\t;,"}
     separator = max(split, key=split.__getitem__)
-    if ending != ".txt" or (separator == "\t" and 2 * split[separator] > len(top)):
-        return [_table(text, separator if split[separator] else ",")]
-    return [Worksheet(plain_lines(text.split("\n")), document=True)]
+    if is_table or (separator == "\t" and 2 * split[separator] > len(top)):
+        return _table(text, separator if split[separator] else ",")
+    return Worksheet(plain_lines(text.split("\n")), document=True)
+
+
+def _stray_quote(error: csv.Error) -> LadenError:
+    return LadenError(f"{error}. Look for a stray quote.", code="unreadable")
 
 
 def plain_lines(texts: list[str]) -> list[Line]:
@@ -67,7 +82,8 @@ def plain_lines(texts: list[str]) -> list[Line]:
 def _aligned(texts: list[str]) -> Worksheet | None:
     """Columns that are lined up with spaces. Each piece of a line is under the nearest title."""
     tops = ([*_PIECE.finditer(text)] for text in texts[:HEADER_ROWS])
-    titles = next((t for t in tops if len(t) <= 20 and familiarity([p[0] for p in t]) > 2), None)
+    narrow = (pieces for pieces in tops if len(pieces) <= _ALIGNED_COLUMNS)
+    titles = next((t for t in narrow if familiarity([piece[0] for piece in t]) >= HEADER), None)
     if titles is None:
         return None
     lines = []
@@ -91,17 +107,19 @@ def _table(text: str, separator: str) -> Worksheet:
     try:
         for number, row in enumerate(reader, 1):
             if any(cells := list[Cell](_INERT.sub("", " ".join(cell.split())) for cell in row)):
-                # The reader has skipped the spaces that indent a cell, unless they are in quotes.
-                raw = source[start].replace(f"{separator} ", separator).split(separator)
-                indents = indents_of(row) or indents_of(raw if len(raw) == len(row) else raw[:1])
-                lines.append(Line(number, cells, indents=indents))
+                lines.append(Line(number, cells, indents=_indents(row, source[start], separator)))
             start = reader.line_num
     except csv.Error as error:
-        problem = LadenError(f"{error}. Look for a stray quote.", code="unreadable")
-        raise problem.at(f"row {number + 1}") from None
+        raise _stray_quote(error).at(f"row {number + 1}") from None
     if row:
         raise LadenError(
             "a quote is never closed. Close it, or if the file is cut short, save it again.",
             code="unreadable",
         ).at(f"row {number}")
     return Worksheet(lines, separator=separator)
+
+
+def _indents(row: list[str], written: str, separator: str) -> dict[int, int] | None:
+    """The reader has skipped the spaces that indent a cell, unless they are in quotes."""
+    raw = written.replace(f"{separator} ", separator).split(separator)
+    return indents_of(row) or indents_of(raw if len(raw) == len(row) else raw[:1])

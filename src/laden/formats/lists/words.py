@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Set
 
 from laden.base.names import normalise
 
@@ -12,14 +13,18 @@ def vocabulary(**meanings: str) -> dict[str, str]:
     return {normalise(word): role for role, words in meanings.items() for word in words.split(",")}
 
 
-def _set(words: str) -> set[str]:
+def word_set(words: str) -> set[str]:
     return set(words.split())
 
 
 NOTHING = {"-", "--", "---", "\u2013", "\u2014", "neg", "neg.", "negligible", "none", "nil"}
 BLANK = {"", "n/a", "?"}
+EMPTY = BLANK | NOTHING
 YES = {"yes", "y", "true", "x", "1", "on", "✓", "✔", "☑", "✅"}
 NO = {"no", "n", "false", "0", "off", "☐", *NOTHING}
+_COUNTING = "one two three four five six seven eight nine ten"
+NUMERALS = {"a": 1, "an": 1} | {word: n for n, word in enumerate(_COUNTING.split(), 1)}
+FEET = ("ft", "ft.", "feet", "foot", "'")
 PLACES = vocabulary(
     worn="worn, wearing, wear, equipped, on body, body, head, torso, neck, feet, legs, finger,"
     " armor, ring, cloak, waist, wrists, shoulders",
@@ -33,21 +38,21 @@ PLACES = vocabulary(
     " at camp, storage, in storage, stored, bank, in the bank",
     stash="stash, stashed",
 )
-BAGS = _set(
+BAGS = word_set(
     "backpack pack bag bags pouch sack satchel rucksack haversack knapsack quiver case chest box"
     " crate barrel basket purse saddlebag saddlebags bandolier cart wagon sled"
 )
-GONE = _set("sold used consumed lost destroyed spent gone")
+GONE = word_set("sold used consumed lost destroyed spent gone")
 NOBODY = vocabulary(
     stash="stash, party, party loot, party stash, loot, nobody, unclaimed, shared, ?"
 )
-MONEY = _set("money coin coins coinage currency cash wealth funds")
-GEAR = MONEY | _set(
+MONEY = word_set("money coin coins coinage currency cash wealth funds")
+GEAR = MONEY | word_set(
     "inventory equipment gear item items possessions belongings stuff loot treasure valuables"
     " weapon weapons armor armour ammo ammunition tools consumables supplies provisions clothing"
     " outfit bags containers potions scrolls misc miscellaneous other"
 )
-_BESIDE_GEAR = _set(
+_BESIDE_GEAR = word_set(
     "adventuring adventure general magic magical slotted mundane personal main basic"
     " starting current list and of my the s worn equipped carried held wielded clothes food gems"
     " kits shields contents"
@@ -56,16 +61,22 @@ LIMITS = vocabulary(
     limit="capacity, carrying capacity, carry capacity, max, max load, max weight, maximum, limit,"
     " remaining, encumbrance, encumbered, heavily encumbered, push/drag, push/drag/lift, str"
 )
-NOT_OWNED = _set("shopping wishlist wish wanted buy todo sold lost spent")
-NOT_GEAR = _set(
+NOT_OWNED = word_set("shopping wishlist wish wanted buy todo sold lost spent")
+NOT_GEAR = word_set(
     "spells spell cantrips spellcasting features"
     " feats abilities skills proficiencies languages attacks actions traits personality backstory"
     " background quests notes capacity ledger log history"
 )
-OTHER_TITLES = _set("spells skills features feats attacks proficiencies shoppinglist wishlist sold")
-_ELSEWHERE = re.compile(r"(?i)(left|stashed) (at|in|on|with) |(stored )?at the ")
-_TOTALS = _set("total totals subtotal sum summe gesamt")
-_BESIDE_TOTALS = GEAR | _set(
+OTHER_TITLES = word_set(
+    "spells skills features feats attacks proficiencies shoppinglist wishlist sold"
+)
+_LONGEST_LABEL = 400  # letters that are looked at
+_WORD = re.compile(r"[^\W\d_]+")
+_ELSEWHERE = re.compile(
+    r"(?i)(left|stashed) (at|in|on|with) |(stored )?at the "
+)  # "left at the inn"
+_TOTALS = word_set("total totals subtotal sum summe gesamt")
+_BESIDE_TOTALS = GEAR | word_set(
     "grand sub weight wt load carried worn bulk slots value cost lb lbs kg party all for of s in"
     " current"
 )
@@ -77,10 +88,10 @@ def place_of(text: str) -> str | None:
 
 
 def words_of(label: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", label[:400].casefold()))
+    return set(_WORD.findall(label[:_LONGEST_LABEL].casefold()))
 
 
-def is_total(label: str, owners: set[str]) -> bool:
+def is_total(label: str, owners: Set[str] = frozenset()) -> bool:
     """True of "Total weight" and "Raven's total", but not of "Total Recall"."""
     words = words_of(label)
     return bool(words & _TOTALS) and words - _TOTALS - _BESIDE_TOTALS <= owners
@@ -89,15 +100,16 @@ def is_total(label: str, owners: set[str]) -> bool:
 def is_category(label: str) -> bool:
     """True of "Weapons" and "Worn equipment", but not of "Smith's tools"."""
     words = words_of(label)
-    return bool(words & GEAR) and words <= GEAR | _BESIDE_GEAR
+    return bool(words & GEAR) and words - GEAR <= _BESIDE_GEAR
 
 
 def place_in(heading: str) -> str | None:
     """The place that a heading such as "Worn equipment" names."""
-    words = [word for word in re.findall(r"\w+", heading[:400].casefold()) if word not in GEAR]
-    first = place_of(words[0]) if words and {*words} <= _BESIDE_GEAR else None
-    whole = place_of(heading) if words else None  # "Armor" is a slot, but a heading for spares too
-    return whole or place_of(" ".join(words)) or first
+    words = [w for w in re.findall(r"\w+", heading[:_LONGEST_LABEL].casefold()) if w not in GEAR]
+    if not words:  # "Armor" is a slot, but a heading for spares too
+        return None
+    first = place_of(words[0]) if {*words} <= _BESIDE_GEAR else None  # "Worn magic items"
+    return place_of(heading) or place_of(" ".join(words)) or first
 
 
 def is_plain(name: str) -> bool:

@@ -20,9 +20,9 @@ from laden.formats.lists.lines import CELLS
 TEXT_BYTES = 2**30  # if every cell held the longest text, as a shared string lets it
 UNSAVED = "#NO SAVED RESULT"
 
-_REFERENCE = re.compile(r"([A-Z]{1,9})(\d{1,12})")
-_LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)')
-_SHOWN_UNIT = re.compile(r"[-\d.,\s]+([^\W\d][^\d]*)")
+_REFERENCE = re.compile(r"([A-Z]{1,9})(\d{1,12})")  # "B12"
+_LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)')  # in a format: "kg", \k or [$kg]
+_SHOWN_UNIT = re.compile(r"[-\d.,\s]+([^\W\d][^\d]*)")  # "10,0 kg"
 
 Attributes = dict[str, str]
 

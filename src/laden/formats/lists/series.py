@@ -1,0 +1,82 @@
+"""Several things on one line: "8 gp, 3 sp", "Weapons: dagger, club", "a pouch with 15 gp"."""
+
+from __future__ import annotations
+
+import re
+
+from laden.formats.lists.labels import holds_things, is_coin, read_label
+from laden.formats.lists.lines import LINE_LENGTH
+from laden.formats.lists.words import is_category, place_of
+from laden.rulebook.rules import Rulebook
+
+_DEEPEST = 2  # as in "Gear: a pouch with 15 gp"
+_KNOWN_IN_A_SERIES = 1 / 3  # with fewer known things, it is a sentence
+
+_MAY_BE_SEVERAL = re.compile(r"(?i)[,;|:&]| (and|with|containing|of \d|\+ )|\d ?[a-z]+ \d")
+_OUTSIDE_BRACKETS = r"(?![^()]{0,200}\))"
+_COMMA = re.compile(
+    rf"(?i)[,;|] {_OUTSIDE_BRACKETS}(?:and )?"  # "rope, and oil"
+    r"|(?<=\d) (?=\w+:)"  # "GP: 8 SP: 3"
+)
+_AND = re.compile(rf" (?:and|&|\+) {_OUTSIDE_BRACKETS}")  # "rope & oil"
+_BEFORE_A_NUMBER = re.compile(r"(?<=[^\W\d]) (?=\d)")  # "8 gp 3 sp"
+_HOLDING = re.compile(
+    r"(.{1,60}?)(?:"
+    r"(?:: | with | containing:? | of (?=\d))(.+)"  # "Pouch with 15 gp"
+    r"| \((.*,.*)\))"  # "Pouch (chalk, 15 gp)"
+)
+
+Things = list[tuple[str, int]]
+"""The text of each thing, and how many others on its line it is inside or under."""
+
+
+def split_things(book: Rulebook, text: str, depth: int = 0) -> Things:
+    may_be_several = depth <= _DEEPEST and len(text) <= LINE_LENGTH and _MAY_BE_SEVERAL.search(text)
+    if not may_be_several or book.catalogue.get(text):
+        return [(text, depth)]
+    parts = _parts(book, text)
+    entries = {read_label(book, part).entry for part in parts}
+    if len(entries) > 1 and all(map(is_coin, entries)):
+        return [(part, depth) for part in parts]
+    if held := _head_and_contents(book, text, depth):
+        return held
+    known = len(entries - {None})
+    least = 2 if "," in text else 1  # "Dagger, rusty" is one thing
+    if len(parts) > 1 and known >= max(least, len(parts) * _KNOWN_IN_A_SERIES):
+        return [each for part in parts for each in split_things(book, part, depth)]
+    return [(text, depth)]
+
+
+def _head_and_contents(book: Rulebook, text: str, depth: int) -> Things | None:
+    if not (found := _HOLDING.fullmatch(text)):
+        return None
+    head, parts = found[1], _parts(book, found[2] or found[3])
+    entry = read_label(book, head).entry
+    has_known = any(read_label(book, part).entry for part in parts)
+    if is_coin(entry) and has_known:  # "Gold: 8 gp"
+        return [(part, depth) for part in parts]
+    is_label = not entry and (is_category(head) or place_of(head))  # "Weapons", "Worn"
+    is_bag = holds_things(head, entry) and len(_parts(book, head)) == 1
+    starts_with_a_name = not parts[0][0].isdigit()  # not "Tools: 8 lb"
+    if (is_bag and has_known) or (is_label and (has_known or starts_with_a_name)):
+        return [(head, depth), *(e for part in parts for e in split_things(book, part, depth + 1))]
+    return None
+
+
+def _parts(book: Rulebook, text: str) -> list[str]:
+    between_commas = filter(None, (each.strip() for each in _COMMA.split(text)))
+    return [part for each in between_commas for part in _joined(book, each)] or [text]
+
+
+def _joined(book: Rulebook, text: str) -> list[str]:
+    """The "and" in "flint and steel" joins nothing that the catalogue has, so it is one thing."""
+    if book.catalogue.get(text):
+        return [text]
+    halves = _AND.split(text, maxsplit=1)
+    is_two = any(read_label(book, half).entry for half in halves)
+    return [each for half in (halves if is_two else [text]) for each in _coins(book, half)]
+
+
+def _coins(book: Rulebook, text: str) -> list[str]:
+    parts = _BEFORE_A_NUMBER.split(text)
+    return parts if all(is_coin(read_label(book, part).entry) for part in parts) else [text]
