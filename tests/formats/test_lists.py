@@ -58,6 +58,8 @@ def reading_of(text, name="Kem.csv", **said):
         ("Silver (mirror)", [(1, "Silver (mirror)")], 0),
         ("Gold: 1,200 gp", [(1200, "gp")], 24),
         ("GP: 30 SP: 20", [(30, "gp"), (20, "sp")], 1),
+        ("30 gold 20 silver", [(30, "gp"), (20, "sp")], 1),
+        ("Lantern (hooded)", [(1, "hooded lantern")], 2),
         ("Pouch with 50 gp", [(1, "pouch"), (50, "gp")], 2),
         ("Weapons: dagger, odd stick and club", [(1, "dagger"), (1, "odd stick"), (1, "club")], 3),
         ("Bit and bridle", [(1, "bit and bridle")], 1),
@@ -175,6 +177,14 @@ def test_a_partys_note_has_its_owners_in_headings():
         ("Item,Qty,,Item,Qty\nDagger,1,,Torch,2\nClub,1\n", 5),
         ("Item      Qty   Weight\nDagger    2\nOdd idol        4\n", 6),
         ("Dagger\nIdol\t4 lb\nMask\t1 lb\n", 6),
+        ("Item,Weight\nWeapons,9\n  Dagger,1\n", 1),
+        ("# Gear\n- ~~Backpack~~\n  - Tent\n- Club\n", 2),
+        ("Weapon,Weight\nPike,18\n\nItem,Weight\nIdol,4\n", 22),
+        ("Item,Qty,Weight,Total\nIdol,2,,6\n", 6),
+        ("Item,Qty,Weight\nArrows,20,1\nIdol,2,3\n", 7),
+        ("Item,Owner,In\nBackpack,Kem,\nTent,,Backpack\n", 25),
+        ("Item,Qty\nRope,100\nSilk rope,2\n", 30),
+        ("Item,Value\nGold,5 platinum\n", 1),
     ],
 )
 def test_layouts(text, total):

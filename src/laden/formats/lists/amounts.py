@@ -10,8 +10,10 @@ from decimal import Decimal
 from laden.base.errors import LadenError, quote
 from laden.base.names import Names, normalise
 from laden.base.numbers import Number, exact
+from laden.formats.lists.labels import is_coin
 from laden.formats.lists.lines import Cell, Measure
 from laden.formats.lists.words import vocabulary
+from laden.rulebook.rules import Rulebook
 from laden.rulebook.values import Stat
 
 _UNITS = vocabulary(
@@ -19,9 +21,6 @@ _UNITS = vocabulary(
     kg="kg, kgs, kilo, kilos, kilogram, kilograms",
     oz="oz, ounce, ounces",
     g="g, gram, grams",
-    gp="gp, gold",
-    sp="sp, silver",
-    cp="cp, copper",
 )
 _FRACTIONS = str.maketrans(
     {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅓": " 1/3", "⅔": " 2/3", "⅛": " 1/8", "\u2212": "-"}
@@ -57,10 +56,10 @@ def _mark(number: str) -> str | None:
 class Amounts:
     """Reads one table's numbers. Its other `cells` settle whether 1,250 is small or large."""
 
-    def __init__(self, cells: Iterable[Cell], separator: str) -> None:
+    def __init__(self, cells: Iterable[Cell], separator: str, book: Rulebook) -> None:
         texts = {cell.lower() for cell in cells if isinstance(cell, str) and len(cell) < _LONGEST}
         self._marks = {_mark(p["number"]) for text in texts for p in _PART.finditer(text)} - {None}
-        self._separator = separator
+        self._separator, self._catalogue = separator, book.catalogue
         self._seen: dict[tuple[Cell, str, str, bool], Number] = {}
         self.units: dict[str, str] = {}
         """The unit in which each field was given, of those that have none in the rules."""
@@ -109,18 +108,25 @@ class Amounts:
         )
 
     def _convert(self, number: Number, field: Stat, unit: str) -> Number:
-        usual, rates = _UNITS.get(normalise(unit), unit), field.input_domain.rates
         if not unit or normalise(unit) in (normalise(field.name), normalise(field.label)):
             return number
         if named := Names("name", field.input_domain.names.items()).get(unit):  # as in "3L"
             return number * named
-        if rates:
+        usual = self._usual_name(unit)
+        if rates := field.input_domain.rates:
             return exact(number * (rates.get(unit) or rates[usual]))
         if (other := self.units.setdefault(field.name, usual)) != usual:
             raise LadenError(
                 f"these rules have no rate between {quote(other)} and {quote(usual)}. Use one unit."
             )
         return number
+
+    def _usual_name(self, unit: str) -> str:
+        """Such as "lb" for "pounds", or a coin's name in the catalogue for "gold"."""
+        if usual := _UNITS.get(normalise(unit)):
+            return usual
+        coin = self._catalogue.get(unit)
+        return coin.name if coin and is_coin(coin) else unit
 
     def _number(self, text: str, *, whole: bool = False) -> Number:
         if "/" in text or text.isdecimal():

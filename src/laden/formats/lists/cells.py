@@ -9,7 +9,7 @@ from math import ceil
 from laden.base.errors import LadenError, quote
 from laden.base.numbers import Number, digits, exact
 from laden.formats.lists.amounts import Amounts
-from laden.formats.lists.labels import bags, coils, is_coin
+from laden.formats.lists.labels import coils, is_coin, lots
 from laden.formats.lists.lines import Cell, text_of
 from laden.formats.lists.row import ListRow, as_name
 from laden.formats.lists.titles import TICKS, Column
@@ -69,7 +69,7 @@ def read_count(row: ListRow, cell: Cell, amounts: Amounts) -> None:
         return
     # The name may have a count too: two of "Arrows (20)" are 40, but twenty of them are 20.
     pieces = given if given >= min(row.count, _MANY) else given * row.count
-    row.count = (entry and bags(entry, given)) or ceil(pieces)
+    row.count = (entry and lots(entry, given)) or ceil(pieces)
     row.lot = 1 if row.count == given else exact(Fraction(row.count, given))
     if row.count != pieces:
         row.notes.append(f"{digits(given)} of {quote(row.text)} is taken as {row.count}.")

@@ -78,7 +78,9 @@ def _evenly(book: Rulebook, row: ListRow) -> Iterator[tuple[int, Data]]:
     for field, figure in row.figures.items():
         if type(figure) is Fraction and field != "price":
             domain = book.item[field].input_domain
-            step = (figure % domain.step and domain.rounds_to) or domain.step
+            if not figure % domain.step:
+                continue
+            step = domain.rounds_to or domain.step
             steps, over = divmod(figure * row.count // step, row.count)
             if over:
                 yield row.count - over, row.figures | {field: steps * step}

@@ -23,7 +23,7 @@ from laden.rulebook.rules import Rulebook
 _LONG_ASIDE = 30  # letters, from which it is a description and no part of the name
 _LONG_NAME = 60
 _ASIDES_TRIED = 12  # as part of a name
-_SMALLEST_BAG = 20  # pieces; "5 pitons" could as well be five bags of ten
+_SMALLEST_LOT = 20  # pieces; "5 pitons" could as well be five bags of ten
 _ROOM_FIELDS = ("holds", "holds_count", "capacity", "storage")
 
 _N = r"(?P<n>\d{1,3}(?:,\d{3})+|\d{1,9})"
@@ -225,10 +225,10 @@ def coils(entry: CatalogueEntry, feet: Number) -> int | None:
     return ceil(feet / size) if size else None
 
 
-def bags(entry: CatalogueEntry, pieces: Number) -> int | None:
-    """How many bags that many make. "2 caltrops" is under half of one, so it must mean bags."""
-    size = _lot_size(entry, _SOLD_BY_THE_BAG)
-    return ceil(pieces / size) if size >= _SMALLEST_BAG and 2 * pieces >= size else None
+def lots(entry: CatalogueEntry, pieces: Number) -> int | None:
+    """How many bags or coils a bare count makes. "2 ropes" is under half of one, so it is two."""
+    size = _lot_size(entry, _SOLD_BY_THE_BAG) or _lot_size(entry, _SOLD_BY_LENGTH)
+    return ceil(pieces / size) if size >= _SMALLEST_LOT and 2 * pieces >= size else None
 
 
 def _lot_size(entry: CatalogueEntry, spelling: re.Pattern[str]) -> int:

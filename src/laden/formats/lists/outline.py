@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from fractions import Fraction
 from itertools import pairwise
 
 from laden.base.names import normalise
@@ -10,6 +11,7 @@ from laden.base.numbers import Number
 from laden.formats.lists.labels import CONTENTS, is_coin
 from laden.formats.lists.row import ListRow
 from laden.formats.lists.titles import LOAD_FIELDS
+from laden.formats.lists.totals import gap
 from laden.formats.lists.words import (
     EMPTY,
     GEAR,
@@ -22,7 +24,7 @@ from laden.formats.lists.words import (
 from laden.rulebook.rules import Rulebook
 
 _LONGEST_NAME = 9  # words
-_SUBTOTAL_SLACK = 20  # a subtotal may be off by one part in this many
+_SUBTOTAL_SLACK = Fraction(1, 20)  # the share by which a subtotal may be off
 _FALSE_LABELS = 2  # things in one section that sound like headings, as "Smith's tools" does
 
 _DECORATED = re.compile(r".*:|#+ .*|([-=*]).*\1|\[.*\]|`+\w*")  # "Camp:", "== Camp ==", "[Camp]"
@@ -101,18 +103,17 @@ def _mark_subtotals(rows: list[ListRow], book: Rulebook) -> None:
             section = [row for row in rows[start + 1 : end] if row.is_gear]
             if _adds_up(head, section, field):
                 heads.append(head)
-                is_plain = is_category(head.text) or head.text.isupper()
-                is_proven |= is_plain and _has_several_weights(section, field)
+                is_proven |= is_category(head.text) and _has_several_weights(section, field)
     if is_proven:
         for head in heads:
             head.kind = "heading"
 
 
 def _is_label(row: ListRow) -> bool:
-    """True of "Camping gear", "CAMPING" and "Worn"."""
+    """True of "Camping gear" and "Worn"."""
     if row.entry or row.counted:
         return False
-    return bool(words_of(row.text) & GEAR or row.text.isupper() or place_in(row.text))
+    return bool(words_of(row.text) & GEAR or place_in(row.text))
 
 
 def _adds_up(head: ListRow, section: list[ListRow], field: str) -> bool:
@@ -120,10 +121,10 @@ def _adds_up(head: ListRow, section: list[ListRow], field: str) -> bool:
     stated = _weight(head, field)
     as_written = sum(_weight(row, field) for row in section)
     as_counted = sum(_weight(row, field) * row.count for row in section)
-    gap = min(abs(as_written - stated), abs(as_counted - stated))
+    off = min(gap(as_written, stated), gap(as_counted, stated))
     if is_category(head.text):
-        return bool(section) and gap * _SUBTOTAL_SLACK <= stated
-    return gap == 0 and _has_several_weights(section, field)
+        return bool(section) and off <= stated * _SUBTOTAL_SLACK
+    return off == 0 and _has_several_weights(section, field)
 
 
 def _has_several_weights(section: list[ListRow], field: str) -> bool:

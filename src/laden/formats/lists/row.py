@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -10,7 +11,7 @@ from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import Mistake
 from laden.base.names import checked_name
-from laden.base.numbers import Number, exact
+from laden.base.numbers import Number
 from laden.formats.lists.columns import ListTable
 from laden.formats.lists.labels import holds_things
 from laden.formats.lists.lines import Line
@@ -77,14 +78,11 @@ class ListRow(Struct, eq=False):
 
     def whole(self, field: str, figure: Number) -> Number:
         """The row's figure, from that of one thing."""
-        bundle = self._bundle(field)
-        return figure * self.count if bundle == 1 else exact(Fraction(figure * self.count, bundle))
+        return _quotient(figure.numerator * self.count, figure.denominator * self._bundle(field))
 
     def share(self, field: str, whole: Number) -> Number:
         """One thing's figure, from that of the row."""
-        return exact(
-            Fraction(whole.numerator * self._bundle(field), whole.denominator * self.count)
-        )
+        return _quotient(whole.numerator * self._bundle(field), whole.denominator * self.count)
 
     def _bundle(self, field: str) -> Number:
         """In some games a thing's figure is that of a bundle, such as ten arrows."""
@@ -94,6 +92,12 @@ class ListRow(Struct, eq=False):
         """The catalogue's figure."""
         figure = self.entry.field_values.get(field) if self.entry else None
         return figure if isinstance(figure, int | Fraction) else None
+
+
+@lru_cache(maxsize=2**14)  # fractions are slow to make, and a long list repeats a few
+def _quotient(dividend: Number, divisor: Number) -> Number:
+    quotient = Fraction(dividend, divisor)
+    return quotient.numerator if quotient.denominator == 1 else quotient
 
 
 def as_name(text: str) -> str:

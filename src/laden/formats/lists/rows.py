@@ -13,7 +13,7 @@ from laden.base.shapes import as_dict
 from laden.formats.lists.amounts import Amounts
 from laden.formats.lists.cells import read_count, read_figure, read_whereabouts, value_as_count
 from laden.formats.lists.columns import ListTable
-from laden.formats.lists.labels import Label, bags, coils, is_coin, read_label
+from laden.formats.lists.labels import Label, coils, is_coin, lots, read_label
 from laden.formats.lists.lines import Cell, Line, Worksheet, text_of
 from laden.formats.lists.row import ListRow, as_name
 from laden.formats.lists.series import split_things
@@ -30,7 +30,7 @@ class RowReader:
     def __init__(self, sheet: Worksheet, tables: list[ListTable], book: Rulebook) -> None:
         self.sheet, self.book = sheet, book
         numbers = (c for t in tables for role in ("field", "count") for c in _cells(t, role))
-        self.amounts = Amounts(numbers, sheet.separator)
+        self.amounts = Amounts(numbers, sheet.separator, book)
         owners = {text_of(cell) for table in tables for cell in _cells(table, "owner")}
         self._owners = words_of(sheet.name).union(*map(words_of, owners))
 
@@ -109,7 +109,7 @@ class RowReader:
         if row.entry and label.feet:
             row.count = count * (coils(row.entry, label.feet) or 1)
         elif row.entry and count > 1:
-            row.count = bags(row.entry, count) or count
+            row.count = lots(row.entry, count) or count
         # In a table, "x3" is like a Qty. Beside any other count, a figure is for all of them.
         times = count if label.multiplies and row.table.columns else 1
         row.lot = exact(Fraction(row.count, times)) if row.count > 1 or times > 1 else 1

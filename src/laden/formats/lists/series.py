@@ -79,4 +79,5 @@ def _joined(book: Rulebook, text: str) -> list[str]:
 
 def _coins(book: Rulebook, text: str) -> list[str]:
     parts = _BEFORE_A_NUMBER.split(text)
-    return parts if all(is_coin(read_label(book, part).entry) for part in parts) else [text]
+    first = read_label(book, parts[0])
+    return parts if is_coin(first.entry) and first.count is not None else [text]  # not "Gold 50"

@@ -106,7 +106,7 @@ def _table(text: str, separator: str) -> Worksheet:
     number, start, row = 0, 0, list[str]()
     try:
         for number, row in enumerate(reader, 1):
-            if any(cells := list[Cell](_INERT.sub("", " ".join(cell.split())) for cell in row)):
+            if any(cells := [*map(_cell, row)]):
                 lines.append(Line(number, cells, indents=_indents(row, source[start], separator)))
             start = reader.line_num
     except csv.Error as error:
@@ -117,6 +117,11 @@ def _table(text: str, separator: str) -> Worksheet:
             code="unreadable",
         ).at(f"row {number}")
     return Worksheet(lines, separator=separator)
+
+
+def _cell(text: str) -> Cell:
+    text = " ".join(text.split())
+    return _INERT.sub("", text) if text.startswith("'") else text
 
 
 def _indents(row: list[str], written: str, separator: str) -> dict[int, int] | None:

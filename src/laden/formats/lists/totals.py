@@ -19,7 +19,7 @@ from laden.rulebook.values import Stat
 _BASES: tuple[Basis, Basis] = ("each", "total")
 _SOLD_IN_BUNDLES = Fraction(1, 10)  # below this, lists give a bundle's figure under any header
 _FAR_NEARER = 3  # twice the catalogue's figure is near, if the other is 2**3 times it or more
-_ROUNDING = 200  # a figure may be off by one part in this many
+_ROUNDING = Fraction(1, 200)  # the share by which any figure may be off
 
 Choice = dict[Basis, Number]
 """The figure of one thing under each basis. The two are equal if the row leaves no doubt."""
@@ -46,7 +46,8 @@ def _settle(rows: list[ListRow], field: Stat, said: Basis | None) -> set[Basis]:
         return {row: choice[known.get(row, usual)] for row, choice in choices.items()}
 
     def misfit_if(usual: Basis, known: dict[ListRow, Basis]) -> Number | None:
-        gaps = [_gap(said, near) for _, said, near in _sums(rows, field, figures_if(usual, known))]
+        sums = _sums(rows, field, figures_if(usual, known))
+        gaps = [gap(stated, near) for _, stated, near in sums]
         return sum(gaps) if gaps else None
 
     usual: Basis = said or "each"
@@ -206,19 +207,18 @@ def _sums(
         found = [sums[end] - sums[start] for sums in running for start, end in spans]
         if field.input_domain.names:  # where light things have a name, people round them away
             found += [each // 1 for each in found]
-        yield rows[n], figure, min(found, key=lambda each: _gap(each, figure))
+        yield rows[n], figure, min(found, key=lambda each: gap(each, figure))
 
 
 def _whole(row: ListRow, field: str, figures: Figures) -> Number:
     return row.whole(field, figures.get(row, row.listed(field) or 0))
 
 
-def _gap(one: Number, other: Number) -> Number:
+def gap(one: Number, other: Number) -> Number:
     return max(one - other, other - one)
 
 
 def _is_close(found: Number, stated: Number) -> bool:
     """Whether `stated` could be `found`, rounded for show."""
     last_digit = Fraction(1, 10 ** len(digits(stated).partition(".")[2]))
-    gap = _gap(found, stated)
-    return gap <= last_digit / 2 or gap * _ROUNDING <= stated
+    return gap(found, stated) <= max(last_digit / 2, stated * _ROUNDING)
