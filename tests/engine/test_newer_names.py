@@ -178,6 +178,5 @@ def test_no_word_is_reserved_that_a_released_rulebook_could_use():
     assert set(WORDS).union(*RESERVED.values()) == {*words.split(), *keys.split()}
     functions = "floor ceil trunc round sum count any all min max abs rank added"
     assert set(FUNCTIONS) == set(functions.split())
-    assert set(EntrySpec.__struct_fields__) - RESERVED["item"] == {
-        *("aliases", "about", "estimate", "needs")
-    }
+    entry_keys = set(filter(str.isidentifier, EntrySpec.__struct_encode_fields__))
+    assert entry_keys - RESERVED["item"] == {"aliases", "about", "estimate", "needs"}

@@ -32,3 +32,17 @@ def test_a_stored_house_rule_keeps_its_names_and_its_sound_actions():
     assert perform(hero, "ok").text == "A is fine."
     with pytest.raises(laden.LadenError, match='no value "nope"'):
         perform(hero, "zap")
+
+
+@pytest.mark.parametrize("game", ["dnd5e", "dnd5e-2024", "pf2e"])
+def test_weapons_and_armor_keep_their_categories_and_figures(game):
+    house = {
+        "extends": game,
+        "character": {"swords": "count(i for i in gear if i.category == 'longsword')"},
+        "categories": {"noisy": {}},
+        "catalogue": {"chain mail": {"category": "noisy"}},
+    }
+    rules = laden.load_rules(house)
+    hero = laden.character(rules, "A", worn=["+1 chain mail"], held=["longsword", "+1 longsword"])
+    assert hero["swords"] == 2
+    assert hero.ask("all(i.armor and i.category == 'noisy' for i in worn)")

@@ -24,7 +24,8 @@ _PLAIN_WORDS = {
 @cache
 def _keys(struct: type[Struct]) -> tuple[Names[msgspec.structs.FieldInfo], list[str]]:
     fields = msgspec.structs.fields(struct)
-    return Names("key", ((f.name, f) for f in fields)), [f.name for f in fields if f.required]
+    keys = Names("key", ((f.encode_name, f) for f in fields))
+    return keys, [f.name for f in fields if f.required]
 
 
 def convert(data: object, wanted: Any) -> Any:
@@ -45,7 +46,7 @@ def as_dict(data: object) -> Data:
 
 def read_struct(data: object, struct: type[S], mistakes: Mistakes, where: str) -> S | None:
     """`data` as a `struct`, without its faulty keys; None if it can't do without them."""
-    if isinstance(data, dict) and data.keys() <= {*struct.__struct_fields__}:
+    if isinstance(data, dict) and data.keys() <= {*struct.__struct_encode_fields__}:
         try:  # most tables are sound, and this is many times quicker
             return msgspec.convert(data, struct)
         except (msgspec.ValidationError, UnicodeError):

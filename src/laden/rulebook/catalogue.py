@@ -35,7 +35,7 @@ class CatalogueEntry(Struct, eq=False):
     base: str  # its own name, or for a variant that of the plain item
     spec: EntrySpec
     field_values: dict[str, StatValue]
-    lineage: tuple[str, ...]  # its name and those of all the categories above it, normalised
+    lineage: tuple[str, ...]  # its name and all the categories whose variants it takes, normalised
     estimate: frozenset[str] = frozenset()
     effects: tuple[Effect, ...] = ()
 
@@ -250,7 +250,7 @@ class Catalogue:
         data: Data = {}
         with mistakes.at(where):
             data = {key: value for key, value in as_dict(written).items() if key != "own"}
-        own = {k: v for k, v in data.items() if k in EntrySpec.__struct_fields__}
+        own = {k: v for k, v in data.items() if k in EntrySpec.__struct_encode_fields__}
         spec = (own and read_struct(own, EntrySpec, mistakes, where)) or EntrySpec()
         figures: dict[str, StatValue] = {"name": name, "category": name}
         entry = CatalogueEntry(name, name, spec, figures, lineage=(normalise(name),))
@@ -259,6 +259,10 @@ class Catalogue:
                 above = self._category(spec.category, mistakes, depth + 1)
                 _inherit(entry, above or self._entry(self._paths[spec.category]))
                 entry.estimate -= data.keys()
+        if spec.varies_as:
+            with mistakes.at(f"{where}.varies-as"):
+                like = self._category(spec.varies_as, mistakes, depth + 1)
+                entry.lineage += (like or self._entry(self._paths[spec.varies_as])).lineage
         for field in (field for field in data if field not in own):
             try:
                 value = self._fields[field]

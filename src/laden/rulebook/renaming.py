@@ -179,7 +179,7 @@ class Renamer:
             return _FIELD_IN_PHRASE.sub(lambda field: field[1] + self.name("item", field[2]), entry)
         new = {}
         for key, value in entry.items():
-            if key == "category":
+            if key in ("category", "varies-as"):
                 value = self.name("entry", value)
             elif key in ("needs", "estimate"):
                 value = self.name("item", value)

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from laden.base.documents import Data
 from laden.formula.terms import Rounding
@@ -100,6 +100,7 @@ class EntrySpec(Struct):
     """The keys of a catalogue entry that are not item fields."""
 
     category: str = ""
+    varies_as: str = field(default="", name="varies-as")  # so that no field can have its name
     aliases: list[str] = []
     about: str = ""
     estimate: list[str] = []

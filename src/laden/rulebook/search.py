@@ -34,7 +34,7 @@ def _matches(book: Rulebook, text: str) -> list[CatalogueEntry]:
             begun.append(entry)
         elif any(all(part in name for part in parts) for name in names):
             holding.append(entry)
-        elif wanted in normalise(entry.spec.category):
+        elif wanted in normalise(entry.spec.category) or wanted in normalise(entry.spec.varies_as):
             by_category.append(entry)
     return [*begun, *holding, *by_category]
 
