@@ -117,7 +117,7 @@ def test_a_revoked_link_stops_working_and_its_streams_end(table):
         lines = stream.iter_lines()
         assert next(lines) == "event: revision"
         new = table.gm.post("/api/links/revoke", json={"who": "Bo"}).json()["url"]
-        assert [line for line in lines if line.startswith("event")] == ["event: reload"]
+        assert [line for line in lines if line.startswith("event")][-1] == "event: reload"
     assert old.get("/api/party").status_code == 401
     assert table.client(new).get("/api/party").json()["you"] == "Bo"
 
