@@ -107,6 +107,6 @@ def _rests_on(happening: d.Happening, party: Party) -> Iterator[object]:
 def _seen(stack: e.Stack, party: Party) -> object:
     """What some things were and where they lay. The rest of their stack may come and go."""
     item, holder = stack.item, party.by_id.get(stack.who)
-    found = holder._gear.locate(item.id) if holder and item.id in holder._gear else None
+    found = holder.gear.locate(item.id) if holder and item.id in holder.gear else None
     where = found and (found.place, [bag.id for bag in found.containers])
     return item.kind, item.contents, stack.total, where

@@ -68,7 +68,7 @@ class Character(Holder, frozen=True):
 
     def __getitem__(self, name: str) -> Any:
         """One value. Only what it rests on is worked out, and only once."""
-        known = self._workings.values
+        known = self.workings.values
         if name not in known:
             known[name] = evaluation.run(self, self.rules.book.reading(name))[None]
         return known[name]
@@ -79,30 +79,31 @@ class Character(Holder, frozen=True):
 
     def set(self, /, **inputs: object) -> Self:
         """Set inputs. None goes back to the default."""
-        return self._after(settings.inputs_set(self, inputs))
+        return self.with_events(settings.inputs_set(self, inputs))
 
     def pin(self, /, **values: object) -> Self:
         """Override what the rules would work out. None lifts a pin."""
-        return self._after(settings.pins_set(self, values))
+        return self.with_events(settings.pins_set(self, values))
 
     def gain(self, *traits: str) -> Self:
-        return self._after(settings.trait_set(self, trait, has=True) for trait in traits)
+        return self.with_events(settings.trait_set(self, trait, has=True) for trait in traits)
 
     def lose(self, *traits: str) -> Self:
-        return self._after(settings.trait_set(self, trait, has=False) for trait in traits)
+        return self.with_events(settings.trait_set(self, trait, has=False) for trait in traits)
 
     def with_effects(self, effects: Sequence[Mapping[str, object]]) -> Self:
         """Replace the character's own effects with these, written as in a party file."""
-        return self._after([settings.effects_set(self, effects)])
+        return self.with_events([settings.effects_set(self, effects)])
 
-    def _after(self, events: Iterable[Event]) -> Self:
+    def with_events(self, events: Iterable[Event]) -> Self:
+        """The character once their part of some events is applied."""
         draft = HolderDraft(self, [])
         for event in events:
             draft.apply(event)
         return draft.holder
 
     @cached_property
-    def _workings(self) -> Workings:
+    def workings(self) -> Workings:
         return Workings(evaluation.inputs(self), evaluation.own_effects(self))
 
     def __repr__(self) -> str:

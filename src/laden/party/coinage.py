@@ -151,7 +151,7 @@ class Mint:
         return [each for each in stacks if each.place != "dropped" and not each.item.contents]
 
     def purse(self, holder: Holder) -> Counter[Kind]:
-        return tally(self.stacks(holder._gear))
+        return tally(self.stacks(holder.gear))
 
     def funds(self, holder: Holder) -> Number:
         return self.total(self.purse(holder))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec.structs import replace
@@ -11,12 +11,13 @@ from laden.base import limits
 from laden.base.errors import LadenError, Refused, quote
 from laden.base.names import name_index
 from laden.party import events as e
-from laden.party import roles
+from laden.party import roles, splitting
 from laden.party.arrival import arrivals
 from laden.party.deeds import Happening
 from laden.party.events import Stack
 from laden.party.item import INSIDE, Item, Located, walk
 from laden.party.picking import ItemRef, Picked, Picker, outermost
+from laden.party.settings import field_set
 from laden.rulebook.kinds import Kind
 
 if TYPE_CHECKING:
@@ -36,14 +37,14 @@ class HolderDraft(Generic[H]):
     def __init__(self, holder: H, log: list[Happening]) -> None:
         self._holder, self.log = holder, log
         self.id, self.rules = holder.id, holder.rules
-        self.gear = holder._gear
+        self.gear = holder.gear
         self._edited = False  # until then the gear is the holder's own, which never changes
 
     @property
     def holder(self) -> H:
         """The holder as it now stands."""
         if self._edited:
-            self._holder, self._edited = self._holder._with_gear(self.gear), False
+            self._holder, self._edited = self._holder.with_gear(self.gear), False
         return self._holder
 
     @property
@@ -57,8 +58,8 @@ class HolderDraft(Generic[H]):
     def apply(self, event: e.Event) -> None:
         """Make this holder's part of an event so."""
         if isinstance(event, e.Setting):
-            self._holder = replace(self.holder, **_set(self.holder, event))
-            self._holder.__dict__["_gear"] = self.gear
+            self._holder = replace(self.holder, **field_set(self.holder, event))
+            self._holder.__dict__["gear"] = self.gear
             return
         if not self._edited:
             self.gear, self._edited = self.gear.copy(), True
@@ -131,22 +132,22 @@ class HolderDraft(Generic[H]):
 
     def remove(self, picked: Picked) -> None:
         for found, count in picked:
-            for stack in self._part(found.item.id, count):
+            for stack in splitting.part(self, found.item.id, count):
                 self.record(e.Removed(stack))
 
     def alter(self, picked: Picked, change: Callable[[Kind], Kind]) -> int:
         """Make things another kind where they are. Gives the id that the last of them now has."""
         for found, count in picked:
-            for stack in self._part(found.item.id, count):
-                after = self._apart(stack)
+            for stack in splitting.part(self, found.item.id, count):
+                after = splitting.apart(self, stack)
                 after = replace(after, item=replace(after.item, kind=change(stack.item.kind)))
                 self.record(e.Altered(stack, after))
         return after.item.id
 
     def set_apart(self, picked: Picked) -> None:
         for found, count in picked:
-            for stack in self._part(found.item.id, count):
-                self.record(e.Restacked(stack, self._apart(stack)))
+            for stack in splitting.part(self, found.item.id, count):
+                self.record(e.Restacked(stack, splitting.apart(self, stack)))
 
     def move(self, picked: Picked, target: Target, taker: HolderDraft[Any] | None = None) -> int:
         """Move things, or hand them to `taker`. Gives the id that the last of them now has."""
@@ -156,15 +157,15 @@ class HolderDraft(Generic[H]):
             picked, contents_too=taker is not self or (bag.place if bag else target) == "dropped"
         )
         if bag and taker is self:
-            picked = self._clear_of(bag, picked)
+            picked = splitting.clear_of(self, bag, picked)
         for found, count in picked:
-            for stack in self._part(found.item.id, count):
+            for stack in splitting.part(self, found.item.id, count):
                 item = replace(stack.item, count=stack.total)
                 if target == "dropped" and found.item.place != "dropped":
                     item = replace(item, dropped_from=stack.container or found.item.place)
                 parts = taker._arrivals(item, target)
                 if stack.around > 1 and len(parts) > 1:
-                    stack = self.stack(self._loosened(stack, found.place), stack.total)
+                    stack = self.stack(splitting.loosened(self, stack, found.place), stack.total)
                 for place, some in parts:
                     source = self.stack(self.gear.locate(stack.item.id), some // stack.around)
                     moved = replace(source.item, count=some, dropped_from=item.dropped_from)
@@ -216,7 +217,7 @@ class HolderDraft(Generic[H]):
         """Where things will be once they are put somewhere: on a like stack, if there is one."""
         container, depth = None, 0
         if isinstance(place, int):
-            depth = len(self._single(place).containers) + 1
+            depth = len(splitting.single(self, place).containers) + 1
             container, place = place, INSIDE
         if depth or item.contents:
             _check_nesting(item, depth)
@@ -237,74 +238,6 @@ class HolderDraft(Generic[H]):
             )
         return Stack(self.id, item, container)
 
-    def _clear_of(self, bag: Located, picked: Picked) -> Picked:
-        """Get things ready to go into one of the holder's own containers."""
-        around = (*bag.containers, bag.item)
-        for found, count in picked:
-            if count == found.total and any(each.id == found.item.id for each in around):
-                raise Refused(f"{quote(found.item.name)} can't go inside itself.")
-        if bag.total == 1:
-            return picked
-        # That stack of containers is about to come apart, and these may be in it or of it.
-        cleared = []
-        for found, count in picked:
-            if found.outermost.id != bag.outermost.id:
-                cleared.append((found, count))
-                continue
-            for stack in self._part(found.item.id, count):
-                cleared.append((self._loosened(stack, found.place), stack.total))
-        if bag.item.id not in self.gear:
-            raise Refused(f"{quote(bag.item.name)} can't go inside itself. Split the stack first.")
-        return cleared
-
-    def _loosened(self, stack: Stack, place: str) -> Located:
-        """Things as one outermost stack of their own, on their way to somewhere else."""
-        loose = replace(stack.item.copy(stack.total), place=place)
-        self.record(e.Restacked(stack, Stack(self.id, loose)))
-        return self.gear.locate(loose.id)
-
-    def _part(self, item_id: int, count: int) -> Iterable[Stack]:
-        """`count` of an item, as rows that can change without changing any of the others."""
-        found = self.gear.locate(item_id)
-        around = found.total // found.item.count
-        if around == 1 or count == found.total:
-            return [self.stack(found, count // around)]
-        return self._come_apart(found, count)
-
-    def _come_apart(self, found: Located, count: int) -> Iterator[Stack]:
-        """Split a stack of containers, of which only some are to change."""
-        item_id, bag = found.item.id, next(bag for bag in found.containers if bag.count > 1)
-        each = found.total // bag.count
-        full, some = divmod(count, each)
-        if untouched := bag.count - full - bool(some):
-            self._split(bag.id, untouched)
-        if full and some:
-            inner = [f.item.id for f in walk([bag])].index(item_id)
-            twin = [f.item.id for f in walk([self._split(bag.id, full)])][inner]
-            yield from self._part(twin, full * each)
-        yield from self._part(item_id, some or count)
-
-    def _single(self, bag_id: int) -> Located:
-        """A container, once it and those around it are each in a stack of their own."""
-        found = self.gear.locate(bag_id)
-        for bag in (*found.containers, found.item):
-            if bag.count > 1:
-                self._split(bag.id, bag.count - 1)
-        return found
-
-    def _split(self, item_id: int, count: int) -> Item:
-        stack = self.stack(self.gear.locate(item_id), count)
-        after = self._apart(stack)
-        self.record(e.Restacked(stack, after))
-        return after.item
-
-    def _apart(self, stack: Stack) -> Stack:
-        """Where part of a row goes to have a row of its own: just after the rest."""
-        if stack.item.count == self.gear.locate(stack.item.id).item.count:
-            return stack
-        position = self.gear.locate(stack.item.id).position + 1
-        return replace(stack, item=stack.item.copy(stack.item.count), position=position)
-
     def stack(self, found: Located, count: int) -> Stack:
         """Some of a row, which `gear.locate` has just found."""
         item, bags = found.item, found.containers
@@ -320,22 +253,3 @@ class HolderDraft(Generic[H]):
 def _check_nesting(item: Item, depth: int) -> None:
     if any(depth + len(found.containers) > limits.NESTING for found in walk([item])):
         raise LadenError(f"containers would be nested over {limits.NESTING} deep.", code="limit")
-
-
-def _set(holder: Any, event: e.Setting) -> dict[str, object]:
-    """The field of a holder that an event sets, with its new value."""
-    match event:
-        case e.InputSet() | e.PinSet():
-            field = "given" if isinstance(event, e.InputSet) else "pins"
-            pairs = {**dict(getattr(holder, field)), event.name: event.after}
-            return {field: tuple(sorted(pair for pair in pairs.items() if pair[1] is not None))}
-        case e.TraitSet():
-            others = set(holder.traits) - {event.name}
-            return {"traits": tuple(sorted(others | {event.name} if event.after else others))}
-        case e.EffectsSet():
-            return {"effects": event.after}
-        case e.ImportSet():
-            return {"imported": event.after}
-        case e.NoteSet():
-            return {"note": event.after}
-    return {"name": event.after}

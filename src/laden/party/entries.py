@@ -11,25 +11,18 @@ from msgspec.structs import replace
 from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import AlreadyReported, LadenError, Mistakes, join_words, quote, suggest
-from laden.base.names import checked_name, checked_note, name_index, normalise
+from laden.base.names import checked_name, checked_note, normalise
 from laden.base.numbers import StatValue
 from laden.base.shapes import convert, join
-from laden.formula.terms import BOOLEAN
+from laden.party.entry_keys import KEYS, TRUTH, entry_table, phrase_table
 from laden.party.item import INSIDE, Item, new_id
 from laden.party.known import Known, name_unlisted
-from laden.party.phrases import Phrase, read_count, read_phrase, split_bundle
+from laden.party.phrases import read_count, read_phrase, split_bundle
 from laden.party.writer import kind_data
 from laden.rulebook.effects import read_effects
-from laden.rulebook.inputs import Domain
 from laden.rulebook.kinds import Kind, make_kind
 from laden.rulebook.rules import Rulebook
 from laden.rulebook.values import Stat
-
-KEYS = ("item", "name", "count", "category", "contents", "effects", "active")
-_ALL_KEYS = {*KEYS, "id", "dropped_from", "own"}
-# A rulebook's own field of such a name comes first. See `Rulebook.key`.
-_LATER_KEYS = name_index("key", ["note", "cover", "source_id", "unweighed"])
-_TRUTH = Domain(BOOLEAN)
 
 
 class EntryReader:
@@ -83,7 +76,7 @@ class EntryReader:
             if depth - 1 > limits.NESTING:  # the containers around it
                 problem = f"containers are nested over {limits.NESTING} deep. Unpack some."
                 raise LadenError(problem, code="limit")
-            data = dict(_phrase(book, entry)) if isinstance(entry, str) else _table(book, entry)
+            data = entry_table(book, entry)
             count = 1
             try:
                 count = read_count(data.pop("count")) if "count" in data else 1
@@ -142,7 +135,7 @@ class EntryReader:
     def _new_kind(self, data: Data, where: str, as_text: bool) -> Kind:
         book, before = self.book, len(self.mistakes)
         note, cover = checked_note(data.pop("builtin_note", "")), data.pop("builtin_cover", "")
-        unweighed = bool(_TRUTH.read(data.pop("builtin_unweighed", False)))
+        unweighed = bool(TRUTH.read(data.pop("builtin_unweighed", False)))
         given = self.fields({k: v for k, v in data.items() if k not in KEYS}, where)
         effects = None
         if "effects" in data:
@@ -158,7 +151,7 @@ class EntryReader:
             if "category" in data
             else None
         )
-        active = bool(_TRUTH.read(data["active"])) if "active" in data else None
+        active = bool(TRUTH.read(data["active"])) if "active" in data else None
         if len(self.mistakes) > before:
             raise AlreadyReported
         kind = make_kind(
@@ -231,39 +224,6 @@ def _offering(book: Rulebook, choice: str) -> Stat | None:
     return fields[0] if fields else None
 
 
-@lru_cache(maxsize=4096)
-def _phrase(book: Rulebook, text: str) -> Data:
-    """An entry written as text, as a table."""
-    return _phrase_table(book, read_phrase(text, book.catalogue.get))
-
-
-def _phrase_table(book: Rulebook, phrase: Phrase) -> Data:
-    data = _table(book, phrase.fields)
-    data["name" if _TRUTH.read(data.pop("own", False)) else "item"] = phrase.name
-    return data if phrase.count is None else {**data, "count": phrase.count}
-
-
-def _table(book: Rulebook, entry: object) -> Data:
-    """A copy of an entry, with its keys spelled as the rules spell them."""
-    if not isinstance(entry, dict):
-        raise LadenError(f'expected an item, such as "3 torches", but this is {quote(entry)}.')
-    data = {}
-    for name, value in entry.items():
-        if name not in _ALL_KEYS and name not in book.item:
-            field, plain = book.item_stats.get(str(name)), normalise(str(name))
-            later = _LATER_KEYS.get(str(name).removeprefix("builtin_"))
-            if plain in KEYS:
-                name = plain
-            elif field:
-                name = field.name
-            else:
-                name = f"builtin_{later}" if later else str(name)
-        if name in data:
-            raise LadenError(f"{name} is given twice. Keep one.", code="duplicate", thing=name)
-        data[name] = value
-    return data
-
-
 def read_item(
     book: Rulebook, entry: object, notes: list[str] | None = None, known: Iterable[Kind] = ()
 ) -> Item:
@@ -302,12 +262,12 @@ def _read_item(
 
 def _with_known(book: Rulebook, entry: object, known: Known) -> object:
     """An entry that names a known kind, written out in full. Any other stays as it is."""
-    data = _phrase(book, entry) if isinstance(entry, str) else _table(book, entry)
+    data = entry_table(book, entry)
     if not isinstance(data.get("item"), str) or book.catalogue.get(data["item"]):
         return entry
     if isinstance(entry, str):
         phrase = read_phrase(entry, lambda name: book.catalogue.get(name) or known.get(name))
-        data = _phrase_table(book, phrase)
+        data = phrase_table(book, phrase)
     kind = known.get(data["item"])
     if kind is None:
         return entry

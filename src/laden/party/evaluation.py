@@ -48,7 +48,7 @@ class Workings(Struct):
 
 def run(holder: Holder, compiled: Compiled, args: Sequence[int] = ()) -> Any:
     """What a compiled function makes of a holder. A stash counts as an ordinary character."""
-    known, rules = holder._workings, holder.rules
+    known, rules = holder.workings, holder.rules
     own = known.own_effects
     totals: list[Any] = []
     result = (compiled.without_own_effects if own is None else compiled.with_own_effects)(
@@ -75,7 +75,7 @@ def unrolled(character: Character) -> Unrolled:
 
 
 def sources(character: Character) -> dict[str, Sequence[Slot]]:
-    rules, known = character.rules, character._workings
+    rules, known = character.rules, character.workings
     return {
         "inputs": known.inputs,
         "rulings": rules.slots,

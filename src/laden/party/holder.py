@@ -84,7 +84,7 @@ class Holder(Struct, frozen=True, dict=True, eq=False):
     def change(self, item: ItemRef | Item, /, **fields: object) -> Self:
         """Set fields of something, splitting it off its stack if need be."""
         book, draft = self.rules.book, HolderDraft(self, [])
-        given = read_fields(book, fields, known=self._gear.kinds())
+        given = read_fields(book, fields, known=self.gear.kinds())
         draft.alter(draft.pick(as_ref(item)), lambda kind: kind.with_fields(book, given))
         return draft.holder
 
@@ -109,27 +109,29 @@ class Holder(Struct, frozen=True, dict=True, eq=False):
     def __hash__(self) -> int:
         return hash(self._key())
 
-    # A holder never changes, so it keeps what the rest of this package works out about it.
+    # A holder never changes, so it keeps what is worked out about it.
 
     @cached_property
-    def _gear(self) -> Gear:
+    def gear(self) -> Gear:
+        """The index of its items. To change them, use a `HolderDraft`, which copies it."""
         return Gear(self.items)
 
-    def _with_gear(self, gear: Gear) -> Self:
+    def with_gear(self, gear: Gear) -> Self:
         """The holder with an edited copy of its gear."""
         new = replace(self, items=tuple(gear.rows))
         kept = new.__dict__
-        kept["_gear"] = gear
-        if (known := self.__dict__.get("_workings")) and (after := known.after(gear.delta)):
-            kept["_workings"] = after
+        kept["gear"] = gear
+        if (known := self.__dict__.get("workings")) and (after := known.after(gear.delta)):
+            kept["workings"] = after
         return new
 
     @cached_property
-    def _workings(self) -> Workings:
+    def workings(self) -> Workings:
         return Workings(evaluation.default_inputs(self.rules.book), None)
 
     @cached_property
-    def _kept(self) -> dict[str, Any]:
+    def memo(self) -> dict[str, Any]:
+        """For any other answer that rests on nothing but the holder."""
         return {}
 
 

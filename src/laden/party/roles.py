@@ -25,10 +25,10 @@ def value(draft: HolderDraft[Any], role: Role, found: Located) -> Any:
     if _by_kind_alone(draft.rules.book, role):
         return of_kind(draft.rules, role, found.item.kind)
     holder: Holder = draft.holder
-    if role not in holder._kept:
+    if role not in holder.memo:
         _, rows = evaluation.run(holder, _compiled(holder.rules.book, role))
-        holder._kept[role] = {item.id: values[role] for item, values in rows}
-    return holder._kept[role][found.item.id]
+        holder.memo[role] = {item.id: values[role] for item, values in rows}
+    return holder.memo[role][found.item.id]
 
 
 @lru_cache(maxsize=2**15)

@@ -33,16 +33,16 @@ _MONEY = ("price", "worth", "coin")
 def concealed(party: Party, among: Iterable[str] | None = None) -> Party:
     """The party as players see it. Only those `among` some ids are concealed, if any are given."""
     holders = party.holders if among is None else filter(None, map(party.by_id.get, among))
-    stand_ins = [_concealed(holder) for holder in holders if holder._gear.covered]
+    stand_ins = [_concealed(holder) for holder in holders if holder.gear.covered]
     return replace(party, notes=()).update(*stand_ins) if stand_ins or party.notes else party
 
 
 def _concealed(holder: Holder) -> Holder:
-    if "concealed" not in holder._kept:
+    if "concealed" not in holder.memo:
         book = holder.rules.book
         items = _with_kinds(holder.items, lambda kind: stand_in(book, kind))
-        holder._kept["concealed"] = replace(holder, items=items)
-    seen: Holder = holder._kept["concealed"]
+        holder.memo["concealed"] = replace(holder, items=items)
+    seen: Holder = holder.memo["concealed"]
     return seen
 
 

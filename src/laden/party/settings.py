@@ -1,14 +1,14 @@
-"""Planning changes to a character's inputs, pins, traits and effects."""
+"""Changes to a character's inputs, pins, traits and effects."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from laden.base.errors import LadenError, Mistakes, located, quote, suggest
 from laden.base.numbers import StatValue, show
 from laden.formula.terms import BOOLEAN
-from laden.party.events import EffectsSet, InputSet, PinSet, Setting, TraitSet
+from laden.party.events import EffectsSet, ImportSet, InputSet, NoteSet, PinSet, Setting, TraitSet
 from laden.rulebook.effects import read_effects
 from laden.rulebook.inputs import Domain
 from laden.rulebook.rules import Rulebook
@@ -89,8 +89,27 @@ def setting(
 
 def apply_settings(character: Character, settings: Mapping[str, object]) -> Character:
     for typed, written in settings.items():
-        character = character._after([setting(character, typed, written)])
+        character = character.with_events([setting(character, typed, written)])
     return character
+
+
+def field_set(holder: Any, event: Setting) -> dict[str, object]:
+    """The field of a holder that an event sets, with its new value."""
+    match event:
+        case InputSet() | PinSet():
+            field = "given" if isinstance(event, InputSet) else "pins"
+            pairs = {**dict(getattr(holder, field)), event.name: event.after}
+            return {field: tuple(sorted(pair for pair in pairs.items() if pair[1] is not None))}
+        case TraitSet():
+            others = set(holder.traits) - {event.name}
+            return {"traits": tuple(sorted(others | {event.name} if event.after else others))}
+        case EffectsSet():
+            return {"effects": event.after}
+        case ImportSet():
+            return {"imported": event.after}
+        case NoteSet():
+            return {"note": event.after}
+    return {"name": event.after}
 
 
 def input_named(book: Rulebook, name: str, others: Iterable[str] = ()) -> Stat:

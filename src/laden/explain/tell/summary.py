@@ -124,8 +124,8 @@ class _Teller:
         if stack.container is None:
             return stack.item.place
         for party in (self.after, self.before):
-            if (holder := party.by_id.get(stack.who)) and stack.container in holder._gear:
-                return holder._gear.locate(stack.container).item.name
+            if (holder := party.by_id.get(stack.who)) and stack.container in holder.gear:
+                return holder.gear.locate(stack.container).item.name
         return "a container"
 
     def _bracket(self, stack: Stack) -> str:
@@ -146,7 +146,7 @@ class _Teller:
         gone: Counter[Kind] = Counter()
         for stack in stacks:
             gone[stack.item.kind] += stack.total
-        gear = self.holder(stacks[0].who)._gear
+        gear = self.holder(stacks[0].who).gear
         lost = []
         for kind, count in gone.items():
             left = sum(found.total for found in gear.stacks([kind]))

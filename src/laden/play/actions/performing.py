@@ -58,7 +58,7 @@ class Attempt(Struct, frozen=True):
 
     def resolve(self, rolls: Sequence[int] = (), rng: Random | None = None) -> Performed:
         """Finish it. `rolls` are totals for `dice`, in order, and `rng` rolls any others."""
-        actor = HolderDraft(self.character._after(reverse(self.spills)), [])
+        actor = HolderDraft(self.character.with_events(reverse(self.spills)), [])
         deed, item = self.plan(actor, rolls, rng)
         return Performed(
             character=actor.holder,
