@@ -11,7 +11,7 @@ from laden.base.errors import LadenError, quote
 from laden.base.names import Names, normalise
 from laden.base.numbers import Number, exact
 from laden.formats.lists.labels import is_coin
-from laden.formats.lists.lines import Cell, Measure
+from laden.formats.lists.lines import Cell, NumberWithUnit
 from laden.formats.lists.words import vocabulary
 from laden.rulebook.rules import Rulebook
 from laden.rulebook.values import Stat
@@ -67,7 +67,9 @@ class Amounts:
     def count(self, cell: Cell) -> tuple[Number, str]:
         """A count, and the words after it, as in "50 ft". Of "3/10" it is what is left."""
         if not isinstance(cell, str):
-            number, unit = (cell.number, cell.unit) if isinstance(cell, Measure) else (cell, "")
+            number, unit = (
+                (cell.number, cell.unit) if isinstance(cell, NumberWithUnit) else (cell, "")
+            )
             if number < 0:
                 raise LadenError(f"{quote(cell)} is not a count.")
             return exact(number), unit
@@ -91,7 +93,7 @@ class Amounts:
     def _figure(self, cell: Cell, field: Stat, unit: str) -> Number:
         if isinstance(cell, Decimal):
             return self._convert(exact(cell), field, unit)
-        if isinstance(cell, Measure):
+        if isinstance(cell, NumberWithUnit):
             return self._convert(exact(cell.number), field, cell.unit.lower().split()[0].strip("."))
         if len(cell) > _LONGEST:
             return field.input_domain.number(cell)

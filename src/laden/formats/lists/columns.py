@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from laden.base.errors import LadenError, Mistake, join_words, quote
 from laden.base.names import normalise
 from laden.formats.lists.labels import is_coin
-from laden.formats.lists.lines import Line, Worksheet, text_of
+from laden.formats.lists.lines import ListLine, Worksheet, text_of
 from laden.formats.lists.titles import (
     FIELDS,
     HEADER,
@@ -37,8 +37,8 @@ _FIGURE = re.compile(r"\W?[\d.,/ ]+\w{0,6}\.?")  # "$5", "2.5 lbs."
 class ListTable(Struct, dict=True, eq=False):
     """Some lines, and the header above them. Lines of text have no columns."""
 
-    lines: list[Line]
-    header: Line | None = None
+    lines: list[ListLine]
+    header: ListLine | None = None
     columns: list[Column] = []
     caption: str = ""  # a title such as "Weapons" over the names
     notes: list[str] = []
@@ -89,7 +89,7 @@ def find_tables(sheet: Worksheet, book: Rulebook, given: Mapping[str, str]) -> I
 # Headers
 
 
-def _first_header(lines: list[Line], book: Rulebook, given: Mapping[str, str]) -> int | None:
+def _first_header(lines: list[ListLine], book: Rulebook, given: Mapping[str, str]) -> int | None:
     named = {normalise(title) for title in given if len(title) > 2}  # shorter ones are letters
     scores = [familiarity(line.cells, book) for line in lines]
     for n, line in enumerate(lines):
@@ -103,7 +103,7 @@ def _first_header(lines: list[Line], book: Rulebook, given: Mapping[str, str]) -
     return scores.index(max(scores)) if any(scores) else None
 
 
-def _is_later_header(line: Line, above: Line, first: Line, book: Rulebook) -> bool:
+def _is_later_header(line: ListLine, above: ListLine, first: ListLine, book: Rulebook) -> bool:
     """The first header again, or a row such as "Armor, Weight"."""
     if line.form == "header" or line.cells == first.cells:
         return True
@@ -117,11 +117,11 @@ def _is_later_header(line: Line, above: Line, first: Line, book: Rulebook) -> bo
     return is_after_gap or any(not each.weak for each in figures)  # not "Dagger, x"
 
 
-def _has_number(line: Line) -> bool:
+def _has_number(line: ListLine) -> bool:
     return any(not isinstance(cell, str) or NUMERIC.match(cell) for cell in line.cells)
 
 
-def _side_by_side(lines: list[Line], book: Rulebook) -> Iterator[list[Line]]:
+def _side_by_side(lines: list[ListLine], book: Rulebook) -> Iterator[list[ListLine]]:
     """In "Item, Qty, , Item, Qty", a table starts wherever the first title comes again."""
     header = lines[0].cells
     titles = [normalise(text_of(cell)) for cell in header[:COLUMNS]]
@@ -142,7 +142,7 @@ def _side_by_side(lines: list[Line], book: Rulebook) -> Iterator[list[Line]]:
 
 
 def _table(
-    header: Line | None, lines: list[Line], book: Rulebook, given: Mapping[str, str]
+    header: ListLine | None, lines: list[ListLine], book: Rulebook, given: Mapping[str, str]
 ) -> ListTable:
     if header:
         titles = [text_of(cell) for cell in header.cells]

@@ -13,7 +13,7 @@ ROWS = 250_000  # that are not blank
 LINE_LENGTH = 3_000  # over which a line or a cell is prose, and is not looked into
 
 
-class Measure(Struct, frozen=True):
+class NumberWithUnit(Struct, frozen=True):
     """A workbook's number, with the unit that its format shows."""
 
     number: Decimal
@@ -23,11 +23,11 @@ class Measure(Struct, frozen=True):
         return f"{self.number:f} {self.unit}"
 
 
-Cell = str | Decimal | Measure
+Cell = str | Decimal | NumberWithUnit
 """A workbook's number is a Decimal, since it needs no guess at its decimal mark."""
 
 
-class Line(Struct):
+class ListLine(Struct):
     """A row of a table, or a line of text, which has one cell."""
 
     number: int
@@ -43,7 +43,7 @@ class Line(Struct):
 class Worksheet(Struct):
     """The lines that are not blank."""
 
-    lines: list[Line]
+    lines: list[ListLine]
     name: str = ""  # of a workbook's sheet
     separator: str = ""  # of a CSV file
     document: bool = False  # Markdown or plain text, which may have much that is not gear

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from laden.base import limits
 from laden.base.errors import LadenError
-from laden.formats.lists.lines import LINE_LENGTH, Line, Worksheet
+from laden.formats.lists.lines import LINE_LENGTH, ListLine, Worksheet
 from laden.formats.lists.text import plain_lines
 from laden.formats.lists.words import is_category, place_of
 
@@ -63,7 +63,7 @@ def _with_colon(lead_in: re.Match[str]) -> str:
     return f"{lead_in[1]}: " if is_category(lead_in[1]) or place_of(lead_in[1]) else lead_in[0]
 
 
-def _lines(tokens: list[Token]) -> Iterator[Line]:
+def _lines(tokens: list[Token]) -> Iterator[ListLine]:
     """Their numbers count from 0."""
     depth, row = 0, list[str]()
     for n, token in enumerate(tokens):
@@ -89,7 +89,9 @@ def _lines(tokens: list[Token]) -> Iterator[Line]:
             yield from _paragraph(start, token.content, tokens[n - 1].tag, depth, is_bullet)
 
 
-def _paragraph(start: int, content: str, tag: str, depth: int, is_bullet: bool) -> Iterator[Line]:
+def _paragraph(
+    start: int, content: str, tag: str, depth: int, is_bullet: bool
+) -> Iterator[ListLine]:
     texts = content.split("\n")
     for n, text in enumerate(texts):
         if text.lstrip().startswith("|"):  # a table that is not quite well formed
@@ -109,8 +111,8 @@ def _paragraph(start: int, content: str, tag: str, depth: int, is_bullet: bool) 
         yield line
 
 
-def _line(number: int, texts: list[str]) -> Line:
-    line = Line(number, [])
+def _line(number: int, texts: list[str]) -> ListLine:
+    line = ListLine(number, [])
     for at, text in enumerate(texts):
         plain, tag = _plain(text.strip())
         if not any(line.cells):
@@ -141,5 +143,5 @@ def _plain(text: str) -> tuple[str, str]:
     return shown, "strong" if bold else ""
 
 
-def _is_rule(line: Line) -> bool:
+def _is_rule(line: ListLine) -> bool:
     return line.form != "header" and all(_RULE.fullmatch(str(cell)) for cell in line.cells)

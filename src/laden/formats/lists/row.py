@@ -14,7 +14,7 @@ from laden.base.names import checked_name
 from laden.base.numbers import Number
 from laden.formats.lists.columns import ListTable
 from laden.formats.lists.labels import holds_things
-from laden.formats.lists.lines import Line
+from laden.formats.lists.lines import ListLine
 from laden.formats.lists.reading import RowKind
 from laden.rulebook.catalogue import CatalogueEntry
 
@@ -22,7 +22,7 @@ from laden.rulebook.catalogue import CatalogueEntry
 class ListRow(Struct, eq=False):
     """A line, or one of the things on it."""
 
-    line: Line
+    line: ListLine
     table: ListTable
     text: str  # what it is called in the list
     kind: RowKind = "thing"

@@ -14,7 +14,7 @@ from laden.formats.lists.amounts import Amounts
 from laden.formats.lists.cells import read_count, read_figure, read_whereabouts, value_as_count
 from laden.formats.lists.columns import ListTable
 from laden.formats.lists.labels import Label, coils, is_coin, lots, read_label
-from laden.formats.lists.lines import Cell, Line, Worksheet, text_of
+from laden.formats.lists.lines import Cell, ListLine, Worksheet, text_of
 from laden.formats.lists.row import ListRow, as_name
 from laden.formats.lists.series import split_things
 from laden.formats.lists.titles import Column
@@ -45,7 +45,7 @@ class RowReader:
             else:
                 yield from self._text(table, line)
 
-    def _text(self, table: ListTable, line: Line) -> Iterator[ListRow]:
+    def _text(self, table: ListTable, line: ListLine) -> Iterator[ListRow]:
         text = " ".join(map(text_of, line.cells)).strip()
         if line.form in ("heading", "row"):  # a row with no columns is a title above a header
             row = self._thing(ListRow(line, table, text, depth=line.depth))
@@ -58,7 +58,7 @@ class RowReader:
                 row.kind = "total"
             yield row
 
-    def _row(self, table: ListTable, line: Line, figures: list[Column]) -> ListRow:
+    def _row(self, table: ListTable, line: ListLine, figures: list[Column]) -> ListRow:
         cells = {role: cell for role, c in table.roles.items() if (cell := _cell(line, c)) != ""}
         texts = {role: text_of(cell) for role, cell in cells.items()}
         row = ListRow(line, table, texts.get("item", ""))
@@ -178,7 +178,7 @@ def _read_nameless(row: ListRow) -> None:
         row.kind = "owner" if row.owner else "skipped"
 
 
-def _cell(line: Line, each: Column) -> Cell:
+def _cell(line: ListLine, each: Column) -> Cell:
     if line.merged and each.at in line.merged and each.role in ("owner", "place", "container"):
         return line.merged[each.at]
     return line.cells[each.at] if each.at < len(line.cells) else ""

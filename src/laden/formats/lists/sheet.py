@@ -14,7 +14,7 @@ from laden.base.numbers import show
 from laden.formats.lists.columns import ListTable, find_tables
 from laden.formats.lists.containers import place_things
 from laden.formats.lists.entries import first_few
-from laden.formats.lists.lines import Line, Worksheet, text_of
+from laden.formats.lists.lines import ListLine, Worksheet, text_of
 from laden.formats.lists.outline import outline
 from laden.formats.lists.owners import give_owners, is_stash, mark_owners
 from laden.formats.lists.reading import (
@@ -112,7 +112,7 @@ class ListSheet:
                 owners[who] = said.stash
         return owners
 
-    def _place(self, line: Line | None = None) -> str:
+    def _place(self, line: ListLine | None = None) -> str:
         sheet = self.source.name and f"sheet {quote(self.source.name)}"
         return ", ".join(filter(None, [sheet, f"row {line.number}" if line else ""]))
 

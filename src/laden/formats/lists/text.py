@@ -11,7 +11,7 @@ from charset_normalizer import from_bytes
 
 from laden.base.errors import LadenError
 from laden.formats.lists.columns import HEADER_ROWS
-from laden.formats.lists.lines import CELLS, Cell, Line, Worksheet, indent_of, indents_of
+from laden.formats.lists.lines import CELLS, Cell, ListLine, Worksheet, indent_of, indents_of
 from laden.formats.lists.titles import HEADER, familiarity
 
 _LONGEST_HEADER = 10_000  # letters that are looked at
@@ -70,12 +70,12 @@ def _stray_quote(error: csv.Error) -> LadenError:
     return LadenError(f"{error}. Look for a stray quote.", code="unreadable")
 
 
-def plain_lines(texts: list[str]) -> list[Line]:
-    lines: list[Line] = []
+def plain_lines(texts: list[str]) -> list[ListLine]:
+    lines: list[ListLine] = []
     for number, text in enumerate(texts, 1):
         bare, bullets = _BULLET.subn("", " ".join(text.split()))
         if re.search(r"\w", bare):
-            lines.append(Line(number, [bare], "bullet" if bullets else "text", indent_of(text)))
+            lines.append(ListLine(number, [bare], "bullet" if bullets else "text", indent_of(text)))
     return lines
 
 
@@ -94,7 +94,7 @@ def _aligned(texts: list[str]) -> Worksheet | None:
             at = gaps.index(min(gaps))
             cells[at] = f"{cells[at]} {piece[0]}".strip()
         if re.search(r"\w", text):
-            lines.append(Line(number, [*cells], indents={0: indent_of(text)}))
+            lines.append(ListLine(number, [*cells], indents={0: indent_of(text)}))
     return Worksheet(lines)
 
 
@@ -102,12 +102,14 @@ def _table(text: str, separator: str) -> Worksheet:
     # A quote that is never closed would swallow every row after it, and this last one too.
     source = [*io.StringIO(f"{text}\n\n")]
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
-    lines: list[Line] = []
+    lines: list[ListLine] = []
     number, start, row = 0, 0, list[str]()
     try:
         for number, row in enumerate(reader, 1):
             if any(cells := [*map(_cell, row)]):
-                lines.append(Line(number, cells, indents=_indents(row, source[start], separator)))
+                lines.append(
+                    ListLine(number, cells, indents=_indents(row, source[start], separator))
+                )
             start = reader.line_num
     except csv.Error as error:
         raise _stray_quote(error).at(f"row {number + 1}") from None

@@ -21,9 +21,10 @@ _SOLD_IN_BUNDLES = Fraction(1, 10)  # below this, lists give a bundle's figure u
 _FAR_NEARER = 3  # twice the catalogue's figure is near, if the other is 2**3 times it or more
 _ROUNDING = Fraction(1, 200)  # the share by which any figure may be off
 
-Choice = dict[Basis, Number]
+ByBasis = dict[Basis, Number]
 """The figure of one thing under each basis. The two are equal if the row leaves no doubt."""
-Figures = dict[ListRow, Number]
+ByRow = dict[ListRow, Number]
+"""The figure of one thing, for each row that states any."""
 
 
 def settle(rows: list[ListRow], book: Rulebook, said: Basis | None) -> set[Basis]:
@@ -42,7 +43,7 @@ def _settle(rows: list[ListRow], field: Stat, said: Basis | None) -> set[Basis]:
     choices = {row: _choice(row, field.name, said) for row in things}
     doubtful = [row for row in things if choices[row]["each"] != choices[row]["total"]]
 
-    def figures_if(usual: Basis, known: dict[ListRow, Basis]) -> Figures:
+    def figures_if(usual: Basis, known: dict[ListRow, Basis]) -> ByRow:
         return {row: choice[known.get(row, usual)] for row, choice in choices.items()}
 
     def misfit_if(usual: Basis, known: dict[ListRow, Basis]) -> Number | None:
@@ -73,7 +74,7 @@ def _settle(rows: list[ListRow], field: Stat, said: Basis | None) -> set[Basis]:
 # What a row says by itself
 
 
-def _choice(row: ListRow, field: str, said: Basis | None) -> Choice:
+def _choice(row: ListRow, field: str, said: Basis | None) -> ByBasis:
     stated = row.stated[field]
     figure, total = stated.get("each", stated.get("")), stated.get("total")
     if figure is None or (total and said == "total"):  # "Total weight" alone
@@ -93,7 +94,7 @@ def _choice(row: ListRow, field: str, said: Basis | None) -> Choice:
     return _only(each)
 
 
-def _only(figure: Number) -> Choice:
+def _only(figure: Number) -> ByBasis:
     return {"each": figure, "total": figure}
 
 
@@ -108,7 +109,7 @@ def _is_for_the_lot(row: ListRow, field: str, figure: Number, total: Number | No
     return not says_each or figure == (listed or 0) * row.lot
 
 
-def _by_catalogue(row: ListRow, field: str, choice: Choice) -> Basis | None:
+def _by_catalogue(row: ListRow, field: str, choice: ByBasis) -> Basis | None:
     """The basis that gives the catalogue's figure, or one far nearer to it than the other does."""
     listed = row.listed(field)
     if not listed or not all(choice.values()):
@@ -151,7 +152,7 @@ def _question(field: Stat, known: dict[ListRow, Basis]) -> Mistake:
     )
 
 
-def _leave_out_contents(rows: list[ListRow], field: str, figures: Figures) -> None:
+def _leave_out_contents(rows: list[ListRow], field: str, figures: ByRow) -> None:
     """A container's figure may be the sum of what is in it, with or without its own."""
     inside: dict[ListRow, list[Number]] = {}
     for row in rows:
@@ -168,7 +169,7 @@ def _leave_out_contents(rows: list[ListRow], field: str, figures: Figures) -> No
 # Totals
 
 # The rows that a total may count.
-_COUNTED: list[Callable[[ListRow, Figures], bool]] = [
+_COUNTED: list[Callable[[ListRow, ByRow], bool]] = [
     lambda row, figures: True,
     lambda row, figures: row in figures,  # not those with a blank cell
     lambda row, figures: place_of(row.place) not in ("dropped", "stash"),
@@ -176,7 +177,7 @@ _COUNTED: list[Callable[[ListRow, Figures], bool]] = [
 ]
 
 
-def _check_totals(rows: list[ListRow], field: Stat, figures: Figures) -> None:
+def _check_totals(rows: list[ListRow], field: Stat, figures: ByRow) -> None:
     for row, stated, near in _sums(rows, field, figures):
         if row.kind == "total" and not _is_close(near, stated):
             said = f"the total {field.label} is {digits(stated)}"
@@ -184,7 +185,7 @@ def _check_totals(rows: list[ListRow], field: Stat, figures: Figures) -> None:
 
 
 def _sums(
-    rows: list[ListRow], field: Stat, figures: Figures
+    rows: list[ListRow], field: Stat, figures: ByRow
 ) -> Iterator[tuple[ListRow, Number, Number]]:
     """Each total or subtotal, with its figure and the nearest sum that it could mean."""
     stops = {n: row for n, row in enumerate(rows) if row.kind in ("total", "heading")}
@@ -210,7 +211,7 @@ def _sums(
         yield rows[n], figure, min(found, key=lambda each: gap(each, figure))
 
 
-def _whole(row: ListRow, field: str, figures: Figures) -> Number:
+def _whole(row: ListRow, field: str, figures: ByRow) -> Number:
     return row.whole(field, figures.get(row, row.listed(field) or 0))
 
 

@@ -10,7 +10,7 @@ from decimal import Decimal
 import python_calamine as calamine
 
 from laden.base.errors import LadenError
-from laden.formats.lists.lines import CELLS, Cell, Line, Measure, Worksheet, indents_of
+from laden.formats.lists.lines import CELLS, Cell, ListLine, NumberWithUnit, Worksheet, indents_of
 from laden.formats.lists.workbook_xml import Looks, scan
 
 UNPACKED_BYTES = 128 * 2**20
@@ -52,15 +52,15 @@ def _worksheet(sheet: calamine.CalamineSheet, looks: Looks, merges: bool) -> Wor
     lines = {}
     for number, row in rows.items():
         if any(cells := [*map(_cell, row)]) or 0 in cells:
-            lines[number] = Line(number, cells, indents=indents_of(row))
+            lines[number] = ListLine(number, cells, indents=indents_of(row))
     for (number, column), look in looks.items():
         if look.failure:
-            cells = lines.setdefault(number, Line(number, [])).cells
+            cells = lines.setdefault(number, ListLine(number, [])).cells
             cells += [""] * (column - len(cells))
             cells[column - 1] = look.failure
         elif (line := lines.get(number)) and column <= len(line.cells):
             if isinstance(cell := line.cells[column - 1], Decimal):
-                line.cells[column - 1] = Measure(cell, look.unit) if look.unit else cell
+                line.cells[column - 1] = NumberWithUnit(cell, look.unit) if look.unit else cell
             elif look.indent:
                 line.indents = (line.indents or {}) | {column - 1: look.indent}
     ranges = (merges and sheet.merged_cell_ranges) or ()
