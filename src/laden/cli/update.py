@@ -19,10 +19,10 @@ from laden.cli.output import print_json, say, warn
 from laden.merge import (
     Choice,
     Conflict,
-    Preview,
     Side,
     Update,
     UpdateAll,
+    UpdatePreview,
     files_for,
     since_import,
 )
@@ -125,7 +125,7 @@ def _choices_for(who: str, choices: dict[str, Choice]) -> dict[str, Choice]:
     return choices | own
 
 
-def check_keys(choices: dict[str, Choice], previews: Sequence[Preview | Written]) -> None:
+def check_keys(choices: dict[str, Choice], previews: Sequence[UpdatePreview | Written]) -> None:
     """A choice that is mistyped must not fall to --prefer."""
     keys = [(p.who, conflict.key) for p in previews for conflict in p.conflicts]
     known = {normalise(text) for who, key in keys for text in (key, f"{who}: {key}")}
@@ -152,7 +152,7 @@ def conflict_line(conflict: Conflict) -> str:
     return f"{quote(conflict.key)}{was}  {sides}{chosen}"
 
 
-def _lines(preview: Preview) -> Iterator[str]:
+def _lines(preview: UpdatePreview) -> Iterator[str]:
     if not (preview.changes or preview.conflicts):
         yield f"{preview.who} is up to date."
         return

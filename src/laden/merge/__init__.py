@@ -7,10 +7,22 @@ The three versions are `base`, the last import; `ours`, the character in the cam
 from laden.merge.character import Merge, merge
 from laden.merge.conflicts import Choice, Conflict, Side
 from laden.merge.imports import as_import, files_for, whose, with_import
-from laden.merge.operation import Preview, Update, UpdateAll
+from laden.merge.operation import Update, UpdateAll, UpdatePreview
 from laden.merge.since import GainsAndLosses, since_import
 
 __all__ = [
-    "Choice", "Conflict", "GainsAndLosses", "Merge", "Preview", "Side", "Update", "UpdateAll",
-    "as_import", "files_for", "merge", "since_import", "whose", "with_import",
+    "Choice",
+    "Conflict",
+    "GainsAndLosses",
+    "Merge",
+    "Side",
+    "Update",
+    "UpdateAll",
+    "UpdatePreview",
+    "as_import",
+    "files_for",
+    "merge",
+    "since_import",
+    "whose",
+    "with_import",
 ]  # fmt: skip

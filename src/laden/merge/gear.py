@@ -12,7 +12,7 @@ from laden.merge.counts import CountMerger
 from laden.merge.kinds import KindMerger
 from laden.merge.matching import Family, families, known_as
 from laden.merge.placing import Placer, take_ids
-from laden.merge.rows import Row, build, flatten, tally
+from laden.merge.rows import GearRow, build, flatten, tally
 from laden.party.item import Item
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rules
@@ -80,7 +80,7 @@ def _is_secret(family: Family) -> bool:
 def _has_news(family: Family) -> bool:
     """Whether the file has changed, and not just to what the player sees in Laden."""
 
-    def as_seen(rows: Sequence[Row]) -> Counter[str]:
+    def as_seen(rows: Sequence[GearRow]) -> Counter[str]:
         counts: Counter[str] = Counter()
         for row in rows:
             counts[row.kind.cover or row.kind.name] += row.count

@@ -11,7 +11,7 @@ from laden.base.numbers import readable
 from laden.explain.tell.words import effect
 from laden.merge.conflicts import Chooser
 from laden.merge.matching import Family, Key, by_id, in_order, name_key, pairs
-from laden.merge.rows import Row
+from laden.merge.rows import GearRow
 from laden.rulebook.kinds import Kind, make_kind
 from laden.rulebook.rules import Rulebook
 
@@ -51,13 +51,15 @@ class KindMerger:
             if (mine := ours.get(old.label)) and (other := theirs.get(old.label)):
                 old.kind = mine.kind = other.kind = self._three_way(old.kind, mine.kind, other.kind)
 
-    def _successors(self, base: Sequence[Row], side: Sequence[Row]) -> dict[Kind, Kind]:
+    def _successors(self, base: Sequence[GearRow], side: Sequence[GearRow]) -> dict[Kind, Kind]:
         """What each of the base's kinds is on one side, if it is still there."""
         has = {row.kind for row in side}
         same = {row.kind: row.kind for row in base if row.kind in has}
         return same | dict(self._counterparts(base, side))
 
-    def _counterparts(self, left: Sequence[Row], right: Sequence[Row]) -> list[tuple[Kind, Kind]]:
+    def _counterparts(
+        self, left: Sequence[GearRow], right: Sequence[GearRow]
+    ) -> list[tuple[Kind, Kind]]:
         """Pair the kinds that only one version has with those that only the other has."""
         lefts, rights = ({row.kind: row for row in rows} for rows in (left, right))
         only_left = [row for kind, row in lefts.items() if kind not in rights]

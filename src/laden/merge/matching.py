@@ -10,14 +10,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.base.names import normalise
-from laden.merge.rows import Row
+from laden.merge.rows import GearRow
 from laden.party.coinage import face_value
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook, Rules
 
 _SINGLES = 100  # empty containers of one sort that are matched one by one
 
-Key = Callable[[Row], Hashable]
+Key = Callable[[GearRow], Hashable]
 """What a row is matched by. A false one matches nothing."""
 
 
@@ -28,13 +28,13 @@ class Family(Struct, eq=False):
     All money is one, since a sum can be entered in other coins on each side.
     """
 
-    base: list[Row] = []
-    ours: list[Row] = []
-    theirs: list[Row] = []
+    base: list[GearRow] = []
+    ours: list[GearRow] = []
+    theirs: list[GearRow] = []
     is_money: bool = False
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[GearRow]:
         return [*self.ours, *self.theirs, *self.base]
 
 
@@ -46,7 +46,7 @@ def name_key(book: Rulebook, name: str) -> str:
 
 def families(
     rules: Rules,
-    versions: tuple[Sequence[Row], Sequence[Row], Sequence[Row]],
+    versions: tuple[Sequence[GearRow], Sequence[GearRow], Sequence[GearRow]],
     names: Callable[[Kind], Iterable[str]],
 ) -> list[Family]:
     """Sort the rows of base, ours and theirs. A kind goes by all of its `names`."""
@@ -74,11 +74,13 @@ def families(
     return list(found.values())
 
 
-def pairs(left: Iterable[Row], right: Iterable[Row], *keys: Key) -> Iterator[tuple[Row, Row]]:
+def pairs(
+    left: Iterable[GearRow], right: Iterable[GearRow], *keys: Key
+) -> Iterator[tuple[GearRow, GearRow]]:
     """Match rows one to one by the first key, those left over by the second, and so on."""
     lefts, rights = dict.fromkeys(left), dict.fromkeys(right)
     for key in keys:
-        waiting: dict[Hashable, deque[Row]] = defaultdict(deque)
+        waiting: dict[Hashable, deque[GearRow]] = defaultdict(deque)
         for row in rights:
             waiting[key(row)].append(row)
         for row in list(lefts):
@@ -88,18 +90,20 @@ def pairs(left: Iterable[Row], right: Iterable[Row], *keys: Key) -> Iterator[tup
                 yield row, match
 
 
-def by_id(row: Row) -> str:
+def by_id(row: GearRow) -> str:
     return row.source_id
 
 
-def in_order(row: Row) -> bool:
+def in_order(row: GearRow) -> bool:
     return True
 
 
-def _renamed(links: _Links, base: Sequence[Row], side: Sequence[Row]) -> Iterator[tuple[Row, Row]]:
+def _renamed(
+    links: _Links, base: Sequence[GearRow], side: Sequence[GearRow]
+) -> Iterator[tuple[GearRow, GearRow]]:
     """Where there are no ids, a thing that gave way to one with just its figures was renamed."""
 
-    def figures(row: Row) -> Hashable:
+    def figures(row: GearRow) -> Hashable:
         kind = row.kind
         if row.source_id or kind.cover or not (kind.listed_as or kind.given or row.holds):
             return None
@@ -115,9 +119,9 @@ def _renamed(links: _Links, base: Sequence[Row], side: Sequence[Row]) -> Iterato
 def _label_containers(every: Iterable[Family]) -> None:
     """Give one container the same label in every version."""
     family_of = {row: family for family in every for row in family.rows}
-    inside: dict[Row, list[Family]] = defaultdict(list)
+    inside: dict[GearRow, list[Family]] = defaultdict(list)
     for row, family in family_of.items():
-        if isinstance(row.where, Row):
+        if isinstance(row.where, GearRow):
             inside[row.where].append(family)
     keys: list[Key] = [
         lambda row: (row.source_id, _outline(row)),
@@ -142,13 +146,13 @@ def _label_containers(every: Iterable[Family]) -> None:
             _share_labels(others, theirs, by, known={row.label for row in (*base, *ours)})
 
 
-def _outline(row: Row) -> Hashable:
+def _outline(row: GearRow) -> Hashable:
     """A container with all that it holds, and where it is."""
     where = row.where
     return row.kind, row.item.contents, where if isinstance(where, str) else _outline(where)
 
 
-def _set_apart(rows: list[Row], singles: int) -> None:
+def _set_apart(rows: list[GearRow], singles: int) -> None:
     """Take empty containers off their stacks, since another version may have filled them."""
     lacking = singles - sum(row.count == 1 for row in rows)
     for row in [row for row in rows if row.count > 1]:
@@ -159,7 +163,10 @@ def _set_apart(rows: list[Row], singles: int) -> None:
 
 
 def _share_labels(
-    givers: Sequence[Row], takers: Sequence[Row], keys: Sequence[Key], known: Container[int] = ()
+    givers: Sequence[GearRow],
+    takers: Sequence[GearRow],
+    keys: Sequence[Key],
+    known: Container[int] = (),
 ) -> None:
     """Match those `takers` whose labels are not yet `known` with the `givers` that are left."""
     taken = {row.label for row in takers}

@@ -23,7 +23,7 @@ from laden.party.secrets import Happenings, conceal_happenings, concealed
 from laden.play.operations.base import OnHolder, Operation
 
 
-class Preview(Struct, frozen=True):
+class UpdatePreview(Struct, frozen=True):
     """An update as it is shown before it is made. It holds nothing of either import."""
 
     who: str
@@ -67,14 +67,14 @@ class Update(OnHolder, frozen=True, tag="update"):
             return Merge(character, merged.conflicts, [*merged.notes, note])
         return merged
 
-    def preview(self, party: Party) -> Preview:
+    def preview(self, party: Party) -> UpdatePreview:
         """What it would do, with Laden's side in each open conflict."""
         old, merged = party.character(self.who), self.merged(party)
         events: Happenings = tuple(_events(old, merged.character))
         after = apply(party, events_of(events))
         if self.for_player:
             events, after = conceal_happenings(party.rules.book, events), concealed(after)
-        return Preview(
+        return UpdatePreview(
             who=old.name,
             changes=update_phrases(party.rules.book, list(events_of(events))),
             conflicts=merged.conflicts,

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from laden.merge.conflicts import Chooser
 from laden.merge.matching import Family, Key, by_id, in_order, pairs
-from laden.merge.rows import Row, Spot, Tally, by_spot, tally
+from laden.merge.rows import GearRow, Location, Tally, by_location, tally
 from laden.party.item import Item
 from laden.rulebook.kinds import Kind
 
@@ -17,7 +17,7 @@ class Placer:
 
     def __init__(self, chooser: Chooser, name: Callable[[Kind], str], *, has_base: bool) -> None:
         self.chooser, self.name, self.has_base = chooser, name, has_base
-        self.added: list[Row] = []
+        self.added: list[GearRow] = []
 
     def place(self, family: Family, wanted: Tally) -> None:
         start = len(self.added)
@@ -35,25 +35,32 @@ class Placer:
         family.ours += self.added[start:]
 
     def _follow_moves(self, part: Family) -> None:
-        base, ours, theirs = by_spot(part.base), by_spot(part.ours), by_spot(part.theirs)
+        base, ours, theirs = (
+            by_location(part.base),
+            by_location(part.ours),
+            by_location(part.theirs),
+        )
         if theirs in (base, ours):
             return
-        wheres = {row.spot: row.where for row in part.rows}
+        wheres = {row.location: row.where for row in part.rows}
         rows = _grouped(part.ours)
-        ids = {spot: {row.source_id for row in at} for spot, at in _grouped(part.theirs).items()}
+        ids = {
+            location: {row.source_id for row in at}
+            for location, at in _grouped(part.theirs).items()
+        }
 
-        def move(source: Spot, target: Spot, count: int) -> None:
+        def move(source: Location, target: Location, count: int) -> None:
             for row in sorted(rows[source], key=lambda row: row.source_id not in ids[target]):
-                if row.spot == source and (some := min(count, row.count)):
+                if row.location == source and (some := min(count, row.count)):
                     count -= some
                     ours[source] -= some
                     self._split(row, some).where = wheres[target]
 
-        def words(spot: Spot) -> str:
-            where = wheres[spot]
+        def words(location: Location) -> str:
+            where = wheres[location]
             return where if isinstance(where, str) else f"in {self.name(where.kind)}"
 
-        def follows(mine: Spot, other: Spot, was: str = "") -> bool:
+        def follows(mine: Location, other: Location, was: str = "") -> bool:
             subject = f"{self.name(part.rows[0].kind)} place"
             laden, file = words(mine), words(other)
             file = file.replace("in ", "in another ", 1) if file == laden else file
@@ -72,7 +79,7 @@ class Placer:
             reached[target] -= count
             we_left[source] -= count
             we_reached[target] -= count
-        last: dict[Spot, Spot] = {}
+        last: dict[Location, Location] = {}
         for source, target, count in _flows(left, reached):
             missing, last[source] = count - ours[source], target
             move(source, target, count)
@@ -85,7 +92,7 @@ class Placer:
             if not theirs[source]:  # the whole stack was moved, however many it has by now
                 move(source, target, ours[source])
 
-    def _split(self, row: Row, count: int) -> Row:
+    def _split(self, row: GearRow, count: int) -> GearRow:
         if count == row.count:
             return row
         row.count -= count
@@ -94,17 +101,21 @@ class Placer:
 
     def _add(self, part: Family, kind: Kind, count: int, kept: set[int]) -> None:
         """Add things where the file has more of them."""
-        base, ours, theirs = by_spot(part.base), by_spot(part.ours), by_spot(part.theirs)
+        base, ours, theirs = (
+            by_location(part.base),
+            by_location(part.ours),
+            by_location(part.theirs),
+        )
         loose = [row for row in part.ours if not row.holds]
         our_ids = {row.source_id: row for row in loose}
-        our_stacks = {(row.source_id, row.spot): row for row in loose}
+        our_stacks = {(row.source_id, row.location): row for row in loose}
         models = [row for row in part.theirs if row.label not in kept]
         models.sort(key=lambda row: (row.source_id in our_ids, not row.holds))
         lacking = theirs - ours
         shares = _shares(models, count, lacking & (theirs - base), lacking, theirs)
         for model, some in shares.items():
-            stack = our_stacks.get((model.source_id, model.spot))
-            if not stack and base[model.spot] and not ours[model.spot]:
+            stack = our_stacks.get((model.source_id, model.location))
+            if not stack and base[model.location] and not ours[model.location]:
                 stack = our_ids.get(model.source_id)  # it has been moved since
             if stack and not model.holds:
                 stack.count += some
@@ -115,12 +126,12 @@ class Placer:
             if loose:
                 loose[0].count += rest
             else:
-                self.added.append(Row(Item(kind), kind, rest, "carried", ""))
+                self.added.append(GearRow(Item(kind), kind, rest, "carried", ""))
 
 
 def _remove(part: Family, count: int) -> None:
     """Remove things from where the file has fewer of them."""
-    base, ours, theirs = by_spot(part.base), by_spot(part.ours), by_spot(part.theirs)
+    base, ours, theirs = by_location(part.base), by_location(part.ours), by_location(part.theirs)
     labels, ids = {row.label for row in part.theirs}, {row.source_id for row in part.theirs}
     rows = sorted(part.ours, key=lambda r: (r.label in labels, r.source_id in ids, r.holds))
     spare = ours - theirs
@@ -128,22 +139,24 @@ def _remove(part: Family, count: int) -> None:
         row.count -= some
 
 
-def _shares(rows: list[Row], count: int, *rooms: Counter[Spot]) -> Counter[Row]:
-    """Deal a count among rows, within what each spot has by the first limit, then the next."""
-    shares: Counter[Row] = Counter()
-    dealt: Counter[Spot] = Counter()
+def _shares(rows: list[GearRow], count: int, *rooms: Counter[Location]) -> Counter[GearRow]:
+    """Deal a count among rows, within what each location has by the first limit, then the next."""
+    shares: Counter[GearRow] = Counter()
+    dealt: Counter[Location] = Counter()
     for room in rooms:
         for row in rows:
-            some = min(count, row.count - shares[row], room[row.spot] - dealt[row.spot])
+            some = min(count, row.count - shares[row], room[row.location] - dealt[row.location])
             if some > 0:
                 shares[row] += some
-                dealt[row.spot] += some
+                dealt[row.location] += some
                 count -= some
     return shares
 
 
-def _flows(sources: Counter[Spot], targets: Counter[Spot]) -> Iterator[tuple[Spot, Spot, int]]:
-    """Pair off what left some spots with what reached others."""
+def _flows(
+    sources: Counter[Location], targets: Counter[Location]
+) -> Iterator[tuple[Location, Location, int]]:
+    """Pair off what left some locations with what reached others."""
     waiting = list(reversed((+targets).items()))
     for source, count in (+sources).items():
         while count and waiting:
@@ -155,7 +168,7 @@ def _flows(sources: Counter[Spot], targets: Counter[Spot]) -> Iterator[tuple[Spo
                 waiting.append((target, room - some))
 
 
-def _parts(family: Family, key: Callable[[Row], Hashable]) -> Iterable[Family]:
+def _parts(family: Family, key: Callable[[GearRow], Hashable]) -> Iterable[Family]:
     parts: dict[Hashable, Family] = defaultdict(Family)
     for version in ("ours", "theirs", "base"):
         for row in getattr(family, version):
@@ -163,10 +176,10 @@ def _parts(family: Family, key: Callable[[Row], Hashable]) -> Iterable[Family]:
     return parts.values()
 
 
-def _grouped(rows: Iterable[Row]) -> dict[Spot, list[Row]]:
-    groups: dict[Spot, list[Row]] = defaultdict(list)
+def _grouped(rows: Iterable[GearRow]) -> dict[Location, list[GearRow]]:
+    groups: dict[Location, list[GearRow]] = defaultdict(list)
     for row in rows:
-        groups[row.spot].append(row)
+        groups[row.location].append(row)
     return groups
 
 
@@ -175,13 +188,13 @@ def take_ids(family: Family) -> None:
     ours = [row for row in family.ours if row.count]
     keys: list[Key] = [
         # The parts of a stack that was split have one id, which goes to the one most like its row.
-        lambda row: row.source_id and (row.source_id, row.spot, row.count),
-        lambda row: (row.kind, row.spot, row.count),
+        lambda row: row.source_id and (row.source_id, row.location, row.count),
+        lambda row: (row.kind, row.location, row.count),
         lambda row: row.source_id and (row.source_id, row.count),
-        lambda row: row.source_id and (row.source_id, row.spot),
+        lambda row: row.source_id and (row.source_id, row.location),
         by_id,
         lambda row: row.label,
-        lambda row: (row.kind, row.spot),
+        lambda row: (row.kind, row.location),
         lambda row: row.kind,
     ]
     for row, model in pairs(ours, family.theirs, *keys, *(() if family.is_money else [in_order])):

@@ -14,18 +14,18 @@ from laden.base.errors import LadenError, quote
 from laden.party.item import INSIDE, Item, new_id
 from laden.rulebook.kinds import Kind
 
-Spot = str | int
+Location = str | int
 """A place, or the label of a container."""
 Tally = Counter[Kind]
 
 
-class Row(Struct, eq=False):
+class GearRow(Struct, eq=False):
     """A stack without its contents, which are rows that point to it."""
 
     item: Item  # as it was before the merge
     kind: Kind
     count: int
-    where: str | Row
+    where: str | GearRow
     source_id: str
     dropped: bool = False  # itself, or in a container that is
     label: int = field(default_factory=new_id)  # one container has the same in every version
@@ -33,34 +33,34 @@ class Row(Struct, eq=False):
     order: int = 0
 
     @property
-    def spot(self) -> Spot:
+    def location(self) -> Location:
         return self.where if isinstance(self.where, str) else self.where.label
 
     @property
     def holds(self) -> bool:
         return bool(self.item.contents)
 
-    def copy(self, count: int) -> Row:
+    def copy(self, count: int) -> GearRow:
         """Another row of the same, which holds nothing."""
         item = replace(self.item, id=new_id(), contents=())
         return replace(self, item=item, count=count, label=new_id(), stack=0)
 
 
-def tally(rows: Iterable[Row]) -> Tally:
+def tally(rows: Iterable[GearRow]) -> Tally:
     counts: Tally = Counter()
     for row in rows:
         counts[row.kind] += row.count
     return +counts
 
 
-def by_spot(rows: Iterable[Row]) -> Counter[Spot]:
-    counts: Counter[Spot] = Counter()
+def by_location(rows: Iterable[GearRow]) -> Counter[Location]:
+    counts: Counter[Location] = Counter()
     for row in rows:
-        counts[row.spot] += row.count
+        counts[row.location] += row.count
     return +counts
 
 
-def flatten(items: Iterable[Item], first: int = 0) -> list[Row]:
+def flatten(items: Iterable[Item], first: int = 0) -> list[GearRow]:
     """Each container that holds something gets a row of its own, so every count is a total."""
     rows = list(islice(_rows(items, None), limits.UPDATE_ROWS + 1))
     if len(rows) > limits.UPDATE_ROWS:
@@ -71,31 +71,31 @@ def flatten(items: Iterable[Item], first: int = 0) -> list[Row]:
     return rows
 
 
-def _rows(items: Iterable[Item], container: Row | None) -> Iterator[Row]:
+def _rows(items: Iterable[Item], container: GearRow | None) -> Iterator[GearRow]:
     for item in items:
         dropped = container.dropped if container else item.place == "dropped"
         copies, count = (item.count, 1) if item.contents else (1, item.count)
         for n in range(copies):
             one = item.copy(1) if n else item
-            row = Row(one, item.kind, count, container or item.place, item.source_id, dropped)
+            row = GearRow(one, item.kind, count, container or item.place, item.source_id, dropped)
             row.stack = item.id if copies > 1 else 0
             yield row
             yield from _rows(one.contents, row)
 
 
-def build(rows: Sequence[Row]) -> tuple[Item, ...]:
+def build(rows: Sequence[GearRow]) -> tuple[Item, ...]:
     """The outermost items. What was in a container that is gone lies where that was."""
     live = {row.label: row for row in sorted(rows, key=lambda row: row.order) if row.count}
     for row in live.values():
-        while isinstance(row.where, Row) and row.where.label not in live:
+        while isinstance(row.where, GearRow) and row.where.label not in live:
             outer = row.where.where
-            row.where = outer if isinstance(outer, Row) or outer == "dropped" else "carried"
+            row.where = outer if isinstance(outer, GearRow) or outer == "dropped" else "carried"
     for row in live.values():
         if _depth(row, live) > limits.NESTING:  # as when each side put one bag in the other
             row.where = "carried"
-    inside: dict[int | None, list[Row]] = defaultdict(list)
+    inside: dict[int | None, list[GearRow]] = defaultdict(list)
     for row in live.values():
-        inside[row.where.label if isinstance(row.where, Row) else None].append(row)
+        inside[row.where.label if isinstance(row.where, GearRow) else None].append(row)
 
     def items(label: int | None) -> tuple[Item, ...]:
         built: list[Item] = []
@@ -114,10 +114,10 @@ def build(rows: Sequence[Row]) -> tuple[Item, ...]:
     return items(None)
 
 
-def _depth(row: Row, live: dict[int, Row]) -> int:
+def _depth(row: GearRow, live: dict[int, GearRow]) -> int:
     """How many containers are around it, which is past any limit if it is one of them."""
     seen, at = {row.label}, row
-    while isinstance(at.where, Row):
+    while isinstance(at.where, GearRow):
         at = live[at.where.label]
         if at.label in seen:
             return limits.NESTING + 1 if at is row else 0
@@ -125,7 +125,7 @@ def _depth(row: Row, live: dict[int, Row]) -> int:
     return len(seen) - 1
 
 
-def _item(row: Row, contents: tuple[Item, ...]) -> Item:
+def _item(row: GearRow, contents: tuple[Item, ...]) -> Item:
     if row.count > limits.COUNT:
         problem = f"that makes over {limits.COUNT:,} of {quote(row.kind.cover or row.kind.name)}."
         raise LadenError(problem, code="limit")
