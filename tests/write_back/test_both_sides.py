@@ -151,7 +151,7 @@ def test_the_command_never_replaces_their_file(cli):
     cli("new", "game.laden", "--from", "bo.json")
     cli("add", "game.laden", "Bo", "40 gp")
     export = "export", "game.laden", "--into", "bo.json"
-    for slip in ("bo.json", "./bo.json", "link.json", "game.laden"):
+    for slip in ("bo.json", "./bo.json", "link.json", "game.laden", "out.csv"):
         cli(*export, "-o", slip, "--force", status=2)
     assert "-o" in cli(*export, status=2).output
     revision = Campaign.open("game.laden").snapshot()[0]

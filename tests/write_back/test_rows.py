@@ -144,6 +144,14 @@ def test_a_changed_figure_is_written(make, change):
     assert read(sent(ours, make())).values == ours.values != read(make()).values
 
 
+def test_a_gcs_weight_with_modifiers_is_adjusted_and_not_written_over():
+    ours = read(gcs()).change("mail", weight=7, price=9)
+    file = sent(ours, gcs())
+    (mail,) = named(file, "Mail")
+    assert (mail["base_weight"], mail["modifiers"][1]["weight"]) == ("20 lb", "-3 lb")
+    assert read(file).values == ours.values
+
+
 def test_rows_without_ids_are_still_found():
     file = dnd5e()
     for item in file["items"][3:6]:

@@ -60,6 +60,8 @@ def export(
 
         if not output:
             raise click.UsageError("Name the new file with -o.")
+        if output.suffix.lower()[1:] in set(exports.ENDINGS) - {"json"}:
+            raise click.UsageError(f"That tool's files don't end in {output.suffix}. Change -o.")
         if into:
             write_back.into_file(
                 party, into, output, who, choices, prefer, players=players, force=force

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from laden.base.documents import Data
-from laden.base.numbers import digits, exact
+from laden.base.numbers import Number, digits, exact
 from laden.formats.fields import Field
 from laden.formats.gcs.arithmetic import cut
 from laden.rulebook.kinds import Kind
@@ -24,8 +24,8 @@ _ATTRIBUTES = {
 
 def row_data(kind: Kind, figures: Data) -> Data:
     data: Data = {"description": kind.name, "equipped": True}
-    if kind.note:  # GCS would run what is in a script tag
-        data["notes"] = kind.note.replace("<", "&lt;").replace("||", "|")
+    if kind.note:  # GCS would run what is in a script tag, or follows two bars
+        data["notes"] = kind.note.replace("<", "&lt;").replace("|", "&#124;")
     if features := bonuses(kind):
         data["features"] = features
     stated = {field: figure for field, figure in figures.items() if figure or field == "weight"}
@@ -34,15 +34,16 @@ def row_data(kind: Kind, figures: Data) -> Data:
 
 
 def set_figures(data: Data, changed: Data, figures: Data) -> None:
-    """The older keys are read by every version. A figure that modifiers change is left alone."""
-    modifiers = str(data.get("modifiers"))
-    if "weight" in changed and "'weight'" not in modifiers:
+    """The older keys are read by every version."""
+    if "weight" in changed:
         key = "base_weight" if "base_weight" in data else "weight"
         data[key] = f"{digits(cut(changed['weight']))} lb"
-    if "price" in changed and "'cost'" not in modifiers:
+    if "price" in changed:
         price = cut(changed["price"])
         data |= {"base_value": digits(price)} if "base_value" in data else {"value": price}
-    if changed.keys() & {"reduces_percent", "reduces_by"} and _REDUCTION not in modifiers:
+    if changed.keys() & {"reduces_percent", "reduces_by"} and _REDUCTION not in str(
+        data.get("modifiers")
+    ):
         units = {"reduces_percent": "%", "reduces_by": " lb"}
         amounts = [digits(figures[n]) + unit for n, unit in units.items() if figures.get(n)]
         others = [f.value for f in Field(data)["features"].each() if f["type"].value != _REDUCTION]
@@ -54,6 +55,20 @@ def set_figures(data: Data, changed: Data, figures: Data) -> None:
         if count := figures.get("holds"):
             limits.append(_at_most("contained_quantity_prereq", count))
         data["prereqs"] = {"type": "prereq_list", "all": True, "prereqs": limits}
+
+
+def adjustment(weight: Number, price: Number) -> Data:
+    """A modifier that adds to a row's figures, after all its others have acted."""
+    modifier: Data = {"name": "Adjusted in Laden"}
+    if weight:
+        modifier |= {"weight_type": "to_final_weight", "weight": f"{_signed(weight)} lb"}
+    if price:
+        modifier |= {"cost_type": "to_final_cost", "cost": _signed(price)}
+    return modifier
+
+
+def _signed(amount: Number) -> str:
+    return f"{'+' if amount > 0 else ''}{digits(cut(amount))}"
 
 
 def bonuses(kind: Kind) -> list[Data]:

@@ -19,6 +19,7 @@ from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook
 
 _LISTS = ("equipment", "other_equipment")
+_ADJUSTED = ("weight", "price")
 _ID = re.compile(r"[eE][\w-]{16}", re.ASCII)
 _SHARE = re.compile(r" \(× ([\d.]+)\)$")  # how a quantity that is not whole was read
 
@@ -84,12 +85,17 @@ class GcsRows(GearRows):
         data = self.rows[row]
         if new.name != old.name:
             data["description"] = _SHARE.sub("", new.name)
-        if not _SHARE.search(old.name):
-            new_rows.set_figures(data, self.changed_figures(old, new), self.figures(new))
+        had, changed = self.figures(old), self.changed_figures(old, new)
+        if changed and not _SHARE.search(old.name):
+            if modifiers := _listed(data, "modifiers"):  # which would change a new base again
+                added = [changed.pop(n) - had.get(n, 0) if n in changed else 0 for n in _ADJUSTED]
+                if any(added):
+                    own = {"id": self.new_id((row, len(modifiers)), "f")}
+                    data["modifiers"].append(own | new_rows.adjustment(*added))
+            new_rows.set_figures(data, changed, self.figures(new))
+            self.stale.add(data["id"])
         if new.effects and not old.effects:
             data["features"] = [*_listed(data, "features"), *new_rows.bonuses(new)]
-        if self.changed_figures(old, new):
-            self.stale.add(data["id"])
 
     def put(self, row: str, kind: Kind, place: str, container: str | None) -> None:
         if container:

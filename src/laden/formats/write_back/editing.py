@@ -158,7 +158,8 @@ class Editor:
             if original.row not in kept and original.row not in self.held:
                 spare[original.stacks[0].kind].append(original)
         for each in self.wanted:  # a row that is just like it is better than a copy
-            if not each.row and each.model and (alike := spare[each.model.stacks[0].kind]):
+            kind = each.model.stacks[0].kind if each.model else each.item.kind
+            if not each.row and not self.rows.coin(each.item) and (alike := spare[kind]):
                 each.model = alike.pop()
                 each.row = each.model.row
                 kept.add(each.row)

@@ -83,7 +83,7 @@ class GearRows(ABC):
 
     def new_id(self, seed: object, prefix: str = "") -> str:
         """Sixteen letters and digits that no row has. Writing twice gives the same ones."""
-        digest = sha256(f"{seed} {len(self.rows)}".encode()).digest()
+        digest = sha256(ascii((seed, len(self.rows))).encode()).digest()
         new = prefix + "".join(_LETTERS[byte % len(_LETTERS)] for byte in digest[:16])
         return self.new_id(new, prefix) if new in self.rows else new
 
