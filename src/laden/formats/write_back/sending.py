@@ -79,7 +79,8 @@ def write_into(
         wanted = after
 
     editor = Editor(rows, theirs.items, merged.held_rows)
-    editor.write(wanted)
+    with located(name):
+        editor.write(wanted)
     result, content = theirs, file[1]
     if is_changed := (edited := files.content_of(rows)) != unedited:
         result = files.read_gear((name, edited), rules)

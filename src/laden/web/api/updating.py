@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from functools import partial
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from litestar import MediaType, get, post
 from litestar.datastructures import UploadFile
@@ -20,6 +20,8 @@ from laden.web.pages import updates
 from laden.web.pages.dialogs import HTML, read_json
 from laden.web.pages.templates import render
 
+Form = TypeVar("Form")
+
 
 class UpdateUpload(Struct):
     """`form` is JSON, such as {"who": "Bo", "choices": {"rations": "file"}}."""
@@ -27,9 +29,9 @@ class UpdateUpload(Struct):
     files: list[UploadFile]
     form: str
 
-    async def read(self) -> tuple[list[Upload], updates.UpdateForm]:
+    async def read(self, shape: type[Form]) -> tuple[list[Upload], Form]:
         files = [(file.filename, await file.read()) for file in self.files]
-        return files, read_json(self.form, updates.UpdateForm)
+        return files, read_json(self.form, shape)
 
 
 @get("/dialog/update", **HTML)
@@ -52,7 +54,9 @@ def dialog(request: AuthedRequest, who: FromQuery[str]) -> str:
     request_max_body_size=limits.FILE_BYTES,
 )
 async def review(request: AuthedRequest, data: MultipartBody[UpdateUpload]) -> str:
-    return await asyncio.to_thread(updates.review, request.table, request.now, *await data.read())
+    return await asyncio.to_thread(
+        updates.review, request.table, request.now, *await data.read(updates.UpdateForm)
+    )
 
 
 @post("/update", status_code=200, request_max_body_size=limits.FILE_BYTES)
@@ -62,7 +66,13 @@ async def update(
     request_id: Annotated[str | None, QueryParameter(name="request")] = None,
 ) -> ChangeReport:
     """Merge a new export into a character. It is refused while a conflict is open."""
-    make = partial(updates.apply, request.table, request.party, *await data.read(), request_id)
+    make = partial(
+        updates.apply,
+        request.table,
+        request.party,
+        *await data.read(updates.UpdateForm),
+        request_id,
+    )
     return report(await request.served.change(make))
 
 

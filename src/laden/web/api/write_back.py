@@ -5,30 +5,16 @@ from __future__ import annotations
 import asyncio
 
 from litestar import MediaType, Response, get, post
-from litestar.datastructures import UploadFile
 from litestar.params import FromQuery, MultipartBody
-from msgspec import Struct
 
 from laden.base import limits
-from laden.formats.opening import Upload
 from laden.formats.write_back import loot_actor
 from laden.web.access import AuthedRequest
 from laden.web.api.answers import attachment
+from laden.web.api.updating import UpdateUpload
 from laden.web.pages import write_back
-from laden.web.pages.dialogs import read_json
 
 _FILE = "application/octet-stream"
-
-
-class WriteBackUpload(Struct):
-    """`form` is JSON, such as {"who": "Bo", "choices": {"rations": "file"}}."""
-
-    files: list[UploadFile]
-    form: str
-
-    async def read(self) -> tuple[list[Upload], write_back.WriteBackForm]:
-        files = [(file.filename, await file.read()) for file in self.files]
-        return files, read_json(self.form, write_back.WriteBackForm)
 
 
 @post(
@@ -37,15 +23,15 @@ class WriteBackUpload(Struct):
     media_type=MediaType.HTML,
     request_max_body_size=limits.FILE_BYTES,
 )
-async def review(request: AuthedRequest, data: MultipartBody[WriteBackUpload]) -> str:
-    files, form = await data.read()
+async def review(request: AuthedRequest, data: MultipartBody[UpdateUpload]) -> str:
+    files, form = await data.read(write_back.WriteBackForm)
     return await asyncio.to_thread(write_back.review, request.table, request.now, files, form)
 
 
 @post("/write-back", status_code=200, media_type=_FILE, request_max_body_size=limits.FILE_BYTES)
-async def into(request: AuthedRequest, data: MultipartBody[WriteBackUpload]) -> Response[bytes]:
+async def into(request: AuthedRequest, data: MultipartBody[UpdateUpload]) -> Response[bytes]:
     """A character's own file with Laden's gear in it. It is refused while a conflict is open."""
-    files, form = await data.read()
+    files, form = await data.read(write_back.WriteBackForm)
     file = await asyncio.to_thread(write_back.download, request.table, request.now, files, form)
     return attachment(*file)
 
