@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import laden
 from laden import LadenError, Refused
 from laden.party.coinage import Mint
+from laden.party.reader import read_party
 from laden.party.writer import character_data
 from laden.play.operations import Buy, Pay, Sell, Split
 
@@ -192,3 +193,17 @@ def test_coins_are_never_sold_at_a_share(delve):
     party = delve(Ann={"carried": ["1000 gp", "sword"]})
     assert coins(Sell("Ann", "everything", "50%").run(party).party) == {"gp": 1007, "sp": 5}
     assert Sell("Ann", "all gp", "50%").run(party).party["Ann"]["worth"] == 1015
+
+
+def test_a_whole_kit_can_be_sold_however_it_is_arranged():
+    """Earlier campaigns have a pack's gear beside its backpack, and not in it."""
+    gear = ["backpack", "book", "ink", "ink pen", "10 parchment", "bag of sand", "small knife"]
+
+    def selling(contents):
+        kit = {"item": "scholar's pack", "contents": contents}
+        party = read_party({"rules": "dnd5e", "characters": {"Mira": {"carried": [kit]}}})
+        return Sell("Mira", "scholar's pack").run(party)
+
+    assert selling(gear).summary == "Mira sells scholar's pack for 40 gp."
+    with pytest.raises(Refused, match="Empty it first"):
+        selling([*gear, "dagger"])

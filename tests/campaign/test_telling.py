@@ -173,3 +173,39 @@ def test_a_first_weight_is_not_told_as_a_change_from_0():
     party = party_of("dnd5e", Mira={"carried": ["idol[own, unweighed]"]})
     summary = ops.Change("Mira", "idol", {"weight": 3}).run(party).summary
     assert summary == "Mira's idol: weight unknown \u2192 3."
+
+
+def test_a_rename_never_replaces_someone_whose_name_is_all_punctuation():
+    party = party_of("dnd5e", {"---": ["torch"]}, Mira={})
+    with pytest.raises(Refused, match="already"):
+        ops.Rename("Mira", "---").run(party)
+
+
+def test_nobody_can_be_called_by_an_id(game):
+    for operation in (ops.Rename("Ann", game.party["Bo"].id), ops.Join(game.party["Bo"].id)):
+        with pytest.raises(LadenError, match="looks like an id"):
+            game.apply(operation)
+
+
+def test_players_never_learn_of_a_thing_that_is_disguised_as_it_arrives(game):
+    steps = (
+        ops.Add("Cy", "sword"),
+        ops.Move("Cy", "sword", "held"),
+        ops.Disguise("Cy", "sword", "bar"),
+    )
+    assert "sword" in game.apply(ops.Batch(steps)).summary
+    game.undo()
+    told = game.seat(game.party["Cy"].id).log(2)
+    assert told[0].summary.startswith("Cy gets bar.")
+    assert "sword" not in repr(told)
+
+
+def test_players_are_not_told_how_new_rules_round_a_secret_price(tmp_path):
+    gem = {"name": "ruby", "price": "123.45678", "cover": "pebble"}
+    party = party_of(
+        {"title": "Fine", "item": {"price": {"step": "0.00001"}}}, Mira={"carried": [gem]}
+    )
+    game = Campaign.create(tmp_path / "game.laden", party)
+    entry = game.apply(ops.Adopt({"title": "Plain"}))
+    assert "123.4" in repr(entry.details["notes"])
+    assert "123.4" not in repr(game.seat(party["Mira"].id).log())

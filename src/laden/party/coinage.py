@@ -147,7 +147,7 @@ class Mint:
 
     def stacks(self, gear: Gear) -> list[Located]:
         """The coins in some gear, in bags too, but not those on the ground."""
-        stacks = gear.stacks(kind for kind in gear.kinds() if face_value(self.rules, kind))
+        stacks = gear.stacks(gear.passing(face_value, self.rules))
         return [each for each in stacks if each.place != "dropped" and not each.item.contents]
 
     def purse(self, holder: Holder) -> Counter[Kind]:

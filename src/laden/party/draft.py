@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from laden.base.names import normalise
+from laden.base.names import inflections, normalise
 from laden.party import events as e
 from laden.party.character import Character
 from laden.party.deeds import Happening, collecting
 from laden.party.edit import HolderDraft
+from laden.party.gear import Gear
 from laden.party.holder import Holder
+from laden.party.known import Known
 from laden.party.picking import ItemRef
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rules
@@ -55,16 +58,16 @@ class Draft:
     def character(self, who: str) -> HolderDraft[Character]:
         return self._opened(self._party.character(who))
 
-    def kinds(self, nearest: str) -> Iterator[Kind]:
-        """Every kind of thing in the party, starting with one holder's."""
-        for who in (nearest, *self._party.by_id):
-            yield from self.holder(who).gear.kinds()
+    def gear(self, nearest: str) -> Iterator[Gear]:
+        """Everyone's gear, starting with one holder's."""
+        yield self.holder(nearest).gear
+        for holder in self._party.holders:  # `by_id` has another order in each process
+            yield self.holder(holder.id).gear
 
     def named(self, name: str) -> Holder | None:
         """Whoever has just this name, in any case."""
         wanted = normalise(name)
-        holders = self._party.holders if wanted else ()
-        return next((holder for holder in holders if normalise(holder.name) == wanted), None)
+        return next((h for h in self._party.holders if normalise(h.name) == wanted), None)
 
     def _opened(self, holder: Holder) -> HolderDraft[Any]:
         if holder.id not in self._open:
@@ -90,6 +93,23 @@ class Draft:
 
     def collecting(self) -> AbstractContextManager[list[e.Event]]:
         return collecting(self.log)
+
+
+class PartyKinds(Known):
+    """What can be had again by its name. Players can't copy what they have not identified."""
+
+    def __init__(self, draft: Draft, nearest: str) -> None:
+        self._gear = partial(draft.gear, nearest)
+        super().__init__(kind for gear in self._gear() for kind in gear.kinds() if not kind.truth)
+
+    def get(self, name: str) -> Kind | None:
+        """By each holder's index, so that it takes no longer in a large hoard."""
+        for key in inflections(name):
+            for gear in self._gear():
+                named = (k for k in gear.called(key) if normalise(k.name) == key and not k.truth)
+                if stacks := gear.stacks(named):
+                    return stacks[0].item.kind
+        return None
 
 
 def _reshaped(party: Party, event: e.Event) -> Party:

@@ -209,7 +209,10 @@ class HolderDraft(Generic[H]):
         """How many of a stack go where."""
         if target is not None:
             return [(target, item.count)]
-        return arrivals(self.holder, item) if self.rules.book.rooms else [("carried", item.count)]
+        rooms = self.rules.book.rooms
+        if rooms and any(room.place in self.places for room in rooms):
+            return arrivals(self.holder, item)
+        return [("carried", item.count)]
 
     def _arriving(
         self, item: Item, count: int, place: str | int, *, copy: bool, leaving: Stack | None = None
@@ -228,8 +231,6 @@ class HolderDraft(Generic[H]):
         if row := self.gear.like(item, container):
             item = replace(row, count=count)
             there = 0 if leaving and leaving.item.id == row.id else row.count
-        elif len(self.gear) >= limits.ITEMS:
-            raise LadenError(f"{self.name} would have over {limits.ITEMS:,} items.", code="limit")
         elif copy:
             item = item.copy(count)
         if there + count > limits.COUNT:

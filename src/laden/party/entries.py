@@ -36,7 +36,7 @@ class EntryReader:
         known: Iterable[Kind] = (),
     ) -> None:
         self.book, self.mistakes = book, mistakes
-        self.known = Known(known)
+        self.known = known if isinstance(known, Known) else Known(known)
         """What a field may name besides the catalogue's entries."""
         self._naming = {f.name for f in book.fields.things() if f.spec.type == "item"}
         self.notes = [] if notes is None else notes

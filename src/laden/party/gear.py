@@ -2,39 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+import threading
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from laden.base import limits
+from laden.base.errors import LadenError
 from laden.base.names import normalise
 from laden.party.events import Stack
 from laden.party.item import Item, Located
 from laden.rulebook.kinds import Kind
+from laden.rulebook.rules import Rules
+
+KindTest = Callable[[Rules, Kind], object]
+
+SPARE_KINDS = 100  # that an index may hold beyond twice those in use, before it is made afresh
+
+_indexing = threading.Lock()
 
 
-class KindNames:
-    """Kinds by their normalised names. It only grows, so every copy of some gear shares one."""
+class KindIndex:
+    """Kinds by their normalised names. It only grows, so copies of some gear share one."""
 
-    def __init__(self) -> None:
+    def __init__(self, kinds: Iterable[Kind] = ()) -> None:
         self.known: set[Kind] = set()
         self.called: dict[str, list[Kind]] = {}  # by their own name, and their cover
         self.listed: dict[str, list[Kind]] = {}  # by their catalogue entry, and its variant
+        self._in_order: list[Kind] = []
+        self._tested: dict[tuple[KindTest, Rules], tuple[int, list[Kind]]] = {}
+        for kind in kinds:
+            self.add(kind)
 
     def add(self, kind: Kind) -> None:
-        self.known.add(kind)
-        for index, names in (
-            (self.called, (kind.name, kind.cover)),
-            (self.listed, (kind.entry_name, kind.variant)),
-        ):
-            for key in {normalise(name) for name in names if name}:
-                index.setdefault(key, []).append(kind)
+        called = {normalise(name) for name in (kind.name, kind.cover) if name}
+        listed = {normalise(name) for name in (kind.entry_name, kind.variant) if name}
+        with _indexing:  # threads may be editing copies of the same gear
+            if kind in self.known:
+                return
+            for index, keys in ((self.called, called), (self.listed, listed)):
+                for key in keys:
+                    index.setdefault(key, []).append(kind)
+            self._in_order.append(kind)
+            self.known.add(kind)  # last, since whoever sees it here goes on to look it up
+
+    def passing(self, test: KindTest, rules: Rules) -> list[Kind]:
+        """The kinds that pass a test. Each is tested only once."""
+        done, passed = self._tested.get((test, rules), (0, []))
+        new = self._in_order[done:]
+        passed = passed + [kind for kind in new if test(rules, kind)]
+        self._tested[test, rules] = done + len(new), passed
+        return passed
 
 
 class Gear:
     """`put` and `take` are the only code that rewrites a tree of items."""
 
-    __slots__ = ("_homes", "_names", "covered", "delta", "ids", "rows")
+    __slots__ = ("_homes", "_kinds", "_shift", "covered", "delta", "ids", "rows")
 
     def __init__(self, items: Iterable[Item]) -> None:
         self.rows = list(items)  # the outermost items
@@ -44,14 +68,17 @@ class Gear:
         """The rows that came since it was copied, and with a negative count, those that went."""
         # By id: its container's id, and its position when it was last seen.
         self._homes: dict[int, tuple[int | None, int]] = {}
-        self._names = KindNames()
+        self._shift = 0  # how far the row that was last searched for had moved
+        self._kinds = KindIndex()
         for position, item in enumerate(self.rows):
             self._index(item, None, position)
 
     def copy(self) -> Gear:
+        if len(self._kinds.known) > 2 * len(self.ids) + SPARE_KINDS:  # as when fuel ticks down
+            self._kinds = KindIndex(self.ids)
         new = object.__new__(Gear)
         new.rows, new.ids, new._homes = self.rows.copy(), self.ids.copy(), self._homes.copy()
-        new.covered, new.delta, new._names = self.covered, [], self._names
+        new.covered, new.delta, new._kinds, new._shift = self.covered, [], self._kinds, 0
         return new
 
     def __contains__(self, item_id: int) -> bool:
@@ -65,11 +92,15 @@ class Gear:
 
     def called(self, key: str) -> list[Kind]:
         """The kinds whose name or cover comes to `key` when normalised."""
-        return [*filter(self.ids.__contains__, self._names.called.get(key, ()))]
+        return [*filter(self.ids.__contains__, self._kinds.called.get(key, ()))]
 
     def listed_as(self, entry: str) -> list[Kind]:
         """The kinds that come from a catalogue entry."""
-        return [*filter(self.ids.__contains__, self._names.listed.get(normalise(entry), ()))]
+        return [*filter(self.ids.__contains__, self._kinds.listed.get(normalise(entry), ()))]
+
+    def passing(self, test: KindTest, rules: Rules) -> list[Kind]:
+        """The kinds for which `test(rules, kind)` is true."""
+        return [*filter(self.ids.__contains__, self._kinds.passing(test, rules))]
 
     def locate(self, item_id: int) -> Located:
         container, position = self._homes[item_id]
@@ -79,10 +110,9 @@ class Gear:
             bag = self.locate(container)
             rows, containers = bag.item.contents, (*bag.containers, bag.item)
         if position >= len(rows) or rows[position].id != item_id:
-            # It has shifted, most often because some rows before it were taken.
-            last = min(position, len(rows) - 1)
-            nearest = chain(range(last, -1, -1), range(last + 1, len(rows)))
-            position = next(n for n in nearest if rows[n].id == item_id)
+            # Rows before it came or went, most often as many as for the last such row.
+            found = _search(rows, item_id, near=position + self._shift)
+            position, self._shift = found, found - position
             self._homes[item_id] = container, position
         return Located(rows[position], containers, position)
 
@@ -122,6 +152,8 @@ class Gear:
             position = len(bag.item.contents) if position is None else position
             self._refill(bag.item, position, position, (item,))
         self._index(item, stack.container, position)
+        if len(self._homes) > limits.ITEMS:  # a campaign could not read them back
+            raise LadenError(f"that makes over {limits.ITEMS:,} items.", code="limit")
 
     def take(self, stack: Stack) -> None:
         self._recount(stack.item.id, -stack.item.count)
@@ -156,8 +188,8 @@ class Gear:
         kind = item.kind
         self._homes[item.id] = container, position
         self.ids[kind] = (*self.ids[kind], item.id) if kind in self.ids else (item.id,)
-        if kind not in self._names.known:
-            self._names.add(kind)
+        if kind not in self._kinds.known:
+            self._kinds.add(kind)
         if kind.cover:
             self.covered += 1
         if item.contents:
@@ -174,3 +206,13 @@ class Gear:
             self.covered -= 1
         for inner in item.contents:
             self._forget(inner)
+
+
+def _search(rows: Sequence[Item], item_id: int, near: int) -> int:
+    """The position of a row, looking outwards from a guess."""
+    near = max(0, min(near, len(rows) - 1))
+    for distance in range(len(rows)):
+        for position in (near - distance, near + distance):
+            if 0 <= position < len(rows) and rows[position].id == item_id:
+                return position
+    raise KeyError(item_id)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from laden.base.errors import LadenError, quote
@@ -18,6 +18,9 @@ class Known:
 
     def __init__(self, kinds: Iterable[Kind] = (), further: Known | None = None) -> None:
         self._kinds, self._further = kinds, further
+
+    def __iter__(self) -> Iterator[Kind]:
+        return iter(self._all)
 
     @cached_property
     def _all(self) -> list[Kind]:

@@ -52,13 +52,16 @@ def conceal_happenings(book: Rulebook, happenings: Happenings) -> Happenings:
     stacks += [each.item for each in happenings if isinstance(each, Acted) and each.item]
     comings = (each.holders for each in happenings if isinstance(each, e.Joined | e.Left))
     items = [*(s.item for s in stacks), *(i for some in comings for h in some for i in h.items)]
+    adopted = (each.after.holders for each in happenings if isinstance(each, e.Adopted))
+    items += [item for holders in adopted for holder in holders for item in holder.items]
     if not any(found.item.kind.cover for found in walk(items)):
         return happenings
     # A remark may quote a price.
     told = tuple(each for each in happenings if not isinstance(each, Remark))
-    seen: Happenings = _with_kinds(told, lambda kind: stand_in(book, kind))
-    # What a thing was before it was disguised is the very secret.
-    return tuple(e.Altered(each.after, each.after) if is_disguise(each) else each for each in seen)
+    # What a thing was before it was disguised is the very secret, all through the change.
+    disguises = {each.before.item.kind: each.after.item.kind for each in filter(is_disguise, told)}
+    seen: Happenings = _with_kinds(told, lambda kind: stand_in(book, disguises.get(kind, kind)))
+    return seen
 
 
 def is_disguise(happening: Happening) -> TypeGuard[e.Altered]:

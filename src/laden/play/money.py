@@ -15,9 +15,9 @@ from laden.party.coinage import TRIES, Coins, Mint, face_value, tally
 from laden.party.edit import HolderDraft, Target
 from laden.party.entries import read_item
 from laden.party.holder import Stash
-from laden.party.item import Item, Located
+from laden.party.item import Item, Located, walk
 from laden.rulebook.kinds import Kind
-from laden.rulebook.rules import Rulebook, Rules
+from laden.rulebook.rules import Rules
 
 
 class Purse:
@@ -144,9 +144,16 @@ def price(rules: Rules, item: Item) -> Number:
     return each * item.count
 
 
-def unpacked(book: Rulebook, item: Item) -> bool:
-    """Whether it holds nothing, or just what the catalogue sells it with."""
+def unpacked(rules: Rules, item: Item) -> bool:
+    """Whether it holds nothing, or just what the catalogue sells it with, however arranged."""
+
+    def goods(kit: Item) -> Counter[object]:
+        counts: Counter[object] = Counter()
+        for kind, count in tally(walk(kit.contents)).items():
+            counts[kind.name, kind.cover, roles.of_kind(rules, "price", kind)] += count
+        return counts
+
     entry = item.kind.listed_as
     return not item.contents or bool(
-        entry and item.contents == read_item(book, {"item": entry}).contents
+        entry and goods(item) == goods(read_item(rules.book, {"item": entry}))
     )

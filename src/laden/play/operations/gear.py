@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from laden.base.documents import to_json
 from laden.base.errors import LadenError, Refused, quote
 from laden.base.names import checked_name
 from laden.party.character import Character
-from laden.party.draft import Draft
+from laden.party.draft import Draft, PartyKinds
 from laden.party.edit import Target
 from laden.party.entries import read_fields, read_item
 from laden.party.events import Altered, ImportSet
@@ -101,7 +101,7 @@ class Change(OnItem, frozen=True, tag="change"):
                     emptied[field.name] = None
                 else:
                     fields[unsigned(name)] = given
-            read = read_fields(book, fields, notes, known_kinds(draft, self.who))
+            read = read_fields(book, fields, notes, PartyKinds(draft, self.who))
             return kind.with_fields(book, {**read, **emptied})
 
         holder.alter(holder.pick(self.item), changed)
@@ -183,13 +183,8 @@ def new_item(
         if said and ("[" not in said or holder.picker.kinds(said.partition("[")[0])):
             entry, to = thing, said
     _check_destination(draft, who, to)
-    item = read_item(book, entry, notes, known=known_kinds(draft, who))
+    item = read_item(book, entry, notes, known=PartyKinds(draft, who))
     return item, holder.target(to)
-
-
-def known_kinds(draft: Draft, who: str) -> Iterator[Kind]:
-    """What can be had again by its name. Players can't copy what they have not identified."""
-    return (kind for kind in draft.kinds(who) if not kind.truth)
 
 
 def _route(

@@ -12,6 +12,7 @@ from laden.base.errors import LadenError, Refused, quote
 from laden.base.names import checked_name, checked_note
 from laden.party.draft import Draft
 from laden.party.events import NoteSet, Renamed
+from laden.party.holder import HOLDER_ID
 from laden.party.picking import ItemRef
 from laden.party.settings import effects_set, setting
 from laden.play.operations.base import OnHolder, Typed, remark
@@ -53,6 +54,7 @@ class Rename(OnHolder, frozen=True, tag="rename"):
             book = draft.rules.book
             alter_stack(draft, self.who, self.item, lambda kind: kind.renamed(book, name))
             return
+        check_not_an_id(name)
         if (other := draft.named(name)) and other.id != holder.id:
             raise name_taken(other.name)
         draft.record(Renamed(holder.name, name, holder.id))
@@ -88,6 +90,12 @@ class Do(OnHolder, frozen=True, tag="do"):
         actor = draft.character(self.who)
         ready = attempt(actor.holder, self.action, self.item, inputs=self.inputs)
         ready.plan(actor, self.rolls, random.Random(self.seed))
+
+
+def check_not_an_id(name: str) -> None:
+    """Or whatever was meant for the holder with that id would reach this one, once they left."""
+    if HOLDER_ID.fullmatch(name):
+        raise LadenError(f"{quote(name)} looks like an id. Choose another name.", thing=name)
 
 
 def name_taken(name: str) -> Refused:

@@ -21,7 +21,7 @@ from laden.party.party import Party
 from laden.party.reader import read_party
 from laden.party.writer import character_data, entries, party_data
 from laden.play.operations.base import OnHolder, Operation, Typed
-from laden.play.operations.people import name_taken
+from laden.play.operations.people import check_not_an_id, name_taken
 from laden.rulebook.rules import Rules, open_rulebook
 
 
@@ -54,6 +54,7 @@ class Bring(Operation, frozen=True, tag="bring"):
             raise LadenError(f"that makes over {limits.CHARACTERS:,} in the party.", code="limit")
         taken = {normalise(holder.name): holder for holder in party.holders}
         for holder in new:
+            check_not_an_id(holder.name)
             if (first := taken.setdefault(normalise(holder.name), holder)) is not holder:
                 raise name_taken(first.name)
         draft.record(Joined(tuple(holder.with_own_ids() for holder in new)))

@@ -78,7 +78,7 @@ class Sell(OnItem, frozen=True, tag="sell"):
                 raise Refused(f"{seller.name} has nothing to sell but money.")
         seller.check_loose(picked, contents_too=True)
         for item in (found.item for found, _ in picked):
-            if not unpacked(seller.rules.book, item):
+            if not unpacked(seller.rules, item):
                 raise Refused(
                     f"{quote(item.name)} holds {contents(item.contents)}. Empty it first."
                 )

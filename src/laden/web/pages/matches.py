@@ -9,14 +9,12 @@ from msgspec import Struct
 
 from laden.base.names import normalise, words
 from laden.base.numbers import StatValue
-from laden.party.draft import Draft
+from laden.party.draft import Draft, PartyKinds
 from laden.party.item import Item
-from laden.party.known import Known
 from laden.party.party import Party
 from laden.party.phrases import Phrase, read_phrase
 from laden.party.picking import ItemRef
 from laden.play.operations import Add
-from laden.play.operations.gear import known_kinds
 from laden.rulebook.catalogue import CatalogueEntry
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook
@@ -44,8 +42,7 @@ def suggest(
 ) -> tuple[Phrase, list[Suggestion]]:
     """How some text is read, and the things that it could add."""
     book = party.rules.book
-    kinds = list(known_kinds(Draft(party), who))
-    known = Known(kinds)
+    known = PartyKinds(Draft(party), who)
     phrase = read_phrase(text, lambda name: book.catalogue.get(name) or known.get(name))
     count = "" if phrase.count is None else f"{phrase.count} × "
     fields = ", ".join(f"{name}={value}" for name, value in phrase.fields.items())
@@ -67,7 +64,7 @@ def suggest(
             needs_details=bool(entry and entry.spec.needs and shown.refusal),
         )
 
-    own = list(islice(_unlisted(book, kinds, known, phrase.name), SUGGESTED // 2))
+    own = list(islice(_unlisted(book, known, phrase.name), SUGGESTED // 2))
     entries = search(book, phrase.name)[: SUGGESTED - len(own)]
     found = [suggestion(entry.name, entry.field_values, entry) for entry in entries]
     found += [suggestion(kind.name, kind.field_values(book), None) for kind in own]
@@ -80,10 +77,10 @@ def suggest(
     return phrase, sorted(found, key=likeness, reverse=True)
 
 
-def _unlisted(book: Rulebook, kinds: list[Kind], known: Known, text: str) -> Iterator[Kind]:
+def _unlisted(book: Rulebook, known: PartyKinds, text: str) -> Iterator[Kind]:
     """The table's own things whose names hold the text, each name once."""
     parts, same = words(text), known.get(text)
-    names = {kind.name: normalise(kind.name) for kind in kinds}
+    names = {kind.name: normalise(kind.name) for kind in known}
     holding = (known.get(name) for name, key in names.items() if all(p in key for p in parts))
     for kind in dict.fromkeys([same, *holding]):
         if kind and not book.catalogue.get(kind.name):
