@@ -17,6 +17,7 @@ from laden.lab.variables import Variable
 from laden.rulebook.inputs import Domain
 
 _TEXT_TYPE = re.compile(r"(str|string|enum|categor\w+)\b", re.IGNORECASE)  # of a frame's column
+_BLOCK = 2**19  # bytes
 _TYPICAL = 10_000  # rows, whose extremes the rest are unlikely to pass by much
 
 RowOf = Callable[[int], object]
@@ -51,8 +52,14 @@ class ColumnReader:
         self.values: Array = np.empty(0)
 
     def read(self, start: int, stop: int) -> None:
+        rows, whole = self._rows[start:stop], None
         try:
-            part, found = self._encode(self._rows[start:stop], start)
+            if not self._is_text:
+                rows = _as_array(rows)
+                whole = _whole(rows) if self._takes_whole else None
+            if whole is not None and self._copy_if_within(whole):
+                return
+            part, found = self._encode(rows, whole, start)
         except LadenError as error:
             raise error.at(self._variable.name) from None
         old = self.extent
@@ -62,7 +69,20 @@ class ColumnReader:
             self._widen(Extent(min(found.low, old.low), max(found.high, old.high), old.unit), 0)
         if self.extent != old:
             self.values = aligned(len(part), narrowest(self.extent.low, self.extent.high))
-        self.values[:] = part.view(np.int8) if part.dtype.kind == "b" else part
+        self.values[:] = part
+
+    def _copy_if_within(self, whole: Array) -> bool:
+        """Take integers into `values`, and say if they kept to the extent, as most chunks do."""
+        low, high, unit = self.extent
+        if unit != self._domain.type.scale:
+            return False
+        # Memory is the limit, so each block is checked while its copying has it in the cache.
+        length = _BLOCK // whole.itemsize
+        for start in range(0, len(whole), length):
+            block = self.values[start : start + length] = whole[start : start + length]
+            if not _within(block, low, high):
+                return False
+        return True
 
     def _widen(self, needed: Extent, digits: int) -> None:
         """Leave room, so that later chunks and like data reuse the kernel. Less room is faster."""
@@ -73,33 +93,29 @@ class ColumnReader:
             high = min(_rounded_up(max(high, 0), digits), self._most // unit)
         self.extent = Extent(low, high, unit)
 
-    def _encode(self, rows: Any, start: int) -> tuple[Array, Extent]:
+    def _encode(self, rows: Any, whole: Array | None, start: int) -> tuple[Array, Extent]:
         domain = self._domain
         if self._is_text:
             labels, codes = _factorised(rows)
             read = _one_by_one(labels, domain, lambda n: start + np.argmax(codes == n))
             return read.take(codes), Extent(*_limits(read))
-        part, sort = _as_array(rows), domain.type.sort
-        if self._takes_whole and (whole := _whole(part)) is not None:
-            (low, high), scale = self._whole_limits(whole), domain.type.scale
+        if whole is not None:
+            (low, high), scale = _limits(whole), domain.type.scale
             if self._least <= low * scale and high * scale <= self._most:
                 return whole, Extent(low, high, scale)
-        if sort == "number" and part.dtype.kind in "iuf":
-            part = _steps(part, domain, start)
+        if domain.type.sort == "number" and rows.dtype.kind in "iuf":
+            part = _steps(rows, domain, start)
             return part, Extent(*_limits(part), domain.step.numerator)
-        part = _one_by_one(part, domain, lambda n: start + n)
+        part = _one_by_one(rows, domain, lambda n: start + n)
         return part, Extent(*_limits(part))
 
-    def _whole_limits(self, part: Array) -> tuple[int, int]:
-        """Bounds on some integers, in one pass or none where they may as well start at 0."""
-        if self._least <= 0 <= self.extent.low:
-            if part.dtype.kind == "b":
-                return 0, 1
-            # Read without a sign, a negative number is above every other.
-            high = int(np.maximum.reduce(part.view(_unsigned(part.dtype))))
-            if high.bit_length() < 8 * part.itemsize:
-                return 0, high
-        return _limits(part)
+
+def _within(part: Array, low: int, high: int) -> bool:
+    if low == 0 and high.bit_length() < 8 * part.itemsize:
+        # One pass will do: read without a sign, a negative number is above every other.
+        return int(np.maximum.reduce(part.view(_unsigned(part.dtype)))) <= high
+    least, most = _limits(part)
+    return low <= least and most <= high
 
 
 def _rounded_up(number: int, digits: int) -> int:
@@ -113,7 +129,7 @@ def _unsigned(dtype: np.dtype[Any]) -> np.dtype[Any]:
 
 
 def _limits(part: Array) -> tuple[int, int]:
-    return int(part.min()), int(part.max())
+    return int(np.minimum.reduce(part)), int(np.maximum.reduce(part))
 
 
 def _as_array(rows: Any) -> Array:
@@ -143,7 +159,9 @@ def _whole(part: Array) -> Array | None:
         with np.errstate(invalid="ignore"):
             whole = part.astype(f"i{part.itemsize // 2}")
         return whole if np.array_equal(whole, part) else None
-    return part if part.dtype.kind in "biu" else None
+    if part.dtype.kind == "b":
+        return part.view(np.int8)
+    return part if part.dtype.kind in "iu" else None
 
 
 def _steps(part: Array, domain: Domain, start: int) -> Array:

@@ -13,7 +13,6 @@ from laden.formula.arrays import Array
 from laden.formula.terms import Type
 
 _EXACT = 2**53  # a float holds every integer up to here
-_MOST_PAIRED = 11  # names, so that a pair's number fits in a signed byte
 
 
 def result_type(of: Type, exact: bool) -> np.dtype[Any]:
@@ -45,9 +44,13 @@ def decode(part: Array, of: Type, out: Array, start: int) -> None:
 
 def _name_choices(codes: Array, names: tuple[str, ...], out: Array) -> None:
     # NumPy's cost is in the number of copies, so few names are copied two or four at a time.
-    length = 1
-    while 1 < (size := len(names) ** length) <= _MOST_PAIRED and len(codes) % 2 == 0:
-        codes, length = codes[::2] * size + codes[1::2], 2 * length
+    size = len(names)
+    length = next(n for n in (4, 2, 1) if n == 1 or (size**n <= 256 and len(codes) % n == 0))
+    if length > 1:
+        # A run's bytes are the digits of its number, and one product adds them up in the top byte.
+        runs = np.ascontiguousarray(codes, np.int8).view(f"<u{length}")
+        codes = runs * runs.dtype.type(sum((256 * size) ** n for n in range(length)))
+        codes >>= 8 * (length - 1)
     _runs(names, length).take(codes, axis=0, out=out.reshape(-1, length), mode="wrap")
 
 

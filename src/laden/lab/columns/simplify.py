@@ -36,12 +36,29 @@ def simplify(roots: Sequence[Node], scales: Sequence[int]) -> list[tuple[Node, i
         args = node.args
         if node.op == "max" and any(arg.low >= 0 for arg in args):
             args = [_floor_for_trunc(arg, forms) for arg in args]
-        forms[node] = builder.rewrite(node, [forms[arg] for arg in args])
+        if _guards_nothing(node):
+            forms[node] = forms[args[1]]
+        else:
+            forms[node] = builder.rewrite(node, [forms[arg] for arg in args])
     fractions = []
     for root, scale in zip(roots, scales, strict=True):
         shared = gcd(forms[root].factor, forms[root].offset, scale)
         fractions.append((builder.whole(forms[root], shared), scale // shared))
     return fractions
+
+
+def _guards_nothing(node: Node) -> bool:
+    """Whether it is `y if count >= 1 else 0`, where `y` is 0 anyway when the count is."""
+    if node.op != "if" or node.args[0].op != "le":
+        return False
+    (least, count), yes, no = node.args[0].args, *node.args[1:]
+    if (least.low, least.high, count.low, no.low, no.high) != (1, 1, 0, 0, 0):
+        return False
+
+    def factors(part: Node) -> Sequence[Node]:
+        return part.args if part.op == "mul" else part.args[:1] if part.op == "div" else ()
+
+    return count in g.ordered([yes], factors)
 
 
 def _floor_for_trunc(node: Node, forms: dict[Node, Scaled]) -> Node:
@@ -109,6 +126,10 @@ class _Builder:
                 return _scaled(1, node)
             case "add", _:
                 return self.add(*args)
+            case "not", [Scaled(1, Node(op="le", args=[left, right]), 0)] if right.known:
+                return _scaled(1, self.make(g.le, g.const(right.low + 1), left))
+            case "not", [Scaled(1, Node(op="le", args=[left, right]), 0)] if left.known:
+                return _scaled(1, self.make(g.le, right, g.const(left.low - 1)))
             case "not", [a]:
                 return self.add(_fixed(1), a.times(-1))
             case "mul", [a, b]:
