@@ -1,6 +1,8 @@
 """A load with something in it that is not weighed says so, wherever it is shown."""
 
 import json
+import re
+from zipfile import ZipFile
 
 import pytest
 
@@ -67,3 +69,16 @@ def test_every_output_says_so(cli, tmp_path):
     bo, mira = json.loads(cli("sheet", path, "--json").stdout)["characters"]
     assert (bo["unweighed"], mira["unweighed"]) == ([], ["idol", "key", "log"])
     assert mira["stats"]["load"] == 55.5
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+def test_a_spreadsheet_says_so_and_reads_back(cli, tmp_path, ending):
+    (path := tmp_path / "party.toml").write_text(PARTY)
+    cli("export", path, "-o", saved := tmp_path / f"party.{ending}")
+    text = saved.read_bytes()
+    if ending == "xlsx":
+        text = ZipFile(saved).read("xl/sharedStrings.xml")
+        assert b">at least 55.5<" in text and b"2 things not weighed" in text
+    assert re.search(rb"[,>]at least 0\.5[,<]", text) and re.search(rb"[,>]not weighed[,<]", text)
+    view = laden.sheet(laden.load(saved, rules="dnd5e")["Mira"])
+    assert (view.stats["load"], view.caveat) == (55.5, "2 things not weighed")

@@ -164,3 +164,19 @@ def test_the_terminal_shows_notes_and_covers(cli, tmp_path):
     assert all(
         text in shown for text in ('battleaxe, known as "Rusty axe"', "It hums.", "In debt.")
     )
+
+
+def test_items_are_in_the_unit_that_a_ruling_gives_the_load():
+    rules = laden.load_rules("dnd5e").with_options({"metric": True})
+    bag = {"item": "backpack", "contents": ["2 rations"]}
+    one = laden.character(rules, carried=["longsword", bag])
+    step = laden.why(one, "load").short()
+    items = [each for each in step.walk() if each.kind == "item"]
+    assert [(each.text, each.note) for each in items] == [
+        ("1.2 kg", "weight 3 lb"),
+        ("3.6 kg", "weight 5 lb"),
+        ("1.6 kg", "0.8 kg each"),
+    ]
+    assert step.text == "4.8 kg" and items[0].value + items[1].value == step.value
+    inside = laden.why(one, "pounds_inside", "backpack")
+    assert (inside.text, inside.because[0].text) == ("4 lb", "4 lb")

@@ -138,6 +138,13 @@ def join_words(words: Iterable[str], joiner: str = "or") -> str:
     return f"{', '.join(most)} {joiner} {last}" if most else last
 
 
+def first_few(names: list[str], most: int = 3) -> str:
+    """Such as "a, b, c and 4 more"."""
+    if len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return join_words(names, "and")
+
+
 def plural(count: object, noun: str) -> str:
     """Such as "1 point" or "3 points"."""
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -12,6 +12,7 @@ from laden.base.numbers import StatValue
 from laden.cli import lab, options, sweep
 from laden.cli.layout import PlainTable
 from laden.cli.output import Line, display, print_json, print_or_write, say, warn
+from laden.explain.unweighed import caveat
 from laden.formats.load import load
 from laden.party.party import Party
 
@@ -98,6 +99,7 @@ def _print_party(found: PartyDifferences) -> None:
             lines.append((f"{item.name}: {', '.join(dict.fromkeys(map(str, item.shifts)))}", ""))
         lines += [(f"New problem: {problem}", "red") for problem in each.new_problems]
         lines += [(f"Solved: {problem}", "green") for problem in each.solved_problems]
+        lines += [(caveat(each.unweighed), "")] if each.unweighed else []
         heading = Line([(f"\n{each.name}", "bold cyan")])
         display(heading, *(Line([(f"  {text}", style)]) for text, style in lines))
     if not found.characters and not found.stashes:
@@ -117,6 +119,7 @@ def _print_sweeps(
     first, second = both.values()
     rows, keys = differing(first, second, named=not as_json), len(first.varied)
     names = [each.name for each in (*first.varied, *first.results)]
+    caveats = sweep.not_weighed(first, second)
     sweep.draw(both, plot, force)
     if as_json:
         pairs = (
@@ -126,9 +129,11 @@ def _print_sweeps(
             ]
             for old, new in rows
         )
-        print_json({"rules": list(both), "rows": [dict(zip(names, p, strict=True)) for p in pairs]})
-    elif as_csv:
-        names[keys:] = [f"{name} ({title})" for title in both for name in names[keys:]]
+        records = [dict(zip(names, pair, strict=True)) for pair in pairs]
+        print_json({"rules": list(both), "rows": records, **caveats})
+        return
+    if as_csv:
+        names[keys:] = [f"{r.column} ({title})" for title in both for r in both[title].results]
         print_or_write(write_csv(names, (old + new[keys:] for old, new in rows)), None)
     elif not plot:
         say(" \u2192 ".join(both))
@@ -137,6 +142,7 @@ def _print_sweeps(
             table = [list(map(_shift, old, new)) for old, new in rows]
             display(PlainTable(*headings, rows=table, right=range(len(headings)), wraps=False))
         say(f"{len(rows):,} of {len(first.results[0].values):,} rows differ.")
+    lab.say_unweighed(caveats["unweighed"], aside=as_csv)
 
 
 def _shift(old: StatValue | None, new: StatValue | None) -> str:

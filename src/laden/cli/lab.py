@@ -10,6 +10,8 @@ import click
 from laden.base.errors import LadenError, quote
 from laden.base.numbers import StatValue, show
 from laden.cli import options
+from laden.cli.output import say, warn
+from laden.explain.unweighed import caveat
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -54,3 +56,9 @@ def ranges(pairs: Iterable[str]) -> dict[str, str]:
 
 def cell(value: StatValue | None) -> str:
     return "-" if value is None else show(value)
+
+
+def say_unweighed(names: list[str], *, aside: bool = False) -> None:
+    """`aside` keeps it out of output that is meant for a file."""
+    if names:
+        (warn if aside else say)(caveat(names))

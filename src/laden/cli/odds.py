@@ -66,6 +66,7 @@ def odds(
         if n:
             say("")
         _print(each)
+    lab.say_unweighed(found[of[0]].unweighed)
 
 
 def _data(found: Odds) -> dict[str, object]:
@@ -75,7 +76,8 @@ def _data(found: Odds) -> dict[str, object]:
     ]
     data: dict[str, object] = {"name": found.name, "unit": found.unit, "outcomes": outcomes}
     mean = found.mean
-    return data | {"mean": None if mean is None else round(mean, 6)}
+    data["mean"] = None if mean is None else round(mean, 6)
+    return data | {"unweighed": found.unweighed, "at_least": found.at_least}
 
 
 def _print(found: Odds) -> None:
@@ -85,12 +87,14 @@ def _print(found: Odds) -> None:
         exact = exact if len(exact) <= LONGEST else "(long: see --json)"
         bar = "\u2588" * round(BAR * chance / most)
         rows.append([lab.cell(value), _percent(chance), bar, exact])
-    heading = f"{found.label} ({found.unit})" if found.unit else found.label
-    display(PlainTable(heading, "chance", "", "exactly", rows=rows, right=(0, 1), wraps=False))
+    display(
+        PlainTable(found.heading, "chance", "", "exactly", rows=rows, right=(0, 1), wraps=False)
+    )
     mean = found.mean
     if mean is not None and not any(isinstance(value, bool) for value in found.chances):
         shown = show(round(mean, 4), found.unit)
-        say(f"Mean: {shown}" if round(mean, 4) == mean else f"Mean: about {shown}")
+        shown = shown if round(mean, 4) == mean else f"about {shown}"
+        say(f"Mean: at least {shown}" if found.at_least else f"Mean: {shown}")
 
 
 def _fraction(chance: Fraction) -> str:

@@ -50,13 +50,23 @@ def sweep(
         with ProgressDisplay() as progress:
             rows = found.rows(progress)
         units = {each.name: each.unit for each in (*found.varied, *found.results) if each.unit}
-        print_json({"who": found.who, "units": units, "rows": rows, "bands": found.bands})
-    elif as_csv:
+        data = {"who": found.who, "units": units, "rows": rows, "bands": found.bands}
+        print_json(data | not_weighed(found))
+        return
+    if as_csv:
         with ProgressDisplay() as progress:
             text = found.csv(progress)
         print_or_write(text, None)
     elif not plot and not _print_grid(found):
         _print_rows(found)
+    lab.say_unweighed(found.unweighed, aside=as_csv)
+
+
+def not_weighed(*sweeps: Sweep) -> dict[str, list[str]]:
+    """For JSON: the stacks that are not weighed, and the results that are lower bounds."""
+    at_least = {each.name: None for sweep in sweeps for each in sweep.results if each.at_least}
+    unweighed = max((sweep.unweighed for sweep in sweeps), key=len)
+    return {"unweighed": unweighed, "at_least": list(at_least)}
 
 
 def run(

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 
 from msgspec.structs import replace
 
-from laden.base.numbers import StatValue, ratio, readable
+from laden.base.numbers import Number, StatValue, ratio, readable
 from laden.explain.effects import Influence, influences, replaced
 from laden.explain.tree import ESTIMATE, Why
 from laden.explain.unweighed import NOT_WEIGHED, figure, lower_bounds
@@ -24,8 +25,9 @@ from laden.rulebook.values import Stat
 
 
 class Explainer:
-    def __init__(self, character: Character) -> None:
+    def __init__(self, character: Character, asked: Stat) -> None:
         self.character, self.rules = character, character.rules
+        self.unit = self.rules.unit(asked)
         self.graph = evaluation.unrolled(character)
         self.bounds = lower_bounds(character)
         self.met_lower_bound = False  # among the steps so far
@@ -237,11 +239,14 @@ class Explainer:
         body, span, count = total.args[1], total.data, row.count.low
         one = ratio(self.graph(body, row).low * (-1 if span.how == "min" else 1), span.scale)
         share = one * count if span.how in ("sum", "count") else one
-        named = _meaning(body)
+        named, each = _meaning(body), readable(one)
         if named:
             step = replace(self.value(named, row if body.local else None))
             if total.op == "sum":
-                step.text = figure(share, self.rules.unit(named), step.at_least)
+                unit, rate = self.listed_unit(named)
+                if rate != 1:
+                    share, each = share / Fraction(rate), readable(one / Fraction(rate), unit)
+                step.text = figure(share, unit, step.at_least)
         else:
             step = Why("", share, "", because=self.parts(body, row))
             step.at_least = span.how == "sum" and any(part.at_least for part in step.because)
@@ -253,8 +258,18 @@ class Explainer:
             step.value = bool(share) == (span.how == "any")
             step.text = readable(step.value)
         if span.how == "sum" and count > 1 and share:
-            step.note = "; ".join(filter(None, [f"{readable(one)} each", step.note]))
+            step.note = "; ".join(filter(None, [f"{each} each", step.note]))
         return step
+
+    def listed_unit(self, value: Stat) -> tuple[str, Number]:
+        """The unit that a ruling has the sheet list items in, and its size in a value's own."""
+        unit, rates = self.rules.unit(value), value.input_domain.rates
+        for column in self.rules.book.item_columns:
+            if rates and column.spec.unit == unit == value.spec.unit != self.unit:
+                listed = self.rules.unit(column)
+                if rate := rates.get(listed):
+                    return listed, rate
+        return unit, 1
 
     def groups(self, total: Node, row: Row | None) -> list[Why]:
         steps = []

@@ -13,7 +13,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.base.errors import plural
+from laden.base.errors import first_few, plural
 from laden.base.numbers import StatValue, readable
 from laden.party import evaluation
 from laden.party.character import Character
@@ -50,21 +50,27 @@ def lower_bounds(character: Character) -> LowerBounds:
         return LowerBounds()
     book = character.rules.book
     (heavy, heavy_rows), (heavier, heavier_rows) = (
-        evaluation.run(
-            replace(character, items=_weighed(book, character.items, share)), _numbers(book)
-        )
-        for share in (Fraction(1, 2), Fraction(1))
+        evaluation.run(each, _numbers(book)) for each in made_heavy(character)
     )
     rows = zip(heavy_rows, heavier_rows, strict=True)
     return LowerBounds(
         character=_growing(heavy, heavier),
         items={item.id: names for (item, old), (_, new) in rows if (names := _growing(old, new))},
-        causes=[
-            each.item
-            for each in walk(character.items)
-            if each.item.kind.unweighed and each.place != "dropped"
-        ],
+        causes=carried_unweighed(character),
     )
+
+
+def carried_unweighed(character: Character) -> list[Item]:
+    stacks = (each.item for each in walk(character.items) if each.place != "dropped")
+    return [item for item in stacks if item.kind.unweighed]
+
+
+def made_heavy(character: Character) -> list[Character]:
+    """The character with what is not weighed made heavy, and then heavier."""
+    return [
+        replace(character, items=_weighed(character.rules.book, character.items, share))
+        for share in (Fraction(1, 2), Fraction(1))
+    ]
 
 
 def figure(value: StatValue, unit: str, at_least: bool) -> str:
@@ -74,6 +80,11 @@ def figure(value: StatValue, unit: str, at_least: bool) -> str:
 
 def not_weighed(stacks: int) -> str:
     return f"{plural(stacks, 'thing')} {NOT_WEIGHED}"
+
+
+def caveat(names: list[str]) -> str:
+    """Such as "2 things not weighed: idol and key."."""
+    return f"{not_weighed(len(names))}: {first_few(names)}."
 
 
 def _growing(old: Mapping[str, int], new: Mapping[str, int]) -> list[str]:

@@ -8,12 +8,12 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from laden.base.errors import LadenError, join_words
+from laden.base.errors import LadenError, first_few
 from laden.base.numbers import Number
 from laden.explain.effects import influences
 from laden.explain.steps import Explainer
 from laden.explain.tree import Why, once
-from laden.explain.unweighed import not_weighed, unweighed
+from laden.explain.unweighed import caveat, unweighed
 from laden.formula.unroll import Row
 from laden.party.character import Character
 from laden.party.picking import ItemRef
@@ -26,8 +26,9 @@ NAMED = 3  # things, in one reason
 
 def why(character: Character, name: str, item: ItemRef | None = None) -> Why:
     """Explain one of a character's values, or of one of their items."""
-    explainer, book = Explainer(character), character.rules.book
+    book = character.rules.book
     value = book.stats[name] if item is None else book.item_stats[name]
+    explainer = Explainer(character, value)
     row = None if item is None else _row(explainer, item)
     try:
         step = once(explainer.value(value, row), set())
@@ -104,7 +105,7 @@ def _from_parts(step: Why) -> list[str]:
         return []  # it would only repeat the steps
     items = sorted((p for p in parts if p.kind == "item" and p.value), key=_size, reverse=True)
     named = [f"{p.name} ({p.text})" for p in (*(p for p in parts if p.kind != "item"), *items)]
-    return [f"It comes from {_first_few(named)}."] if named else []
+    return [f"It comes from {first_few(named, NAMED)}."] if named else []
 
 
 def _telling(step: Why) -> Iterator[Why]:
@@ -124,10 +125,4 @@ def _not_weighed(explainer: Explainer, row: Row | None) -> list[str]:
     if not explainer.met_lower_bound:
         return []
     items = unweighed([row.item]) if row else explainer.bounds.causes
-    return [f"{not_weighed(len(items))}: {_first_few([item.name for item in items])}."]
-
-
-def _first_few(names: list[str]) -> str:
-    if len(names) > NAMED + 1:
-        names = [*names[:NAMED], f"{len(names) - NAMED} more"]
-    return join_words(names, "and")
+    return [caveat([item.name for item in items])]

@@ -10,12 +10,13 @@ from msgspec import Struct
 from laden.base.numbers import StatValue, show
 from laden.explain.changes import Shift, difference
 from laden.explain.sheet import ItemView, sheet, stash_view
+from laden.explain.unweighed import carried_unweighed
 from laden.party.character import Character
 from laden.party.holder import Holder
 from laden.party.party import Party
 from laden.rulebook.rules import Rules
 
-ItemFigures = dict[str, StatValue]
+ItemFigures = dict[str, tuple[StatValue | None, bool]]  # and whether each is a lower bound
 
 
 class ItemShifts(Struct):
@@ -31,6 +32,7 @@ class Differences(Struct):
     items: list[ItemShifts]
     new_problems: list[str]
     solved_problems: list[str]
+    unweighed: list[str] = []  # a name for each such stack, if a load includes them
 
 
 class PartyDifferences(Struct):
@@ -72,6 +74,8 @@ def _differences(before: Holder, after: Holder) -> Differences:
         found = Differences(
             before.name, change.shifts, [], change.new_problems, change.solved_problems
         )
+        if change.unweighed:
+            found.unweighed = [item.name for item in carried_unweighed(after)]
         old, new = sheet(before).items, sheet(after).items
     else:
         found = Differences(before.name, [], [], [], [])
@@ -91,17 +95,26 @@ def _stats(items: Sequence[ItemView], above: ItemKey = ()) -> Iterator[tuple[Ite
     for item in items:
         seen[item.name, item.place] += 1
         place = (*above, (item.name, item.place, seen[item.name, item.place]))
-        yield place, item.stats
+        yield place, {name: (value, name in item.at_least) for name, value in item.stats.items()}
         yield from _stats(item.contents, place)
 
 
 def _shifts(old: ItemFigures, new: ItemFigures, first: Rules, second: Rules) -> list[Shift]:
     shifts = []
     for name in new | old:
+        was, now = old.get(name, (None, False)), new.get(name, (None, False))
         # A field that only one rulebook has would be listed for every item.
-        if old.get(name) != new.get(name) and name in first.book.item and name in second.book.item:
+        if was != now and name in first.book.item and name in second.book.item:
             value = second.book.item[name]
-            shifts.append(
-                Shift(name, value.label, old.get(name), new.get(name), second.unit(value), False)
+            shift = Shift(
+                name=name,
+                label=value.label,
+                before=was[0],
+                after=now[0],
+                unit=second.unit(value),
+                headline=False,
+                before_at_least=was[1],
+                after_at_least=now[1],
             )
+            shifts.append(shift)
     return shifts

@@ -17,10 +17,11 @@ from laden.base.extras import needing
 from laden.base.names import Names, name_index
 from laden.base.numbers import StatValue
 from laden.base.progress import OnProgress, Reporter
+from laden.explain.unweighed import carried_unweighed, made_heavy
 from laden.formula import graph as g
 from laden.formula.terms import WHOLE, Term, Type
 from laden.lab.chain import Chain, Situation, adds_up, check_size
-from laden.lab.variables import Measure, as_name, measure
+from laden.lab.variables import Measure, as_name, heading, measure
 from laden.party.character import Character
 from laden.party.picking import ItemRef
 from laden.party.settings import apply_settings, unsigned
@@ -48,6 +49,12 @@ class Odds(Struct):
     unit: str
     chances: dict[StatValue | None, Fraction]
     notes: list[str]
+    unweighed: list[str] = []  # a name for each such stack that is carried at the start
+    at_least: bool = False  # some outcomes would be more if those were weighed
+
+    @property
+    def heading(self) -> str:
+        return heading(self.label, self.unit, self.at_least)
 
     @property
     def mean(self) -> Fraction | None:
@@ -112,17 +119,23 @@ def odds(
 
     formulas = Formulas([each.term for each in measures])
     tallies: list[Counter[Any]] = [Counter() for _ in measures]
+    growing: set[Term] = set()
     for (number, *totals), ways in reporter.counted(ends.items(), len(ends)):
         state, amounts = chain.states[number], dict(zip(tracked, totals, strict=True))
         lacking = {name for name, of in tracked.items() if not adds_up(of) and not amounts[name]}
         amounts |= {
             name: max(amounts[name] - 1, 0) for name, of in tracked.items() if not adds_up(of)
         }
-        answers = evaluate(formulas, state.character, [amounts.get(name, 0) for name in yields])
-        found = answers.whole | answers.rows.get(state.item or 0, {})
+        args = [amounts.get(name, 0) for name in yields]
+        found = _answers(formulas, state.character, state.item, args)
+        if carried_unweighed(state.character):
+            heavy, heavier = (
+                _answers(formulas, each, state.item, args) for each in made_heavy(state.character)
+            )
+            growing |= {t for t in heavy if t.type.sort == "number" and heavier[t] > heavy[t]}
         for each, needs, tally in zip(measures, reads, tallies, strict=True):
             tally[None if needs & lacking else found.get(each.term)] += ways
-    results = {}
+    results, unweighed = {}, [each.name for each in carried_unweighed(character)]
     for text, each, tally in zip(asked, measures, tallies, strict=True):
         if each.term.node.local and not chain.had_item:
             raise LadenError(
@@ -132,8 +145,23 @@ def odds(
             )
         outcomes = sorted((v for v in tally if v is not None), key=each.term.type.encode)
         chances = {v: Fraction(tally[v], ends.denominator()) for v in [None, *outcomes] if tally[v]}
-        results[text] = Odds(each.name, each.label, each.unit, chances, chain.notes)
+        results[text] = Odds(
+            name=each.name,
+            label=each.label,
+            unit=each.unit,
+            chances=chances,
+            notes=chain.notes,
+            unweighed=unweighed,
+            at_least=each.term in growing,
+        )
     return results
+
+
+def _answers(
+    formulas: Formulas, character: Character, item: int | None, args: list[int]
+) -> dict[Term, Any]:
+    answers = evaluate(formulas, character, args)
+    return answers.whole | answers.rows.get(item or 0, {})
 
 
 def _yields(action: Action | None, times: int) -> dict[str, Measure]:

@@ -14,6 +14,7 @@ from typing import Any
 from laden.base.errors import LadenError, join_words, located
 from laden.base.extras import needing
 from laden.base.numbers import StatValue, show
+from laden.explain.unweighed import not_weighed
 from laden.formats.export import write_file
 from laden.lab.sweep import Series, Sweep
 
@@ -78,6 +79,8 @@ def plot(sweeps: Sweeps) -> Figure:
         figure.suptitle(heading, x=0.014, ha="left", fontsize=13, weight="bold")
         alike = all(each.rules == first.rules for each in named.values())
         source = fill(f"{first.who}, under {first.rules}" if alike else first.who, width * 2 // 3)
+        if unweighed := max(len(each.unweighed) for each in named.values()):
+            source += f"\n{not_weighed(unweighed)}"
         figure.supxlabel(source, x=0.988, ha="right", fontsize=8, color=_FAINT)
     return figure
 

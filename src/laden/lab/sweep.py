@@ -16,11 +16,12 @@ from laden.base.extras import needing
 from laden.base.numbers import StatValue, show
 from laden.base.progress import OnProgress, Reporter
 from laden.explain.bar import band_names
+from laden.explain.unweighed import carried_unweighed, made_heavy
 from laden.formats.lists.writing import inert
 from laden.formula.terms import BOOLEAN, Term, Type
 from laden.lab.columns import Crowd
 from laden.lab.ranges import read_range
-from laden.lab.variables import Measure, Variable, measure, variables
+from laden.lab.variables import Measure, Variable, heading, measure, variables
 from laden.party.character import Character
 from laden.party.picking import ItemRef
 
@@ -45,10 +46,16 @@ class Series(Struct):
     type: Type
     values: list[StatValue | None]
     names: list[str] = []
+    at_least: bool = False  # something in it is not weighed
 
     @property
     def heading(self) -> str:
-        return f"{self.label} ({self.unit})" if self.unit else self.label
+        return heading(self.label, self.unit, self.at_least)
+
+    @property
+    def column(self) -> str:
+        """Its title in CSV."""
+        return heading(self.name, "", self.at_least)
 
 
 class Sweep(Struct):
@@ -59,6 +66,7 @@ class Sweep(Struct):
     varied: list[Series]
     results: list[Series]
     bands: list[str]
+    unweighed: list[str] = []  # a name for each such stack, if their weight bears on the results
 
     def records(
         self, *, named: bool = False, progress: OnProgress | None = None
@@ -75,7 +83,7 @@ class Sweep(Struct):
 
     def csv(self, progress: OnProgress | None = None) -> str:
         return write_csv(
-            [each.name for each in (*self.varied, *self.results)],
+            [each.column for each in (*self.varied, *self.results)],
             self.records(named=True, progress=progress),
         )
 
@@ -138,18 +146,44 @@ def sweep(
 
     terms = [Term(each.applies, BOOLEAN) for each in measures if each.applies]
     terms += [Term(book.bar.table.row(book.bar.of.term))] if book.bar else []
-    crowd = Crowd(character, varying, measures + [Measure("", "", t) for t in terms], subject)
-    grid = np.meshgrid(*map(_column, varying, varied), indexing="ij")
-    arrays = crowd.run([axis.ravel() for axis in grid], exact=True, reporter=reporter)
+    grid = [axis.ravel() for axis in np.meshgrid(*map(_column, varying, varied), indexing="ij")]
+    wanted = measures + [Measure("", "", term) for term in terms]
+
+    def run(one: Character) -> list[Any]:
+        return Crowd(one, varying, wanted, subject).run(grid, exact=True, reporter=reporter)
+
+    arrays, growing = run(character), set()
+    if unweighed := _unweighed(character, varying):
+        heavy, heavier = map(run, made_heavy(character))
+        growing = {
+            one
+            for one, low, high in zip(measures, heavy, heavier, strict=False)
+            if one.term.type.sort == "number" and (high > low).any()
+        }
+        if all(map(np.array_equal, arrays, heavier)):
+            unweighed = []
     others, results = iter(arrays[len(measures) :]), []
     for one, array in zip(measures, arrays, strict=False):
         if one.applies:
             array[~next(others).astype(bool)] = None
-        results.append(Series(one.name, one.label, one.unit, one.term.type, array.tolist()))
+        series = Series(one.name, one.label, one.unit, one.term.type, array.tolist())
+        series.at_least = one in growing
+        results.append(series)
     if not asked:
         results = [r for r in results if any(value is not None for value in r.values)] or results
     bands = list(map(band_names(character).__getitem__, next(others))) if book.bar else []
-    return Sweep(character.name, book.title, varied, results, bands)
+    return Sweep(character.name, book.title, varied, results, bands, unweighed)
+
+
+def _unweighed(character: Character, varying: list[Variable]) -> list[str]:
+    """The names of what is carried and not weighed, unless its weight is what varies."""
+    book = character.rules.book
+    given = {(v.stacks[0].id, v.value.name) for v in varying if v.kind == "fields" and v.value}
+    return [
+        item.name
+        for item in carried_unweighed(character)
+        if any((item.id, field) not in given for field in item.kind.missing(book))
+    ]
 
 
 def _check_size(sizes: list[int], values: int) -> None:

@@ -57,6 +57,12 @@ class Measure(Struct, eq=False):
     applies: Node | None = None
 
 
+def heading(label: str, unit: str, at_least: bool) -> str:
+    """Such as "load (lb, at least)"."""
+    aside = ", ".join(filter(None, [unit, "at least" if at_least else ""]))
+    return f"{label} ({aside})" if aside else label
+
+
 def as_name(text: str) -> str:
     """The text, unless it is a formula: "load - penalty" is not a way to spell load_penalty."""
     return text if re.fullmatch(r"\w+([ -]\w+)*", text.strip()) else ""

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from laden.base.documents import Data
-from laden.base.errors import Mistakes, join_words, quote
+from laden.base.errors import Mistakes, first_few, quote
 from laden.formats.lists.row import ListRow
 from laden.formats.matching import match_entry
 from laden.party.entries import EntryReader
@@ -116,8 +116,3 @@ def _near_misses(book: Rulebook, names: list[str]) -> Iterator[str]:
         )
         if near:
             yield f"for {quote(name)}, did you mean {quote(near[0])}?"
-
-
-def first_few(names: list[str], most: int) -> str:
-    more = [f"{len(names) - most:,} more"] if len(names) > most else []
-    return join_words(names[:most] + more, "and")

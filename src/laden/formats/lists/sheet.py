@@ -8,12 +8,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from laden.base.errors import Mistake, located, quote
+from laden.base.errors import Mistake, first_few, located, quote
 from laden.base.names import checked_name, normalise
 from laden.base.numbers import show
 from laden.formats.lists.columns import ListTable, find_tables
 from laden.formats.lists.containers import place_things
-from laden.formats.lists.entries import first_few
 from laden.formats.lists.lines import ListLine, Worksheet, text_of
 from laden.formats.lists.outline import outline
 from laden.formats.lists.owners import give_owners, is_stash, mark_owners

@@ -14,6 +14,7 @@ from laden.base.errors import LadenError
 from laden.base.names import normalise
 from laden.base.numbers import StatValue, show
 from laden.explain.sheet import ItemView, PartyView, party_sheet
+from laden.explain.unweighed import NOT_WEIGHED, figure
 from laden.formats.lists.inventory import VALUES
 from laden.formats.lists.titles import DETAILS, WORKED_OUT, column
 from laden.formats.lists.words import is_plain
@@ -61,7 +62,9 @@ def inert(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
-def _cell(value: StatValue) -> object:
+def _cell(value: StatValue, *, at_least: bool = False) -> object:
+    if at_least:  # as text, so that no formula takes it for the whole
+        return figure(value, "", at_least=True)
     if type(value) in (int, Fraction):
         return to_toml_value(value)
     return "" if value == () else show(value)
@@ -76,7 +79,8 @@ def _values(party: Party, view: PartyView) -> Iterator[ExportRow]:
     yield ["Character", *(_title(value, party.rules.unit(value)) for value in shown), "Problems"]
     for each in view.characters:
         problems = " ".join([*each.problems, each.caveat]).strip()[:30_000]
-        yield [each.name, *(_cell(each.stats.get(value.name, "")) for value in shown), problems]
+        cells = (_cell(each.stats.get(v.name, ""), at_least=v.name in each.at_least) for v in shown)
+        yield [each.name, *cells, problems]
 
 
 def _gear(party: Party, view: PartyView) -> Iterator[ExportRow]:
@@ -92,18 +96,24 @@ def _gear(party: Party, view: PartyView) -> Iterator[ExportRow]:
             place = "stash" if isinstance(holder, Stash) else item.place
             where = ["", references[found.container.id]] if found.container else [place, ""]
             cells = {field.name: _figure(book, item, shown, field) for field in fields.values()}
-            totals = (None if shown.unweighed else shown.total(v.name) for v in results.values())
             details = _details(book, item, {name for name, cell in cells.items() if cell != ""})
             details |= origin_data(item, labels)
             yield [
                 *(holder.name, item.name, item.count, *where, *cells.values()),
-                *("" if total is None else _cell(total) for total in totals),
+                *(_total(shown, value) for value in results.values()),
                 to_json(details).decode() if details else "",
             ]
         if not holder.items:
             place = "stash" if isinstance(holder, Stash) else "carried"
             blanks = [""] * (1 + len(fields) + len(results))
             yield [holder.name, "", "", place, *blanks, "" if is_plain(holder.name) else "{}"]
+
+
+def _total(item: ItemView, value: Stat) -> object:
+    total = item.total(value.name)
+    if item.unweighed and not total:
+        return NOT_WEIGHED
+    return "" if total is None else _cell(total, at_least=value.name in item.at_least)
 
 
 def _fields(party: Party) -> dict[str, Stat]:

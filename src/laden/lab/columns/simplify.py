@@ -126,10 +126,10 @@ class _Builder:
                 return _scaled(1, node)
             case "add", _:
                 return self.add(*args)
-            case "not", [Scaled(1, Node(op="le", args=[left, right]), 0)] if right.known:
-                return _scaled(1, self.make(g.le, g.const(right.low + 1), left))
-            case "not", [Scaled(1, Node(op="le", args=[left, right]), 0)] if left.known:
-                return _scaled(1, self.make(g.le, right, g.const(left.low - 1)))
+            case "not", [Scaled(1, Node(op="le", args=[x, top]), 0)] if top.known:
+                return _scaled(1, self.make(g.le, g.const(top.low + 1), x))
+            case "not", [Scaled(1, Node(op="le", args=[least, x]), 0)] if least.known:
+                return _scaled(1, self.make(g.le, x, g.const(least.low - 1)))
             case "not", [a]:
                 return self.add(_fixed(1), a.times(-1))
             case "mul", [a, b]:
