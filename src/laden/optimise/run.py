@@ -24,7 +24,7 @@ from laden.optimise.solve.search import SearchResult, solve
 from laden.optimise.solve.totals import TooLarge, values
 from laden.optimise.verify import Verifier
 
-CROWDED = 3_000  # lots times spots, past which containers are at first left shut
+CROWDED = 10_000  # lots times spots, past which containers are at first left shut
 
 
 class _Attempt(Struct):

@@ -77,12 +77,21 @@ def narrowed(problem: SearchProblem) -> SearchProblem | None:
     return None if any(condition.known for condition in problem.conditions) else problem
 
 
-def restricted(problem: SearchProblem, allowed: Array) -> SearchProblem:
-    """The same problem with fewer choices, and all folded that then can be."""
-    choices = Choices(allowed, problem.choices.counts)
-    nodes = iter(
-        rebuilt([*problem.conditions, *problem.aims, *problem.tidy_ups], cache(choices.node))
-    )
+def restricted(problem: SearchProblem, allowed: Array, sizes: Array | None = None) -> SearchProblem:
+    """The same problem with fewer choices, and all folded that then can be.
+
+    With `sizes`, each lot moves in parcels of so many things, and counts are of parcels.
+    """
+    counts = problem.choices.counts
+    choices = Choices(allowed, counts if sizes is None else counts // sizes)
+
+    @cache
+    def node(total: WeightedSum) -> Node:
+        if sizes is not None:
+            total = WeightedSum(total.spots, total.lots, total.weights * sizes[total.lots])
+        return choices.node(total)
+
+    nodes = iter(rebuilt([*problem.conditions, *problem.aims, *problem.tidy_ups], node))
     conditions, aims = (
         list(islice(nodes, len(some))) for some in (problem.conditions, problem.aims)
     )

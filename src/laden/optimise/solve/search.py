@@ -20,9 +20,9 @@ from laden.optimise.solve.greedy_start import greedy_start, with_bags_dealt
 from laden.optimise.solve.levels import few_values, with_levels
 from laden.optimise.solve.linear_solvers import solve_linear, weighted
 from laden.optimise.solve.linearise import is_limit
-from laden.optimise.solve.local_search import tidier, without_leftovers
+from laden.optimise.solve.local_search import is_small, tidier, with_whole_stacks, without_leftovers
 from laden.optimise.solve.problem import SearchProblem, SolverResult, narrowed
-from laden.optimise.solve.totals import BITS, splits, values
+from laden.optimise.solve.totals import BITS, extra_pieces, splits, values
 
 TIE_SECONDS = 3.0  # the most that is spent on any one tie
 RESERVE = 0.2  # of the time, which the goals leave for the ties
@@ -52,7 +52,9 @@ class _Search:
     def __init__(self, problem: SearchProblem, start: Array, deadline: Deadline) -> None:
         self.problem = problem = replace(problem, aims=problem.aims or [g.ZERO])
         self.deadline, self.tidying = deadline, len(problem.aims)
-        together = [g.neg(splits(problem.choices))] if problem.tidy_ups else []
+        together = (
+            [g.neg(splits(problem.choices, problem.choices.counts > 1))] if problem.tidy_ups else []
+        )
         self.aims = [*problem.aims, *together, *problem.tidy_ups]
         self.is_linear = [
             n != self.tidying and linear(aim) is not None for n, aim in enumerate(self.aims)
@@ -188,6 +190,7 @@ class _Search:
         problem = replace(self.problem, conditions=conditions, aims=[aim], tidy_ups=[], hint=hint)
         part = narrowed(problem)
         found = self.cp_sat(part, part.aims[0]) if part else SolverResult(None, proved=True)
+        self.offer(found.answer)
         if found.bound is not None:
             self.report(None, found.bound)
         return found.proved
@@ -199,10 +202,37 @@ class _Search:
         conditions = [*self.problem.conditions, *self.held(range(self.tidying))]
         problem = replace(self.problem, conditions=conditions, aims=[], hint=self.best)
         problem = without_leftovers(problem)
-        if not self.deadline.poll() and (part := narrowed(problem)):
-            aims = [g.neg(splits(part.choices)), *part.tidy_ups]
-            if not self.cp_sat(part, weighted(aims).node, briefly=True).proved:
+        if self.deadline.poll() or not (part := narrowed(problem)):
+            return
+        if not self.tidy_relaxed(part):
+            whole = part if self.best is problem.hint else replace(part, hint=self.best)
+            if not self.tidiest(whole, part.choices.counts > 1).proved:
                 self.climb()
+
+    def tidy_relaxed(self, part: SearchProblem) -> bool:
+        """Count splits only of the stacks that have some, and say whether that settled it.
+
+        The other stacks then share variables. If the answer splits those too, they are packed
+        again whole. Only a small problem must then equal the relaxation in the last tidy-up.
+        """
+        assert self.best is not None
+        split = extra_pieces(self.best) > 0
+        relaxed = self.tidiest(part, split)
+        if relaxed.answer is None:
+            return False
+        if extra_pieces(relaxed.answer)[~split].any():
+            near, sizes = with_whole_stacks(part, relaxed.answer, split)
+            self.tidiest(near, near.choices.counts > 1, sizes)
+        ideal = values([g.neg(splits(part.choices, split)), *part.tidy_ups], relaxed.answer)
+        end = None if is_small(part) else -1
+        return relaxed.proved and self.scores[self.tidying :][:end] >= ideal[:end]
+
+    def tidiest(self, part: SearchProblem, stacks: Array, sizes: Array | int = 1) -> SolverResult:
+        """One short try, which counts the splits of `stacks`. A count of 1 is `sizes` things."""
+        aims = [g.neg(splits(part.choices, stacks)), *part.tidy_ups]
+        found = self.cp_sat(part, weighted(aims).node, briefly=True)
+        self.offer(None if found.answer is None else found.answer * sizes)
+        return found
 
     def climb(self) -> None:
         """Take each step of the local search that helps."""
@@ -228,9 +258,7 @@ class _Search:
             return SolverResult(None, proved=False)
         with needing("optimise"):
             from laden.optimise.solve.cpsat import cp_sat
-        found = cp_sat(part, aim, self.deadline, self.report, briefly)
-        self.offer(found.answer)
-        return found
+        return cp_sat(part, aim, self.deadline, self.report, briefly)
 
     def held(self, aims: Iterable[int]) -> list[Node]:
         """The conditions that keep some aims at their scores. Splits have no such form."""

@@ -45,11 +45,19 @@ class WeightedSum:
 
 
 class Splits:
-    """Stands, as a sum does, for how many more pieces the stacks are in than they need be."""
+    """Stands, as a sum does, for how many more pieces some stacks are in than they need be."""
+
+    def __init__(self, lots: Array) -> None:
+        self.lots = lots  # a mask
 
     def of(self, answer: Array) -> int:
-        pieces = np.count_nonzero(answer[1:], axis=0)
-        return int(pieces.sum() - np.count_nonzero(pieces))
+        return int(extra_pieces(answer) @ self.lots)
+
+
+def extra_pieces(table: Array) -> Array:
+    """For each lot, how many spots it is in, after the first. Spot 0 is none."""
+    extra: Array = np.maximum(0, np.count_nonzero(table[1:], axis=0) - 1)
+    return extra
 
 
 class Choices:
@@ -134,9 +142,9 @@ class Choices:
         return answer
 
 
-def splits(choices: Choices) -> Node:
-    spots = np.count_nonzero(choices.allowed[1:], axis=0)
-    return g.var(Splits(), 0, int(np.maximum(0, np.minimum(spots, choices.counts) - 1).sum()))
+def splits(choices: Choices, lots: Array) -> Node:
+    most = np.minimum(extra_pieces(choices.allowed), choices.counts - 1)
+    return g.var(Splits(lots), 0, int(most @ lots))
 
 
 def _addends(nodes: Sequence[Node]) -> list[Node]:

@@ -10,18 +10,19 @@ from collections.abc import Iterable
 from math import gcd
 from typing import Any
 
+import numpy as np
 from ortools.sat.python import cp_model
 
 from laden.formula import graph as g
 from laden.formula.arrays import Array
 from laden.formula.graph import Node
-from laden.formula.linear import Linear, summed
+from laden.formula.linear import Linear, linear, summed
 from laden.optimise.deadline import Deadline, OutOfTime
 from laden.optimise.solve.aggregation import Aggregation
 from laden.optimise.solve.monotonicity import DOWN, UP, directions
 from laden.optimise.solve.presolve import presolved, with_perspective
 from laden.optimise.solve.problem import SearchProblem
-from laden.optimise.solve.totals import BITS, TooLarge, WeightedSum
+from laden.optimise.solve.totals import BITS, Splits, TooLarge, WeightedSum
 
 Form = Linear[int]
 """A linear form over the model's variables, by their numbers."""
@@ -36,13 +37,17 @@ class Translation:
         self.model, self.problem = cp_model.CpModel(), problem
         self.variables: list[Any] = []
         self.sums: dict[Node, Form] = {}
+        # By spot and lot: how many of a stack are there, and whether any are.
+        self.pieces: dict[tuple[int, int], tuple[Form, Form]] = {}
         limits = [g.sub(*c.args) if c.op == "le" else g.negate(c) for c in problem.conditions]
         *limits, plain = presolved(with_perspective(problem, limits, goal))
         nodes = list(g.ordered([*limits, plain]))
         unknowns = dict.fromkeys(node.data for node in nodes if node.op == "var")
         totals = [each for each in unknowns if isinstance(each, WeightedSum)]
-        # To count splits, each stack must have variables of its own.
-        stacks = (problem.choices.counts > 1) & (len(totals) < len(unknowns))
+        # To count a stack's splits, it must have variables of its own.
+        stacks = np.zeros(len(problem.choices.counts), bool)
+        for counted in (each for each in unknowns if isinstance(each, Splits)):
+            stacks |= counted.lots
         self.aggregation = Aggregation(problem.choices, totals, apart=stacks)
         self.totals = {total: self.aggregation.form(total) for total in totals}
         for top in self.aggregation.tops():
@@ -58,6 +63,9 @@ class Translation:
                 raise OutOfTime
             self.sums[node] = self.translate(node, [self.sums[arg] for arg in node.args])
         self.sums[goal] = self.sums[plain]
+        for node in nodes:
+            if self.pieces and node.op == "div" and node.args[1].known:
+                self.bundle_cuts(node)
         for node in limits:
             self.at_most_zero(self.sums[node])
 
@@ -109,17 +117,40 @@ class Translation:
         self.equal(result := self.new(0, 1), truth)
         return self.literal(result)
 
-    def splits(self) -> Form:
+    def splits(self, counted: Splits) -> Form:
         """No less than the number of splits, which is only ever to be made low."""
         extras = []
         for lot, cells in self.cells.items():
-            if (count := int(self.problem.choices.counts[lot])) > 1:
+            if (count := int(self.problem.choices.counts[lot])) > 1 and counted.lots[lot]:
                 pieces = [self.new(0, 1) for _ in cells]
-                for cell, piece in zip(cells, pieces, strict=True):
+                spots = np.flatnonzero(self.aggregation.kept[:, lot]).tolist()
+                for spot, cell, piece in zip(spots, cells, pieces, strict=True):
+                    self.pieces[spot, lot] = cell, piece
                     self.at_most_zero(cell.minus(piece.times(count)))
                 extras.append(self.new(0, min(count, len(cells)) - 1))
                 self.at_most_zero(summed(pieces).plus(-1).minus(extras[-1]))
         return summed(extras)
+
+    def bundle_cuts(self, quotient: Node) -> None:
+        """Rounding down spares a part bundle only where a piece of the stack is.
+
+        Without these cuts, the linear relaxation can't see how many pieces coins must be in.
+        """
+        choices, size = self.problem.choices, quotient.args[1].low
+        factors, least = linear(quotient.args[0]) or ({}, 0)
+        adds: dict[tuple[int, int], int] = {}  # by spot and lot, what one thing adds to `least`
+        for total, factor in factors.items():
+            lowest = choices.extremes(total)[factor < 0]
+            least += factor * int(lowest @ choices.counts[total.lots])
+            lots, above = self.aggregation.every_lot[total.lots].tolist(), total.weights - lowest
+            for row, column in np.argwhere(above > 0).tolist():
+                adds[total.spots[row], lots[column]] = factor * int(above[row, column])
+        bundles = self.sums[quotient].plus(-(least // size)).times(size)
+        for (spot, lot), weight in adds.items():
+            if (spot, lot) in self.pieces and weight * int(choices.counts[lot]) >= size:
+                cell, piece = self.pieces[spot, lot]
+                spared = piece.times(size - 1 - least % size)
+                self.at_most_zero(cell.times(weight).minus(bundles).minus(spared))
 
     def translate(self, node: Node, parts: list[Form]) -> Form:
         model = self.model
@@ -127,7 +158,9 @@ class Translation:
             case "const", _:
                 return Linear({}, node.low)
             case "var", _:
-                return self.totals[node.data] if node.data in self.totals else self.splits()
+                return (
+                    self.totals[node.data] if node.data in self.totals else self.splits(node.data)
+                )
             case "add", _:
                 return summed(parts)
             case "not", [a]:
