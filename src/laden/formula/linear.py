@@ -53,8 +53,12 @@ def summed(forms: Iterable[Linear[K]]) -> Linear[K]:
 
 def linear(root: Node) -> Linear[Any] | None:
     """A node as a form over what its `var` nodes stand for, if it is no more than that."""
-    if root.op == "var":  # most are
+    if root.op == "var":  # most are, or a multiple of one
         return Linear({root.data: 1})
+    if root.op == "mul" and root.args[0].op == "var" and root.args[1].known:
+        return Linear({root.args[0].data: root.args[1].low})
+    if not (root.known or _keeps_linear(root)):
+        return None
     forms: dict[Node, Linear[Any]] = {}
     for node in g.ordered([root], lambda node: node.args if _keeps_linear(node) else ()):
         form: Linear[Any] | None

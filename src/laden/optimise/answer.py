@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from laden.base.errors import join_words
 from laden.base.numbers import Number, StatValue, readable
 from laden.explain.changes import Difference, difference
+from laden.optimise.moves import ProposedMove, moves_between
 from laden.optimise.questions import Condition
 from laden.party.character import Character
 from laden.party.holder import Holder
@@ -22,29 +23,6 @@ from laden.rulebook.kinds import Kind
 
 if TYPE_CHECKING:
     from laden.play.operations import Batch
-
-
-class ProposedMove(Struct, frozen=True):
-    """`source` and `to` are each a stash, a place or a container's name.
-
-    To `leave` a thing is to take it out of a container that is taken, and leave it in the stash.
-    """
-
-    who: str
-    verb: Literal["take", "buy", "move", "drop", "leave"]
-    item: str
-    count: int
-    source: str
-    to: str
-    changes_outfit: bool = False
-
-    def __str__(self) -> str:
-        thing = self.item if self.count == 1 else f"{self.count} × {self.item}"
-        source = f" from {self.source}" if self.verb in ("take", "move", "leave") else ""
-        if self.verb == "leave":
-            return f"leave {thing}{source} behind"
-        implied = self.verb == "drop" or (self.to == "carried" and self.verb != "move")
-        return f"{self.verb} {thing}{source}{'' if implied else f' to {self.to}'}"
 
 
 class Haul(Struct, frozen=True):
@@ -86,7 +64,6 @@ class Answer(Struct, frozen=True, dict=True, kw_only=True):
     unit: str = ""  # of the objective
     sheds: bool = False  # there is nothing to gain, so the goal is to give up the least
     gap: Number | None = None  # how much better an answer might be, if known; 0 if optimal
-    moves: tuple[ProposedMove, ...] = ()
     before: Party
     party: Party
     among: tuple[str, ...] = ()  # the characters in the question, with a move or not
@@ -106,6 +83,14 @@ class Answer(Struct, frozen=True, dict=True, kw_only=True):
     @property
     def notes(self) -> tuple[str, ...]:
         return tuple(remark.text for remark in self.remarks)
+
+    @cached_property
+    def moves(self) -> tuple[ProposedMove, ...]:
+        before, after = (
+            [*map(party.characters.__getitem__, self.among), *self._stashes(party)]
+            for party in (self.before, self.party)
+        )
+        return tuple(moves_between(before, after))
 
     @property
     def outfit_changed(self) -> bool:

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.base.numbers import show
-from laden.optimise.answer import ProposedMove
 from laden.optimise.questions import OUTFIT, is_equipped
 from laden.party.arranging import Transfer, Whereabouts, rearranging, transfers
 from laden.party.character import Character
@@ -20,7 +20,30 @@ from laden.rulebook.kinds import Kind
 _ORDER = ("drop", "move", "take", "leave", "buy")
 
 
-def moves(before: list[Holder], after: list[Holder]) -> list[ProposedMove]:
+class ProposedMove(Struct, frozen=True):
+    """`source` and `to` are each a stash, a place or a container's name.
+
+    To `leave` a thing is to take it out of a container that is taken, and leave it in the stash.
+    """
+
+    who: str
+    verb: Literal["take", "buy", "move", "drop", "leave"]
+    item: str
+    count: int
+    source: str
+    to: str
+    changes_outfit: bool = False
+
+    def __str__(self) -> str:
+        thing = self.item if self.count == 1 else f"{self.count} × {self.item}"
+        source = f" from {self.source}" if self.verb in ("take", "move", "leave") else ""
+        if self.verb == "leave":
+            return f"leave {thing}{source} behind"
+        implied = self.verb == "drop" or (self.to == "carried" and self.verb != "move")
+        return f"{self.verb} {thing}{source}{'' if implied else f' to {self.to}'}"
+
+
+def moves_between(before: list[Holder], after: list[Holder]) -> list[ProposedMove]:
     """Each character's, with drops first. What stays in its container goes along untold."""
     layouts = list(map(_changed, before, after))
     found = transfers(rearranging(layouts))
@@ -123,10 +146,9 @@ def _labels(kinds: set[Kind], holders: Iterable[Holder]) -> dict[Kind, str]:
     for kind in (*kinds, *(found.item.kind for found in walk(rows))):
         if kind.name in looks:
             looks[kind.name].add(kind.given)
-    labels = {}
+    labels = {kind: kind.name for kind in kinds}
     for kind in kinds:
-        fields = ", ".join(f"{name}={show(value)}" for name, value in kind.given)
-        labels[kind] = (
-            f"{kind.name}[{fields}]" if fields and len(looks[kind.name]) > 1 else kind.name
-        )
+        if kind.given and len(looks[kind.name]) > 1:
+            fields = ", ".join(f"{name}={show(value)}" for name, value in kind.given)
+            labels[kind] += f"[{fields}]"
     return labels

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from laden.base.errors import join_words
 from laden.optimise.answer import Answer, SummaryLine
+from laden.optimise.model.conditions import band_of, now
 from laden.optimise.questions import Question
 from laden.optimise.summary import listed
 from laden.party.character import Character
@@ -41,14 +42,22 @@ def _unweighed(items: Iterable[Item]) -> Counter[str]:
 
 def others(question: Question, answer: Answer) -> Iterator[SummaryLine]:
     was, stash, book = question.characters[0], question.stash, question.party.rules.book
-    now, pace = answer.party[was.name], book.slowest
+    after, pace = answer.party[was.name], book.slowest
     if question.lose_penalty and book.bar and not answer.moves:
         yield SummaryLine("note", f"{was.name}'s {book.bar.of.label} brings no penalty.")
-    elif question.lose_penalty and pace and was[pace.name] == now[pace.name]:
+    elif pace and _is_lightened(question, answer) and was[pace.name] == after[pace.name]:
         yield SummaryLine(
             "note", f"The band is lighter, but {was.name}'s {pace.label} is as it was."
         )
-    for_loot = question.goals[0].is_loot and not answer.moves
+    for_loot = question.goals[0].is_loot and was.items == after.items and not answer.moves
     if for_loot and stash and stash.items and not Character.carrying(stash)["worth"]:
         text = f"Nothing in {stash.name} has a price. Give some, or name another goal."
         yield SummaryLine("note", text)
+
+
+def _is_lightened(question: Question, answer: Answer) -> bool:
+    """Whether things were dropped or repacked for a lighter band."""
+    was, bar = question.characters[0], question.party.rules.book.bar
+    if not (bar and question.drop and (question.lose_penalty or question.band is not None)):
+        return False
+    return now(answer.party[was.name], band_of(bar)).low < now(was, band_of(bar)).low

@@ -18,7 +18,6 @@ from laden.optimise.clash import find_clash, nearest
 from laden.optimise.deadline import Deadline, OutOfTime
 from laden.optimise.model.demands import Demand, Demands
 from laden.optimise.model.layout import Placement
-from laden.optimise.moves import moves
 from laden.optimise.questions import Question
 from laden.optimise.solve.search import SearchResult, solve
 from laden.optimise.solve.totals import TooLarge, values
@@ -137,8 +136,7 @@ def _found(attempt: _Attempt) -> Answer:
     demands, found, question = attempt.demands, attempt.found, attempt.demands.question
     assert found.answer is not None
     placement = Placement(demands.pool, found.answer)
-    holders = list(placement.holders())
-    after = question.party.update(*holders)
+    after = question.party.update(*placement.holders())
     verifier = Verifier(demands, lenient=bool(attempt.excused))
     verifier.confirm(after, values(demands.goals, found.answer))
     score, purchases = attempt.scores[0], placement.bought()
@@ -151,7 +149,6 @@ def _found(attempt: _Attempt) -> Answer:
         unit=demands.objective.unit,
         sheds=question.default_aim and question.stash is None and question.budget is None,
         gap=ratio(found.bound - score, demands.objective.scale),
-        moves=tuple(moves([question.party.holder(h.id) for h in holders], holders)),
         before=question.party,
         party=after,
         among=tuple(character.name for character in question.characters),
@@ -167,8 +164,12 @@ def _found(attempt: _Attempt) -> Answer:
 def _remarks(attempt: _Attempt, result: Answer) -> Iterator[SummaryLine]:
     demands, found, question = attempt.demands, attempt.found, attempt.demands.question
     assert found.answer is not None
-    yield from remarks.outfit(result, attempt.forced_outfit)
-    yield from remarks.unweighed(question, result)
+    pool = demands.pool
+    moved = found.answer != pool.start
+    if moved[pool.outfit_spots].any() or moved[:, pool.in_outfit].any():
+        yield from remarks.outfit(result, attempt.forced_outfit)
+    if pool.unweighed.any():
+        yield from remarks.unweighed(question, result)
     if left := [d for d in attempt.excused if not values([d.node], found.answer)[0]]:
         names = join_words((str(demand.condition) for demand in left), "and")
         text = f"Nothing that may move mends {names}, so what breaks it stays as it is."

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -27,20 +28,14 @@ class Columns:
     def field(self, index: int) -> tuple[Node, Node]:
         """Whether a field was given, and its value."""
         if index not in self.read:
-            cells: list[Any] = [row[index] for row in self.fields]
-            given = g.ONE
-            if None in (different := set(cells)):
-                given = self._column([int(cell is not None) for cell in cells])
-                cells = [cell or 0 for cell in cells]
-                different = set(cells)
-            self.read[index] = given, self._column(cells, different)
+            cells: Iterable[Any] = map(itemgetter(index), self.fields)
+            different = set(map(itemgetter(index), self.fields))
+            given = g.const(int(None not in different))
+            if None in different and len(different) > 1:
+                given = _column((row[index] is not None for row in self.fields), {0, 1})
+                cells = (cell or 0 for cell in cells)
+            self.read[index] = given, _column(cells, {n or 0 for n in different})
         return self.read[index]
-
-    def _column(self, cells: list[int], different: set[int] | None = None) -> Node:
-        low, high = min(different or cells, default=0), max(different or cells, default=0)
-        if low == high:
-            return g.const(low)
-        return g.var(np.array(cells, _holding(low, high)), low, high)
 
     def array(self, root: Node) -> Array | None:
         """A node's value for each thing, or None if it depends on what is chosen."""
@@ -55,6 +50,13 @@ class Columns:
             wide = _holding(root.low, root.high)
             self.arrays[key] = None if found is None else found.astype(wide, copy=False)
         return self.arrays[key]
+
+
+def _column(cells: Iterable[int], different: set[int]) -> Node:
+    low, high = min(different, default=0), max(different, default=0)
+    if low == high:
+        return g.const(low)
+    return g.var(np.fromiter(cells, _holding(low, high)), low, high)
 
 
 def _holding(low: int, high: int) -> Any:

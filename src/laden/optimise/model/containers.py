@@ -63,7 +63,7 @@ def containers(character: Character, items: Sequence[Item]) -> list[Item]:
     if not (checks or amounts or read):
         return []
     plain = tuple(value.encode(None) for value in book.item.values() if value.slot is not None)
-    columns = Columns([*(item.kind.encoded for item in items), plain])
+    columns = Columns([item.kind.encoded for item in items] + [plain])
     unrolled = WithColumns(evaluation.sources(character), rows(character.items))
 
     def holding(amount: int) -> Row:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -47,26 +48,27 @@ class Placement:
             yield replace(pool.stash, items=self._top(STASH, []))
 
     def _top(self, owner: int, dropped: list[Item]) -> tuple[Item, ...]:
-        lots = np.flatnonzero((self.pool.owner == owner) & ~self.touched).tolist()
-        items = dict(zip(lots, map(self.pool.items.__getitem__, lots), strict=True))
-        return self._stacked(items, self.loose[owner], "carried" if owner < 0 else "", dropped)
+        untouched = np.flatnonzero((self.pool.owner == owner) & ~self.touched).tolist()
+        return self._stacked(untouched, self.loose[owner], "carried" if owner < 0 else "", dropped)
 
     def _stacked(
         self,
-        staying: dict[int, Item],
+        untouched: list[int],
         parts: list[tuple[int, int, int, bool]],
         place: str,
         dropped: Iterable[Item] = (),
     ) -> tuple[Item, ...]:
         """What stays keeps its order. What arrives joins a like stack, if there is one."""
-        arriving = []
+        staying, arriving = [], []
         for lot, count, spot, new in parts:
             item = self._item(lot, count, spot, place or self.pool.spots[spot].place)
             if new or (lot in self.pool.bags and item.id != self.pool.bags[lot].id):
                 arriving.append(item)
             else:
-                staying[lot] = item
-        items = [*map(staying.__getitem__, sorted(staying)), *dropped]
+                staying.append((bisect(untouched, lot), item))
+        items = [*map(self.pool.items.__getitem__, untouched), *dropped]
+        for at, item in reversed(staying):
+            items.insert(at, item)
         names = {item.kind.name for item in arriving}
         stacks = {_look(i): n for n, i in enumerate(items) if i.kind.name in names} if names else {}
         for item in arriving:
@@ -84,7 +86,7 @@ class Placement:
             item = item.copy(count)
         self.ids.add(item.id)
         contents = (
-            self._stacked({}, self.inside[lot], INSIDE) if lot in pool.bags else item.contents
+            self._stacked([], self.inside[lot], INSIDE) if lot in pool.bags else item.contents
         )
         source: str | int = ""
         if place == "dropped":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -62,30 +62,42 @@ class Pool:
         self.characters, self.stash, self.freedom = characters, stash, freedom
         self.items: list[Item] = []
         self.bags: dict[int, Item] = {}  # each with the stack that it came from
-        self._parents: list[int] = []
+        self._parents: dict[int, int] = {}  # where bags are opened
         gear = [[item for item in c.items if item.place != "dropped"] for c in characters]
         gear.append(list(stash.items if stash else ()))
-        things = [item for items in gear for item in items]
-        things += [path.item for bag in things if bag.contents for path in walk(bag.contents)]
+        things = list(chain(*gear))
+        inner = [path.item for bag in things if bag.contents for path in walk(bag.contents)]
+        things += inner
         self._places = freedom.places - set(OUTFIT) - {"dropped"}
         if freedom.put_on:  # effects act by place too
-            acting = any(item.kind.effects for item in (*things, *wares))
+            acting = any(item.kind.effects for item in chain(things, wares))
             self._places |= {place for place in OUTFIT if acting or place in freedom.places}
         self._empty_bags = set(map(id, containers(characters[0], things)))
         ends = [0]
         for items in gear:
             opened = freedom.open_bags or (freedom.repack and items is not gear[-1])
-            self._add(items, NOWHERE, shut=not opened)
+            if opened and (inner or self._empty_bags):
+                self._add(items, NOWHERE)
+            else:
+                self.items += items
             ends.append(len(self.items))
         self.items += wares
         owners = [*range(len(characters)), STASH, SHOP]
         self.owner = np.repeat(owners, np.diff([*ends, len(self.items)]))
-        self.parent = np.array(self._parents + [NOWHERE] * len(wares), np.intp)
-        self.counts = np.array([item.count for item in self.items], np.int64)
-        self.sealed = [n for n, i in enumerate(self.items) if i.contents and n not in self.bags]
-        self.unweighed = np.array([item.kind.unweighed for item in self.items], bool)
-        for lot in self.sealed:
-            self.unweighed[lot] |= any(item.kind.unweighed for item in self._things(lot))
+        self.parent = np.full(len(self.items), NOWHERE, np.intp)
+        self.parent[list(self._parents)] = list(self._parents.values())
+        self.counts = np.fromiter([item.count for item in self.items], np.int64)
+        # In a large stash each pass over the items counts, and few of them are any of these.
+        odd = {
+            lot: item
+            for lot, item in enumerate(self.items)
+            if item.contents or item.kind.effects or item.kind.unweighed
+        }
+        self.sealed = [lot for lot, item in odd.items() if item.contents and lot not in self.bags]
+        self.with_effects = [lot for lot, item in odd.items() if item.kind.effects]
+        self.unweighed = np.zeros(len(self.items), bool)
+        for lot in odd:
+            self.unweighed[lot] = any(item.kind.unweighed for item in self._things(lot))
         self.plain = np.ones(len(self.items), bool)
         self.plain[[*self.bags, *self.sealed]] = False
 
@@ -101,22 +113,16 @@ class Pool:
         )
         self.choices = self._choices()
 
-    def _add(self, items: Sequence[Item], parent: int, shut: bool = False) -> None:
-        if shut or not (self._empty_bags or any(item.contents for item in items)):
-            self.items += items
-            self._parents += [parent] * len(items)
-            return
+    def _add(self, items: Sequence[Item], parent: int) -> None:
         for item in items:
-            if not (item.contents or id(item) in self._empty_bags) or item.count > STACK:
-                self.items.append(item)
-                self._parents.append(parent)
-                continue
-            for _ in range(item.count):
-                self.bags[lot := len(self.items)] = item
-                self.items.append(replace(item, count=1))
-                self._parents.append(parent)
-                self._add(item.contents, lot)
-                self._check_size(len(self.bags))
+            is_bag = (item.contents or id(item) in self._empty_bags) and item.count <= STACK
+            for _ in range(item.count if is_bag else 1):
+                self._parents[lot := len(self.items)] = parent
+                self.items.append(replace(item, count=1) if is_bag else item)
+                if is_bag:
+                    self.bags[lot] = item
+                    self._add(item.contents, lot)
+                    self._check_size(len(self.bags))
 
     def _things(self, lot: int) -> list[Item]:
         """A lot's item, and what can't be taken out of it."""
@@ -147,13 +153,13 @@ class Pool:
             self._check_size(len(self.spots))
 
         for lot in own:
-            parent = self._parents[lot]
+            parent = int(self.parent[lot])
             self.home[lot] = home = (insides[parent] or [tops[self.items[lot].place]])[0]
             if lot in self.bags:
                 open_up(lot, [home])
         for lot in self.bags:
             if self.owner[lot] == STASH:
-                open_up(lot, [*open_tops, *insides[self._parents[lot]]])
+                open_up(lot, [*open_tops, *insides[int(self.parent[lot])]])
         self._check_size(len(self.spots))
         return [AWAY, *range(first, len(self.spots))]
 

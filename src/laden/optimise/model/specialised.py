@@ -61,7 +61,7 @@ class Specialised(WithColumns):
     def _acting(self) -> Iterator[tuple[Kind, Node]]:
         """Each kind that has effects, with how many of it are where those act."""
         pool = self.pool
-        for lot in (n for n, item in enumerate(pool.items) if item.kind.effects):
+        for lot in pool.with_effects:
             kind = pool.items[lot].kind
             where = [n for n in self.spots if acts(Item(kind, 1, pool.spots[n].place, (), 0), "")]
             yield kind, pool.choices.count(where, [lot])

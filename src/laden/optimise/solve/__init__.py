@@ -2,7 +2,7 @@
 
 `search` settles each aim of a `problem` over `totals` in turn. `levels` and `linearise` make what
 they can linear, with `monotonicity`. `linear_solvers` gives a `linear_program` to `knapsack` (with
-`groups` and `lagrangian`) or to `surrogate` (with `bin_packing`). Anything else goes to `cpsat`, by
-way of `presolve`, `aggregation` and `translation`. `greedy_start` may give that a start, and
-`local_search` tidies what it had no time for.
+`groups`, `lagrangian` and `bellman`) or to `surrogate` (with `bin_packing`). Anything else goes to
+`cpsat`, by way of `presolve`, `aggregation` and `translation`. `greedy_start` may give that a
+start, and `local_search` has the neighbourhoods in which an answer is tidied.
 """

@@ -23,14 +23,23 @@ def pack_bins(
     best = _worst_fit_decreasing(lots, weights, counts, room, open_to)
     size = max(1, *room) * max(1, sum(count.bit_length() for count in counts))
     shuffling = random.Random(0)
-    for _ in range(min(TRIES, BITS // size) if min(room) >= 0 else 0):
+    for tried in range(min(TRIES, BITS // size) if min(room) >= 0 else 0):
         if best.sum() == sum(counts) or deadline.poll():
+            break
+        if tried == 1 and _overflows(np.multiply(weights, counts), np.array(room), doors):
             break
         shares = _subset_sums(lots, bins, weights, counts, room, open_to)
         best = max(best, shares, key=lambda each: int(each.sum(1) @ weights))
         shuffling.shuffle(bins)
         lots.sort(key=lambda lot: -weights[lot] * shuffling.uniform(0.5, 1.5))
     return best
+
+
+def _overflows(loads: Array, room: Array, doors: Array) -> bool:
+    """Hall's condition fails: the lots that may go only in some bins are too much for those."""
+    sets = np.array(list(set(map(tuple, doors.tolist())))[:TRIES])
+    confined = (doors <= sets[:, None]).all(2)
+    return bool((confined @ loads > sets @ room).any())
 
 
 def _worst_fit_decreasing(

@@ -22,23 +22,30 @@ class Groups(Struct):
     gains: Array
     uses: Array
     room: Array
+    paired: Array  # whether each option's group has just two
     size: int  # how many options the program has
 
     def best(self, scores: Array) -> Array:
         """Each group's first option with its highest score."""
-        if len(scores) == 2 * len(self.starts):
-            pairs: Array = self.starts + (scores[1::2] > scores[::2])
-            return pairs
-        tops = np.flatnonzero(scores == np.maximum.reduceat(scores, self.starts)[self.group])
-        return tops[np.searchsorted(tops, self.starts)]
+        best: Array = self.starts + (scores[self.starts + 1] > scores[self.starts])
+        if len(rest := np.flatnonzero(~self.paired)):
+            firsts = np.flatnonzero(self.times[rest] == 0)
+            groups, scores = self.group[rest], scores[rest]
+            highest = np.zeros(len(best))
+            highest[groups[firsts]] = np.maximum.reduceat(scores, firsts)
+            tops = np.flatnonzero(scores == highest[groups])
+            best[groups[firsts]] = rest[tops[np.searchsorted(tops, firsts)]]
+        return best
 
     def dominated(self) -> Array:
         """Under one limit, the options that gain no more than one of their group that uses less."""
-        if len(self.room) != 1 or len(self.gains) == 2 * len(self.starts):
-            return self.starts[:0]
-        order = np.lexsort([-self.gains, self.uses[0], self.group])
-        ranks = np.unique(self.gains, return_inverse=True)[1] + self.group * len(self.gains)
-        beaten: Array = order[1:][ranks[order[1:]] <= np.maximum.accumulate(ranks[order[:-1]])]
+        rest = np.flatnonzero(~self.paired)
+        if len(self.room) != 1 or not len(rest):
+            return rest[:0]
+        gains, group = self.gains[rest], self.group[rest]
+        order = np.lexsort([-gains, self.uses[0, rest], group])
+        ranks = (np.searchsorted(np.sort(gains), gains) + group * len(gains))[order]
+        beaten: Array = rest[order[1:][ranks[1:] <= np.maximum.accumulate(ranks[:-1])]]
         return beaten
 
     def taken(self, chosen: Array) -> Array:
@@ -85,5 +92,13 @@ def as_groups(program: LinearProgram) -> Groups | None:
     origin, times, group = table[0], table[1], np.cumsum(table[2])
     gains, uses = program.gains[origin] * times, program.uses[limits].take(origin, axis=1) * times
     return Groups(
-        origin, times, group, starts, gains, uses, program.room[limits], len(program.lots)
+        origin=origin,
+        times=times,
+        group=group,
+        starts=starts,
+        gains=gains,
+        uses=uses,
+        room=program.room[limits],
+        paired=np.bincount(group)[group] == 2,
+        size=len(program.lots),
     )

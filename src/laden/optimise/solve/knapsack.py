@@ -3,7 +3,8 @@
 Lagrangian relaxation puts a price on each limit's room. Every choice then settles itself, which
 gives a bound. Few choices are close (the core), so a dynamic programme changes those first, and
 keeps only the undominated states whose bound can still beat the best answer. The passes are beam
-searches of growing width. Floats serve only for bounds, with a margin; the sums are integers.
+searches of growing width, unless a table over one limit's room is small enough. Floats serve only
+for bounds, with a margin; the sums are integers.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ import numpy as np
 
 from laden.formula.arrays import Array
 from laden.optimise.deadline import Deadline
+from laden.optimise.solve.bellman import Table
 from laden.optimise.solve.groups import Groups, as_groups
 from laden.optimise.solve.lagrangian import prices, times
 from laden.optimise.solve.linear_program import LinearProgram
@@ -25,6 +27,7 @@ PASSES = ((40, 128), (10**9, 1024), (10**9, 16_384))
 # States to look at before the general solver is the better bet. It is slow to load, and slower
 # the more options there are.
 WORK, WORK_EACH = 150_000, 1_500
+CELLS = 30_000_000  # options times room, up to which a table is quicker than the later passes
 _BATCH = 256  # fewer states than this cost less to keep than to weed
 
 
@@ -42,6 +45,8 @@ def knapsack(program: LinearProgram, deadline: Deadline) -> SolverResult:
         if search.top <= search.gain or search.work <= 0 or deadline.poll():
             break
         search.improve(size, width)
+        if search.top > search.gain and len(groups.room) == 1 and len(search.hopeful()) > size:
+            search.tabulate()
     answer = None if search.chosen is None else program.answer(groups.taken(search.chosen))
     return SolverResult(
         answer, search.top <= search.gain, program.offset + program.unit * search.top
@@ -57,13 +62,11 @@ class _Search:
         self.price, self.worth = prices(groups)
         net = groups.gains - times(self.price, groups.uses)
         self.favourites = groups.best(net)
-        # What each option changes, in place of its group's favourite: the gain, then the room.
-        table = np.vstack([groups.gains, -groups.uses]).T
-        self.start = table[self.favourites].sum(0) + np.append(0, groups.room)
-        self.changes = table - table[self.favourites][groups.group]
+        self.table = np.vstack([groups.gains, -groups.uses])  # the gain, then the room
+        self.start = self.table.take(self.favourites, axis=1).sum(1) + np.append(0, groups.room)
         self.losses = net[self.favourites][groups.group] - net
         self.losses[self.favourites] = self.losses[groups.dominated()] = np.inf
-        self.sizes = abs(table).sum(0) + abs(self.start)
+        self.sizes = abs(self.table).sum(1) + abs(self.start)
         self.bound = self.start[0] + self.price @ self.start[1:]
         self.top = int(np.floor(self.bound + self.margin(self.price, 0)))
         self.gain = int(np.minimum.reduceat(groups.gains, groups.starts).sum()) - 1
@@ -75,12 +78,37 @@ class _Search:
         """More than rounding can have taken off a bound that adds up so many terms."""
         return float(5e-16 * (terms + 32) * (self.sizes[0] + price @ self.sizes[1:]))
 
+    def hopeful(self) -> Array:
+        """An option that loses more than the gap is in no better answer."""
+        gap = self.bound + self.margin(self.price, 0) - self.gain - 1
+        return np.flatnonzero(self.losses <= gap)
+
+    def tabulate(self) -> None:
+        """Settle one limit with a table, if the hopeful options leave it small enough."""
+        groups, chosen = self.groups, self.favourites.copy()
+        hopeful = self.hopeful()
+        core = np.unique(groups.group[hopeful])
+        options = np.union1d(hopeful, chosen[core])
+        room = int(self.start[1] + groups.uses[0, chosen[core]].sum())
+        table = Table(groups.group[options], groups.gains[options], groups.uses[0, options], room)
+        if table.cells > CELLS:
+            return
+        if (best := table.best()) is not None:
+            chosen[core] = options[best]
+            if (gain := int(groups.gains[chosen].sum())) > self.gain:
+                self.gain, self.chosen = gain, chosen
+        self.top = self.gain
+
     def improve(self, size: int, width: int) -> None:
         """Try every change within the `size` closest groups."""
         group, margin = self.groups.group, self.margin(self.price, 0)
-        # An option that loses more than the gap is in no better answer.
-        hopeful = np.flatnonzero(self.losses <= self.bound + margin - self.gain - 1)
-        closeness = np.minimum.reduceat(self.losses, self.groups.starts)[group[hopeful]]
+        hopeful = self.hopeful()
+        firsts = np.diff(group[hopeful], prepend=-1) != 0
+        closest = np.minimum.reduceat(self.losses[hopeful], np.flatnonzero(firsts))
+        closeness = closest[np.cumsum(firsts) - 1]
+        if len(closest) > size:  # only these need sorting
+            near = closeness <= np.partition(closest, size)[size]
+            hopeful, closeness = hopeful[near], closeness[near]
         order = np.argsort(closeness, kind="stable")
         options, closeness = hopeful[order], closeness[order]
         starts = np.flatnonzero(np.diff(group[options], prepend=-1))
@@ -94,7 +122,8 @@ class _Search:
 
     def walk(self, options: Array, starts: Array, closeness: Array, width: int) -> float:
         """The dynamic programme. Returns the best bound of the states that it had no room for."""
-        changes = self.changes[options]
+        favourites = self.favourites[self.groups.group[options]]
+        changes = (self.table[:, options] - self.table[:, favourites]).T
         # Any prices give a bound, and a state with much or little room gets a better one from
         # lower or higher prices.
         spread = _spread(len(self.price))

@@ -29,8 +29,8 @@ def prices(groups: Groups) -> tuple[Array, Array]:
     scales = np.maximum(1, abs(table).sum(1))
     table /= scales[:, None]
     room, sizes = groups.room / scales[1:], scales[0] / scales[1:]
-    if limits == 1 and len(groups.gains) == 2 * len(groups.starts) and table.min() >= 0:
-        return _first_left_out(table[:, table[1] > 0], room[0]) * sizes, sizes
+    if limits == 1 and (price := _first_left_out(groups, table, room[0])) is not None:
+        return price * sizes, sizes
 
     # The mixture starts as an imaginary answer that fits but is very poor.
     inverse, costs = np.eye(limits + 1), np.zeros(limits + 1)
@@ -63,9 +63,16 @@ def prices(groups: Groups) -> tuple[Array, Array]:
     return best * sizes, sizes
 
 
-def _first_left_out(table: Array, room: float) -> float:
-    """Dantzig's bound: the price is the rate of the best thing that no longer fits."""
-    rates, uses = table[0] / table[1], table[1]
+def _first_left_out(groups: Groups, table: Array, room: float) -> float | None:
+    """Dantzig's bound: the price is the rate of the best thing that no longer fits.
+
+    It is None unless all that gains at that price is a thing to take or leave, which uses room.
+    """
+    (gains, uses), paired = table, groups.paired
+    things = np.flatnonzero(paired & (uses > 0) & (gains > 0))
+    rates = gains[things] / uses[things]
     order = np.argsort(-rates)
-    fitting = np.searchsorted(np.cumsum(uses[order]), room, "right")
-    return float(rates[order[fitting]]) if fitting < len(order) else 0.0
+    fitting = np.searchsorted(np.cumsum(uses[things[order]]), room, "right")
+    price = float(rates[order[fitting]]) if fitting < len(order) else 0.0
+    others = ~paired | (uses < 0)
+    return None if room < 0 or (gains[others] > price * uses[others]).any() else price

@@ -7,6 +7,7 @@ This is the multiple-choice formulation of a piecewise constant function.
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from itertools import product, starmap
 from math import prod
 
@@ -16,9 +17,9 @@ from msgspec.structs import replace
 from laden.formula import graph as g
 from laden.formula.arrays import Array
 from laden.formula.graph import Node
-from laden.optimise.solve.linearise import amount_of, reaching, simplified
-from laden.optimise.solve.problem import SearchProblem
-from laden.optimise.solve.totals import Choices
+from laden.optimise.solve.linearise import amount_of, is_limit, reaching, simplified
+from laden.optimise.solve.problem import SearchProblem, within_limits
+from laden.optimise.solve.totals import Choices, TooLarge, rebuilt
 
 STEPS = 16  # a node with more values than this is left as it is
 
@@ -79,6 +80,28 @@ def with_levels(problem: SearchProblem) -> SearchProblem:
     )
 
 
+def highest_level(problem: SearchProblem, aim: Node, levels: list[int]) -> int:
+    """The index of the last of an aim's levels that all the limits, added together, allow.
+
+    For a party's lowest speed it is usually the best that there is, and it takes no search.
+    """
+    choices, limits = problem.choices, list(filter(is_limit, simplified(problem.conditions)))
+    try:
+        excess = choices.sum({}, [g.sub(*limit.args) for limit in limits])
+    except TooLarge:
+        return len(levels) - 1
+    allowed = within_limits(choices, limits)
+
+    def is_beyond(level: int) -> bool:
+        [reached] = reaching(aim, [level])
+        left = allowed & within_limits(choices, reached)
+        if not left.any(0).all():
+            return True
+        return rebuilt([excess], Choices(left, choices.counts).node)[0].low > 0
+
+    return bisect_left(levels, True, key=is_beyond) - 1
+
+
 def _levels(
     steps: list[Node], given: _Tops, amounts: dict[object, Node]
 ) -> list[tuple[_Tops, tuple[int, ...]]]:
@@ -88,18 +111,22 @@ def _levels(
         if (values := few_values(node)) is None:
             return []
         options.append([])
-        for value, reached in zip(values, reaching(node, values), strict=True):
-            if not any(each.known for each in reached):
-                if (tops := _tops(reached, amounts)) is None:
-                    return []
-                options[-1].append((value, tops))
+        for value, reached in zip(values[::-1], reaching(node, values[::-1]), strict=True):
+            if any(each.known for each in reached):
+                continue
+            if (tops := _tops(reached, amounts)) is None:
+                return []
+            tighter = {k: top for k, top in tops.items() if top < given.get(k, amounts[k].high)}
+            options[-1].insert(0, (value, tighter))
+            if not tighter:  # this much is certain, so no lower value matters
+                break
     levels: dict[frozenset[tuple[object, int]], tuple[int, ...]] = {}
     for chosen in product(*options):  # the values rise, so the last for some limits is the best
-        tighter: _Tops = {}
-        for key, top in (limit for _, tops in chosen for limit in tops.items()):
-            if top < tighter.get(key, given.get(key, amounts[key].high)):
-                tighter[key] = top
-        levels[frozenset(tighter.items())] = tuple(value for value, _ in chosen)
+        tighter = {}
+        for _, tops in chosen:
+            for key, top in tops.items():
+                tighter[key] = min(top, tighter.get(key, top))
+        levels[frozenset(tighter.items())] = tuple([value for value, _ in chosen])
     return [(dict(tops), values) for tops, values in levels.items()]
 
 

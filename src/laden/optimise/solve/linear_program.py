@@ -13,6 +13,7 @@ from laden.formula.graph import Node
 from laden.formula.linear import linear
 from laden.optimise.solve.linearise import is_limit
 from laden.optimise.solve.problem import SearchProblem
+from laden.optimise.solve.totals import rough_sum
 
 LIMITS = 40  # more are taken only while limits × lots × spots is within CELLS
 CELLS = 50_000_000
@@ -59,6 +60,8 @@ def as_linear_program(
     others[firsts, every_lot] = False
     lots, spots = np.nonzero(others.T)
     sources, counts = firsts[lots], choices.counts[lots]
+    # As flat indices, which NumPy reads several times as fast.
+    first_cells, cells = firsts * len(firsts) + every_lot, spots * len(firsts) + lots
 
     found = []
     for node in (goal, *(g.sub(*condition.args) for condition in conditions)):
@@ -66,12 +69,12 @@ def as_linear_program(
         unit = gcd(*factors.values()) or 1
         table, size = np.zeros(others.shape, np.int64), 0.0
         for total, factor in factors.items():
-            most = abs(total.weights).max(0).astype(float) @ choices.counts[total.lots]
+            most = rough_sum(abs(total.weights).max(0), choices.counts[total.lots])
             if abs(factor // unit) >> BITS or (size := size + abs(factor // unit) * most) > 2**BITS:
                 return None
             total.add_to(table, factor // unit)
-        at_first = table[firsts, every_lot]
-        changes = table[spots, lots] - at_first[lots]
+        at_first = table.take(first_cells)
+        changes = table.take(cells) - at_first[lots]
         shared = int(np.gcd.reduce(changes, initial=0)) or 1
         found.append(
             (changes // shared, fixed + unit * int(at_first @ choices.counts), unit * shared)

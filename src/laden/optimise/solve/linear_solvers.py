@@ -78,12 +78,13 @@ def solve_linear(
         tries.insert(1, (fill_bins, len(aims) - 1))
     if len(aims) > 1:  # the later aims can fill the bins too tightly to be packed
         tries.insert(-1, (fill_bins, 1))
-    if len(problem.conditions) < 2:
-        tries = tries[-1:]
+    has_bins = len(problem.conditions) > 1
     programs: dict[int, tuple[Weighted, LinearProgram | None]] = {}
     answers: list[Array] = []
     bounds: list[int] = []
     for solver, count in tries:
+        if solver is fill_bins and not has_bins:
+            continue
         if count not in programs:
             merged = weighted(aims[:count])
             least = None if floor is None else merged.least_with(floor)
@@ -91,7 +92,9 @@ def solve_linear(
         merged, program = programs[count]
         if program is None or (solver is knapsack and bounds and len(program.room) > FEW_BINS):
             break
-        if found := solver(program, deadline):
+        found = solver(program, deadline)
+        has_bins = found is not None
+        if found:
             if found.proved:
                 found.bound = None if found.bound is None else merged.first_aim(found.bound)
                 only_looks = problem.tidy_ups and merged.count == len(aims) - 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, product, takewhile
 
 from laden.formula import graph as g
@@ -22,10 +22,10 @@ def simplified(conditions: Iterable[Node]) -> list[Node]:
     return _parts([rewriting.at_most(each, -1, -1, 0) for each in conditions])
 
 
-def reaching(node: Node, values: Iterable[int]) -> list[list[Node]]:
+def reaching(node: Node, values: Iterable[int]) -> Iterator[list[Node]]:
     """For each value, the simplified conditions for a node to be at least that."""
     rewriting = _Rewriting()
-    return [_parts([rewriting.at_most(node, -1, -value, 0)]) for value in values]
+    return (_parts([rewriting.at_most(node, -1, -value, 0)]) for value in values)
 
 
 def _parts(conditions: list[Node]) -> list[Node]:
@@ -57,13 +57,14 @@ class _Rewriting:
 
     def at_most(self, node: Node, sign: int, top: int, depth: int) -> Node:
         """Whether sign × node <= top."""
-        low, high = sorted((sign * node.low, sign * node.high))
+        low, high = (node.low, node.high) if sign > 0 else (-node.high, -node.low)
         if not low <= top < high:
-            return g.const(int(high <= top))
+            return g.ONE if high <= top else g.ZERO
         if (key := (node, sign, top)) not in self.done:
             go_on = depth < _DEPTH and len(self.done) < _STEPS
             found = self._through(node, sign, top, depth + 1) if go_on else None
-            self.done[key] = found or g.le(g.mul(node, g.const(sign)), g.const(top))
+            found = found or g.le(g.mul(node, g.const(sign)), g.const(top))
+            self.done[key] = (g.ZERO, g.ONE)[found.low] if found.known else found
         return self.done[key]
 
     def _through(self, node: Node, sign: int, top: int, depth: int) -> Node | None:
@@ -118,14 +119,12 @@ class _Rewriting:
                     return g.some(truth(test, False), yes)
                 return g.every(truth(test, True), yes)
             case "pick", [index, *cells]:
-                rows = range(index.low, index.high + 1)
-                tests = {row: at_most(cells[row], sign, top) for row in rows}
-                runs = []
-                for _, some in groupby(rows, lambda n: tests[n].low if tests[n].known else -1 - n):
-                    run = list(some)
-                    if tests[run[0]].high:
+                rows, runs = range(index.low, index.high + 1), []
+                for test, some in groupby(rows, lambda row: at_most(cells[row], sign, top)):
+                    if test.high:
+                        run = list(some)
                         within = at_most(index, -1, -run[0]), at_most(index, 1, run[-1])
-                        runs.append(g.every(tests[run[0]], *within))
+                        runs.append(g.every(test, *within))
                 return g.some(*runs)
         return None
 

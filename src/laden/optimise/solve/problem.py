@@ -57,7 +57,7 @@ def narrowed(problem: SearchProblem) -> SearchProblem | None:
     for _ in range(_ROUNDS):
         if any(condition.known for condition in problem.conditions):
             return None
-        allowed = _within_limits(problem.choices, problem.conditions)
+        allowed = within_limits(problem.choices, problem.conditions)
         ways: dict[WeightedSum, int] = {}
         for node, way in directions(
             dict.fromkeys([*problem.conditions, *problem.aims], UP)
@@ -99,7 +99,7 @@ def restricted(problem: SearchProblem, allowed: Array, sizes: Array | None = Non
     return replace(problem, choices=choices, conditions=conditions, aims=aims, tidy_ups=list(nodes))
 
 
-def _within_limits(choices: Choices, conditions: list[Node]) -> Array:
+def within_limits(choices: Choices, conditions: list[Node]) -> Array:
     """Rule out each spot where one thing alone would break a limit on a total."""
     allowed = choices.allowed.copy()
     for condition in conditions:

@@ -17,7 +17,7 @@ from laden.formula.graph import Node
 from laden.formula.linear import linear
 from laden.optimise.deadline import Deadline
 from laden.optimise.solve.greedy_start import greedy_start, with_bags_dealt
-from laden.optimise.solve.levels import few_values, with_levels
+from laden.optimise.solve.levels import few_values, highest_level, with_levels
 from laden.optimise.solve.linear_solvers import solve_linear, weighted
 from laden.optimise.solve.linearise import is_limit
 from laden.optimise.solve.local_search import is_small, tidier, with_whole_stacks, without_leftovers
@@ -135,13 +135,16 @@ class _Search:
         at, aim = self.at, self.aims[self.at]
         if (aim.high - aim.low) >> BITS:
             return False
-        levels = few_values(aim) or range(aim.low, aim.high + 1)
+        few = few_values(aim)
+        levels = few or range(aim.low, aim.high + 1)
 
         def first_unreached() -> int:
             return bisect_right(levels, self.scores[at]) if self.scores else 0
 
         low, high = first_unreached(), len(levels) - 1
         n = (low + high) // 2 if at < self.problem.goal_count else low  # a tie seldom rises
+        if few and aim.op == "min" and (top := highest_level(self.problem, aim, few)) < high:
+            n = high = top
         while low <= high and not self.deadline.poll():
             proved = self.trial([g.le(g.const(levels[n]), aim)]).proved
             if first_unreached() > n:

@@ -19,6 +19,7 @@ from laden.optimise.solve.bin_packing import pack_bins
 from laden.optimise.solve.knapsack import knapsack
 from laden.optimise.solve.linear_program import BITS, LinearProgram
 from laden.optimise.solve.problem import SolverResult
+from laden.optimise.solve.totals import rough_sum
 
 
 def fill_bins(program: LinearProgram, deadline: Deadline) -> SolverResult | None:
@@ -101,7 +102,7 @@ class _Ways:
             return None
         common = lcm(*(ratio.denominator for ratio in ratios))
         scales = [int(ratio * common) for ratio in ratios]
-        most = self.loads.max(0).astype(float) @ self.counts[self.lot] + abs(self.room).max()
+        most = rough_sum(self.loads.max(0), self.counts[self.lot]) + abs(self.room).max()
         return None if sum(scales) * int(most) >> BITS else np.array(scales)
 
     def first(self, among: Array) -> Array:

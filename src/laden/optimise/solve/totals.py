@@ -82,7 +82,7 @@ class Choices:
             return g.ZERO
         table = table // factor if factor > 1 else table
         sizes = abs(table).max(0)
-        if sizes.max() >> BITS or sizes.astype(float) @ self.counts[lots] >= 2**BITS:
+        if sizes.max() >> BITS or rough_sum(sizes, self.counts[lots]) >= 2**BITS:
             raise TooLarge
         if 2 * np.count_nonzero(sizes) < len(sizes):
             used = np.flatnonzero(sizes)
@@ -145,6 +145,11 @@ class Choices:
 def splits(choices: Choices, lots: Array) -> Node:
     most = np.minimum(extra_pieces(choices.allowed), choices.counts - 1)
     return g.var(Splits(lots), 0, int(most @ lots))
+
+
+def rough_sum(sizes: Array, counts: Array) -> float:
+    """`sizes @ counts` in floats, which can't overflow. With `@`, BLAS would start its threads."""
+    return float((sizes.astype(float) * counts).sum())
 
 
 def _addends(nodes: Sequence[Node]) -> list[Node]:
