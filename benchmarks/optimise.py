@@ -4,27 +4,31 @@ Each side starts from its own data in memory (a loaded party; lists of integers)
 chosen items, so model building is counted and imports are not. Everything has one thread, and the
 peers are asked for a gap of 0. Their models are what a person would write for the one question:
 the band is already a weight limit, except in sharing, where the band is the goal. Laden also reads
-the formulas, settles ties by the least penalty and the fewest moves,
-builds the party and confirms it on the sheet.
+the formulas, settles ties by the least penalty and the fewest moves, builds the party and confirms
+it on the sheet. It words the moves only when they are read, which is not timed.
 
 - Loot: Dark Future, the most worth that keeps `move >= 5`. Weights are 0.1 to 10. Prices are
-  independent of weight, or within a tenth of the range of 100 times it. The budget is a second
-  limit, on a cost of 1 to 100 each, at half of what the best loot without it costs.
+  independent of weight, or within 100 of 100 times it (correlated), or just 100 more than that
+  (strongly correlated). The budget is a second limit, on a cost of 1 to 100 each, at half of what
+  the best loot without it costs.
 - Outfit: the most defense from 6 slots of 150 garments each, within a weight limit.
 - Sharing: 200 things among 5 characters, so that the slowest is fastest. They weigh 90% of what
-  the party can carry in the fourth band, or exactly that.
+  the party can carry in the fourth band, or exactly that. Loose sharing varies much from hoard to
+  hoard, so it is a geometric mean over several. It is also timed against HiGHS with a second model
+  for Laden's first tie, the sum of the moves.
 
-KnapsackSolver runs its branch and bound on the cases with one limit. A peer that has not proved
-its answer after 5 seconds counts as 5 seconds. The target is 2× where the best peer takes over
-10 ms.
+KnapsackSolver runs its branch and bound and its divide and conquer on the cases with one limit, and
+is the only peer at 50,000 items. A peer that has not proved its answer after 5 seconds counts as 5
+seconds. The target is 2× where the best peer takes over 10 ms.
 """
 
 import json
 import random
 import tempfile
 from fractions import Fraction
-from math import prod
+from functools import partial
 from pathlib import Path
+from statistics import geometric_mean
 
 from benchmarks.measure import LADEN, SHEET, Result, command, race, times
 from laden.optimise import pack, share
@@ -34,6 +38,15 @@ from laden.party.reader import read_party
 PATIENCE = 5
 BANDS = [2000, 4000, 5500, 7000, 8000, 9000, 10000, 10500]  # in hundredths; each costs 1 of move 8
 
+PRICES = {
+    "independent": lambda r, weight: r.randint(1, 1000),
+    "correlated": lambda r, weight: max(1, weight + r.randint(-100, 100)),
+    "strongly correlated": lambda r, weight: weight + 100,
+}
+KNAPSACK_METHODS = {
+    "KnapsackSolver's branch and bound": "MULTIDIMENSION_BRANCH_AND_BOUND",
+    "KnapsackSolver's divide and conquer": "DIVIDE_AND_CONQUER",
+}
 OUTFIT_RULES = {
     "item": {"weight": 0, "defense": 0, "slot": 0},
     "character": {"load": "sum(i.weight for i in gear)", "defense": "sum(i.defense for i in worn)"},
@@ -59,10 +72,10 @@ def by_cp_sat(values, limits):
     return sum(value for value, taken in zip(values, take, strict=True) if solver.value(taken))
 
 
-def by_knapsack_solver(values, weights, room):
+def by_knapsack_solver(method, values, weights, room):
     from ortools.algorithms.python.knapsack_solver import KnapsackSolver, SolverType
 
-    solver = KnapsackSolver(SolverType.KNAPSACK_MULTIDIMENSION_BRANCH_AND_BOUND_SOLVER, "")
+    solver = KnapsackSolver(getattr(SolverType, f"KNAPSACK_{method}_SOLVER"), "")
     solver.init(values, [weights], [room])
     solver.set_time_limit(PATIENCE)
     solver.solve()
@@ -124,16 +137,29 @@ def shared_by_highs(weights, loads):
     return highs_model([0] * size + list(range(8, 0, -1)), [1] * (size + len(band)), rows)
 
 
-def hoard(r, size, correlated):
+def ties_by_highs(weights, loads):
+    """The highest sum of moves that leaves the slowest as fast as can be."""
+    slowest, size = shared_by_highs(weights, loads), len(weights) * len(loads)
+    moves = range(8, slowest - 1, -1)
+    rows = [(1, 1, range(n, size, len(weights)), [1] * len(loads)) for n in range(len(weights))]
+    for n, load in enumerate(loads):
+        things = range(n * len(weights), (n + 1) * len(weights))
+        band = range(size + n * len(moves), size + (n + 1) * len(moves))
+        tops = [-top for top in BANDS[: len(moves)]]
+        rows.append((1, 1, band, [1] * len(band)))
+        rows.append((-BANDS[-1], -load, [*things, *band], [*weights, *tops]))
+    costs = [0] * size + [*moves] * len(loads)
+    return highs_model(costs, [1] * len(costs), rows)
+
+
+def hoard(r, size, prices):
     weights = [r.randint(10, 1000) for _ in range(size)]
-    values = [
-        max(1, w + r.randint(-100, 100)) if correlated else r.randint(1, 1000) for w in weights
-    ]
+    values = [PRICES[prices](r, weight) for weight in weights]
     return weights, values, [r.randint(1, 100) for _ in weights]
 
 
-def loot(r, size, correlated, budgeted):
-    weights, values, costs = hoard(r, size, correlated)
+def loot(r, size, prices, budgeted=False):
+    weights, values, costs = hoard(r, size, prices)
     stash = [
         {"name": f"thing {n}", "weight": Fraction(w, 100), "price": v, "cost": c}
         for n, (w, v, c) in enumerate(zip(weights, values, costs, strict=True))
@@ -146,18 +172,18 @@ def loot(r, size, correlated, budgeted):
         budget = pack(party, stash="Hoard", keep=keep).party["A"].ask(spent) // 2
         keep.append(f"{spent} <= {budget}")
         limits.append((range(size), costs, budget))
-    runners = {
-        "Laden": lambda: pack(party, stash="Hoard", maximise="worth", keep=keep),
-        "CP-SAT": lambda: by_cp_sat(values, limits),
-        "HiGHS": lambda: by_highs(values, limits),
-    }
+    runners = {"Laden": lambda: pack(party, stash="Hoard", maximise="worth", keep=keep)}
+    if size < 50_000:
+        runners["CP-SAT"] = lambda: by_cp_sat(values, limits)
+        runners["HiGHS"] = lambda: by_highs(values, limits)
     if not budgeted:
-        runners["KnapsackSolver"] = lambda: by_knapsack_solver(values, weights, BANDS[3])
+        for name, method in KNAPSACK_METHODS.items():
+            runners[name] = partial(by_knapsack_solver, method, values, weights, BANDS[3])
     return runners
 
 
 def outfit(r):
-    weights, values, _ = hoard(r, 900, correlated=True)
+    weights, values, _ = hoard(r, 900, "correlated")
     stash = [
         {"name": f"thing {n}", "weight": Fraction(w, 100), "defense": v, "slot": n // 150}
         for n, (w, v) in enumerate(zip(weights, values, strict=True))
@@ -173,6 +199,7 @@ def outfit(r):
 
 
 def sharing(r, fullness):
+    """The runners, and a peer that also settles the first tie."""
     loads = [r.randint(500, 2500) for _ in range(5)]
     total = int(sum(BANDS[3] - load for load in loads) * fullness)
     cuts = sorted(r.sample(range(1, total), 199))
@@ -183,23 +210,25 @@ def sharing(r, fullness):
     }
     stash = [{"name": f"thing {n}", "weight": Fraction(w, 100)} for n, w in enumerate(weights)]
     party = read_party({"rules": "dark-future", "characters": characters, "stashes": {"H": stash}})
-    return {
+    runners = {
         "Laden": lambda: share(party, "H", maximise="move"),
         "CP-SAT": lambda: shared_by_cp_sat(weights, loads),
         "HiGHS": lambda: shared_by_highs(weights, loads),
     }
+    return runners, lambda: ties_by_highs(weights, loads)
 
 
 def cases(r):
     for size in (50, 500, 5000):
-        for correlated in (False, True):
+        for prices in ("independent", "correlated"):
             for budgeted in (False, True):
-                kind = "correlated" if correlated else "independent"
-                name = f"{size:,} items, {kind}" + (", with a budget" if budgeted else "")
-                yield name, loot(r, size, correlated, budgeted)
+                name = f"{size:,} items, {prices}" + (", with a budget" if budgeted else "")
+                yield name, loot(r, size, prices, budgeted)
     yield "an outfit of 6 slots with 150 choices each", outfit(r)
-    yield "200 items among 5, loose", sharing(r, 0.9)
-    yield "200 items among 5, exactly full", sharing(r, 1)
+    yield "200 items among 5, exactly full", sharing(r, 1)[0]
+    yield "5,000 items, strongly correlated", loot(r, 5000, "strongly correlated")
+    for prices in ("independent", "strongly correlated"):
+        yield f"50,000 items, {prices}", loot(r, 50_000, prices)
 
 
 def timed(runners):
@@ -215,8 +244,27 @@ def timed(runners):
     return {name: min(first[name], again.get(name, PATIENCE)) for name in runners}
 
 
+def loose_sharing(r, hoards=5):
+    races = []
+    for _ in range(hoards):
+        runners, with_ties = sharing(r, 0.9)
+        assert with_ties() == sum(c["move"] for c in runners["Laden"]().party.characters.values())
+        races.append(timed(runners) | race({"HiGHS, with the tie": with_ties}, rounds=3))
+    means = {name: geometric_mean(each[name] for each in races) for name in races[0]}
+    with_ties = means.pop("HiGHS, with the tie")
+    yield against_best("200 items among 5, loose", means)
+    found = {"Laden": means["Laden"], "HiGHS": with_ties}
+    yield against_best("the same, with the peer settling the first tie", found)
+
+
+def against_best(name, found):
+    peer = min(seconds for who, seconds in found.items() if who != "Laden")
+    target = 2 if peer > 0.01 else None
+    return Result(name, peer / found["Laden"], at_least=target, detail=times(found))
+
+
 def whole_command(r):
-    weights, values, _ = hoard(r, 60, correlated=False)
+    weights, values, _ = hoard(r, 60, "independent")
     stash = [
         {"name": f"thing {n}", "weight": w / 100, "price": v}
         for n, (w, v) in enumerate(zip(weights, values, strict=True))
@@ -233,15 +281,12 @@ def whole_command(r):
 
 
 def run(seed=5):
-    r, ratios = random.Random(seed), []
+    r = random.Random(seed)
     workers, cpsat.WORKERS = cpsat.WORKERS, 1
     try:
         for name, runners in cases(r):
-            found = timed(runners)
-            peer = min(seconds for who, seconds in found.items() if who != "Laden")
-            ratios.append(peer / found["Laden"])
-            yield Result(name, ratios[-1], at_least=2 if peer > 0.01 else None, detail=times(found))
+            yield against_best(name, timed(runners))
+        yield from loose_sharing(r)
     finally:
         cpsat.WORKERS = workers
-    yield Result("the geometric mean", prod(ratios) ** (1 / len(ratios)))
     yield whole_command(r)

@@ -42,6 +42,16 @@ def knight(**more):
     return party("dnd5e", options={"variant": True}, strength=15, **gear, **more)
 
 
+@pytest.mark.parametrize("how", [{"lose_penalty": True}, {"drop": True, "band": "load penalty 0"}])
+def test_a_lighter_band_that_gains_no_pace_says_so(how):
+    table = laden.load("examples/dark-future.toml")
+    assert pack(table, "Raven", **how).notes == (
+        "The band is lighter, but Raven's move is as it was.",
+    )
+    assert not pack(table, "Raven", drop=True, band="load penalty 1").notes
+    assert not pack(table, "Brick", drop=True, band="load penalty 2").notes
+
+
 def test_spare_things_go_before_the_outfit_does():
     answer = pack(knight(), lose_penalty=True)
     assert (moves(answer), answer.outfit_changed) == (["drop anvil"], False)

@@ -3,12 +3,16 @@
 import random
 import subprocess
 import sys
+from itertools import product
 
+import numpy as np
 import pytest
 from ortools.sat.python.cp_model import CpSolver
 
+from benchmarks.optimise import loot
 from laden.optimise import pack, share
 from laden.optimise.solve import cpsat, knapsack
+from laden.optimise.solve.bellman import Table
 from laden.party.reader import read_party
 
 RULES = {
@@ -81,6 +85,8 @@ def test_the_quick_solvers_agree_with_the_general_one(shape, monkeypatch, seeds=
     # With so little room, the dynamic programme has to admit that it has proved nothing.
     monkeypatch.setattr(knapsack, "PASSES", ((6, 2), (12, 4)))
     assert [outcome(shape, seed) for seed in seeds] == quick
+    monkeypatch.setattr(knapsack, "CELLS", -1)  # nor does a table then settle one limit
+    assert [outcome(shape, seed) for seed in seeds] == quick
     monkeypatch.setattr("laden.optimise.solve.linear_solvers.as_linear_program", lambda *_: None)
     assert [outcome(shape, seed) for seed in seeds] == quick
 
@@ -89,6 +95,27 @@ def test_the_quick_solvers_agree_with_the_general_one(shape, monkeypatch, seeds=
 def test_plain_shapes_need_no_general_solver(shape, monkeypatch):
     monkeypatch.setattr(cpsat, "cp_sat", None)
     assert outcome(shape, 1)[0] == "optimal"
+
+
+def test_the_table_agrees_with_trying_every_choice():
+    for r in map(random.Random, range(200)):
+        group = np.repeat(range(4), [r.randint(1, 3) for _ in range(4)])
+        gains, uses = (np.array([r.randint(-5, 12) for _ in group]) for _ in range(2))
+        room = r.randint(-5, 25)
+        choices = map(list, product(*(np.flatnonzero(group == n) for n in range(4))))
+        fitting = [choice for choice in choices if uses[choice].sum() <= room]
+        if (best := Table(group, gains, uses, room).best()) is None:
+            assert not fitting
+        else:
+            assert best.tolist() in fitting
+            assert gains[best].sum() == max(gains[choice].sum() for choice in fitting)
+
+
+def test_worth_that_follows_weight_needs_no_general_solver(monkeypatch):
+    monkeypatch.setattr(cpsat, "cp_sat", None)
+    runners = loot(random.Random(1), 1000, "strongly correlated")
+    answer, best = runners["Laden"](), runners["KnapsackSolver's divide and conquer"]()
+    assert (answer.status, answer.objective) == ("optimal", best)
 
 
 def test_a_plain_question_does_not_load_or_tools(cli):

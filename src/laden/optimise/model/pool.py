@@ -184,8 +184,9 @@ class Pool:
 
 def _fixed(holder: Holder) -> Iterator[int]:
     """The ids of what the rulebook says must stay where it is."""
-    stat, rows = holder.rules.book.builtin("fixed", "item"), list(holder.items)
+    stat, rows = holder.rules.book.builtin("fixed", "item"), holder.items
     if stat.slot is not None and stat.default is not None and not stat.formulas:
-        rows = [item for item in rows if item.contents or item.kind.encoded[stat.slot]]
-    draft = HolderDraft(holder, [])
+        some = [item for item in rows if item.contents or item.kind.encoded[stat.slot]]
+        return (found.item.id for found in walk(some) if found.item.kind.encoded[stat.slot])
+    draft = HolderDraft(holder, [])  # slow for a large stash, since it indexes every name
     return (found.item.id for found in walk(rows) if draft.is_a("fixed", found))

@@ -208,8 +208,9 @@ class _Search:
         if self.deadline.poll() or not (part := narrowed(problem)):
             return
         if not self.tidy_relaxed(part):
-            whole = part if self.best is problem.hint else replace(part, hint=self.best)
-            if not self.tidiest(whole, part.choices.counts > 1).proved:
+            if self.best is not problem.hint:
+                part = replace(part, hint=self.best)
+            if not self.tidiest(part, part.choices.counts > 1).proved:
                 self.climb()
 
     def tidy_relaxed(self, part: SearchProblem) -> bool:

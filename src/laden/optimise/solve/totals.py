@@ -130,8 +130,8 @@ class Choices:
         if total not in self._extremes:
             here = total.part(self.allowed)
             elsewhere = (self.ways[total.lots] == here.sum(0)) * _FAR
-            least = np.minimum(total.weights.min(0, where=here, initial=_FAR), elsewhere)
-            most = np.maximum(total.weights.max(0, where=here, initial=-_FAR), -elsewhere)
+            least = np.minimum(np.where(here, total.weights, _FAR).min(0), elsewhere)
+            most = np.maximum(np.where(here, total.weights, -_FAR).max(0), -elsewhere)
             self._extremes[total] = least, most
         return self._extremes[total]
 
