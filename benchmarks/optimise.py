@@ -284,9 +284,10 @@ def run(seed=5):
     r = random.Random(seed)
     workers, cpsat.WORKERS = cpsat.WORKERS, 1
     try:
-        for name, runners in cases(r):
-            yield against_best(name, timed(runners))
-        yield from loose_sharing(r)
+        results = [against_best(name, timed(runners)) for name, runners in cases(r)]
+        loose, with_the_tie = loose_sharing(r)
     finally:
         cpsat.WORKERS = workers
+    yield from (*results, loose, with_the_tie)
+    yield Result("the geometric mean", geometric_mean(each.value for each in (*results, loose)))
     yield whole_command(r)

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from laden.base.errors import join_words, quote
 from laden.explain.problems import broken_rules
-from laden.formula import graph as g
 from laden.formula.unroll import Unrolled
+from laden.optimise.model.conditions import worked_out
 from laden.optimise.model.demands import Demands
 from laden.optimise.questions import Condition
-from laden.party import evaluation
 from laden.party.character import Character
 from laden.party.party import Party
 
@@ -39,10 +38,7 @@ class Verifier:
 
     def _judge(self, character: Character) -> tuple[Unrolled, list[str]]:
         """A way to work out formulas from the character's values, and the conditions that fail."""
-        worked = evaluation.unrolled(character)
-        for name, value in character.values.items():
-            term = character.rules.book.character[name].term
-            worked.done[term.node] = g.const(term.type.encode(value))
+        worked = worked_out(character)
         who = [each.name for each in self.question.characters].index(character.name)
         broken = [str(t.condition) for t in self.truths if not worked(t.nodes[who]).low]
         if failing := self._failing(character):

@@ -119,5 +119,6 @@ def _burdened(pool: Pool) -> Iterator[int]:
     """Those who begin in a heavier band than someone else."""
     bar = pool.characters[0].rules.book.bar
     if bar and len(pool.characters) > 1:
-        bands = [now(character, band_of(bar)).low for character in pool.characters]
+        band = band_of(bar)
+        bands = [now(character, band).low for character in pool.characters]
         yield from (who for who, band in enumerate(bands) if band > min(bands))

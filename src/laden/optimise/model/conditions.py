@@ -16,6 +16,7 @@ from laden.explain.bar import band_names
 from laden.formula import graph as g
 from laden.formula import terms
 from laden.formula.graph import Node
+from laden.formula.unroll import Unrolled
 from laden.optimise.questions import Condition, Question
 from laden.party import evaluation
 from laden.party.character import Character
@@ -84,7 +85,16 @@ def band_of(bar: Bar) -> Node:
 
 
 def now(character: Character, node: Node) -> Node:
-    return evaluation.unrolled(character)(node)
+    return worked_out(character)(node)
+
+
+def worked_out(character: Character) -> Unrolled:
+    """A way to work out formulas from the values on a character's sheet."""
+    worked = evaluation.unrolled(character)
+    for name, value in character.values.items():
+        term = character.rules.book.character[name].term
+        worked.done[term.node] = g.const(term.type.encode(value))
+    return worked
 
 
 def without_units(rules: Rules, formula: str) -> str:

@@ -67,6 +67,7 @@ class _Search:
         # proof often serves later aims too: `proof` has its answer's scores, as far as it goes.
         self.ranked_from = 0
         self.proof: list[int] = []
+        self.opening: SearchProblem | None = None  # for the first aim, if it was narrowed already
         if all(values(problem.conditions, start)):
             self.offer(start)
 
@@ -107,7 +108,7 @@ class _Search:
     def find_start(self) -> None:
         """Look for a fair answer, which CP-SAT can be slow to find in a large problem."""
         aims = self.aims[:1] if self.is_linear[0] else []
-        whole = narrowed(replace(self.problem, aims=aims, tidy_ups=[]))
+        whole = self.opening or narrowed(replace(self.problem, aims=aims, tidy_ups=[]))
         if whole and (self.best is None or all(map(is_limit, whole.conditions))):
             trial = narrowed(with_bags_dealt(whole)) or whole
             found = solve_linear(trial, self.deadline)[0].answer
@@ -170,6 +171,8 @@ class _Search:
         problem = replace(self.problem, conditions=conditions, aims=aims, tidy_ups=tidy_ups)
         if not (trial := narrowed(problem)):
             return SolverResult(None, proved=True)
+        if not (at or extra):
+            self.opening = replace(trial, aims=trial.aims[:1], tidy_ups=[])
         floor = self.scores[ranked[0]] if ranked and ranked[0] < at else None
         found, count = solve_linear(trial, self.deadline, floor)
         if found.answer is None and not found.proved and extra and not self.deadline.poll():
@@ -191,7 +194,7 @@ class _Search:
         # From an answer that takes nothing, the solver would climb one thing at a time.
         hint = None if self.best is self.start else self.best
         problem = replace(self.problem, conditions=conditions, aims=[aim], tidy_ups=[], hint=hint)
-        part = narrowed(problem)
+        part = self.opening if self.opening and not at and hint is None else narrowed(problem)
         found = self.cp_sat(part, part.aims[0]) if part else SolverResult(None, proved=True)
         self.offer(found.answer)
         if found.bound is not None:
