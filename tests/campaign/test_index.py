@@ -10,6 +10,8 @@ from laden.campaign import Campaign
 from laden.party import coinage, gear, known
 from laden.party.events import Stack
 from laden.party.gear import Gear
+from laden.party.item import walk
+from laden.party.secrets import concealed
 from laden.play import operations as ops
 
 
@@ -92,3 +94,12 @@ def test_no_change_makes_more_rows_than_can_be_read_back(
     game = Campaign.create(tmp_path / "game.laden", delve(Ann={"carried": ["2 knives", "rock"]}))
     with pytest.raises(LadenError, match=f"makes over {rows} items"):
         game.apply(operation)
+
+
+def test_concealing_a_hoard_leaves_its_other_rows_as_they_are(delve):
+    bag = {"item": "pouch", "count": 2, "cover": "lump", "contents": ["gp", "knife[cover=shard]"]}
+    party = delve({"Hoard": ["torch", bag, "rock"]})
+    true, seen = party.holder("Hoard").items, concealed(party).holder("Hoard").items
+    assert [str(f.item) for f in walk(seen)] == ["torch", "2 × lump", "gp", "shard", "rock"]
+    assert [f.item.id for f in walk(seen)] == [f.item.id for f in walk(true)]
+    assert seen[0] is true[0] and seen[2] is true[2]

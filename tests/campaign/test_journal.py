@@ -155,3 +155,15 @@ def test_copies_of_a_character_get_ids_of_their_own(game, tmp_path):
     party = game.party.update(replace(game.party["Bo"], name="Twin"))
     party = Campaign.create(tmp_path / "twins.laden", party).party
     assert party["Bo"].find("rock").id != party["Twin"].find("rock").id
+
+
+@pytest.mark.parametrize(
+    "operation",
+    [ops.Leave("Goblin"), ops.Remove("Goblin", "knife"), ops.Give("Ann", "knife", "Goblin")],
+)
+def test_a_name_that_has_come_to_mean_someone_else_is_stale(game, operation):
+    game.apply(ops.Bring({name: {"carried": ["knife"]} for name in ("Goblin", "Goblin 2")}))
+    seen = game.revision
+    game.apply(ops.Leave("Goblin"))
+    with pytest.raises(Refused, match="Goblin leaves"):
+        game.apply(operation, seen=seen)

@@ -6,6 +6,8 @@ import laden
 from laden import LadenError, Refused
 from laden.campaign import Campaign, Forbidden
 from laden.party.reader import read_party
+from laden.party.secrets import concealed
+from laden.party.writer import party_data
 from laden.play import operations as ops
 
 
@@ -209,3 +211,19 @@ def test_players_are_not_told_how_new_rules_round_a_secret_price(tmp_path):
     entry = game.apply(ops.Adopt({"title": "Plain"}))
     assert "123.4" in repr(entry.details["notes"])
     assert "123.4" not in repr(game.seat(party["Mira"].id).log())
+
+
+def test_everything_is_identified_at_once_wherever_it_is():
+    bag = {"item": "bag of holding", "cover": "sack", "count": 2, "contents": ["dagger[cover=pin]"]}
+    party = party_of("dnd5e", {"Hoard": [bag, "torch"]})
+    known = ops.Identify("Hoard", "everything").run(party).party
+    assert [kind.cover for kind in known.holder("Hoard").gear.kinds()] == [""] * 3
+    with pytest.raises(Refused, match="nothing unidentified"):
+        ops.Identify("Hoard", "all").run(known)
+
+
+def test_an_unidentified_thing_weighs_what_the_rules_work_out_for_it():
+    party = party_of("dark-future", Moth={"carried": ["magazine[weapon_weight=20, cover=box]"]})
+    seen = concealed(party)
+    assert seen["Moth"]["load"] == party["Moth"]["load"] == 4
+    assert read_party(party_data(seen))["Moth"]["load"] == 4

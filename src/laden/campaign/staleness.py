@@ -74,7 +74,10 @@ def _blamed(
 
 
 def _premises(outcome: Outcome) -> list[object]:
-    return [premise for each in outcome.happenings for premise in _rests_on(each, outcome.before)]
+    before, scope = outcome.before, outcome.scope
+    # Once Goblin has left, "Goblin" means Goblin 2.
+    meant = (scope.changes | scope.gives_to) & before.by_id.keys()
+    return [meant, *(premise for each in outcome.happenings for premise in _rests_on(each, before))]
 
 
 def _rests_on(happening: d.Happening, party: Party) -> Iterator[object]:

@@ -157,7 +157,10 @@ def note(path: Path, who: str, text: str, item: str | None, as_json: bool) -> No
 @items
 @options.as_json
 def identify(path: Path, who: str, items: tuple[str, ...], as_json: bool) -> None:
-    """Let players know what an unidentified thing is."""
+    """Let players know what an unidentified thing is.
+
+    An ITEM is its true name or its cover, or "everything".
+    """
     change(path, together([ops.Identify(who, item) for item in items]), as_json)
 
 
@@ -170,7 +173,8 @@ def identify(path: Path, who: str, items: tuple[str, ...], as_json: bool) -> Non
 def disguise(path: Path, who: str, item: str, cover: str, as_json: bool) -> None:
     """Make a thing unidentified, so that players know it only as COVER.
 
-    To keep its name out of their history too, add it as "longsword[cover=Rusty sword]".
+    To keep its name out of their history too, add it as "longsword[cover=Rusty sword]". In a
+    game with a cover of its own, such as Cataclysm, that key is builtin_cover.
     """
     change(path, ops.Disguise(who, item, cover), as_json)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from laden.base import limits
 from laden.base.errors import LadenError
 from laden.base.names import normalise
 from laden.party.events import Stack
-from laden.party.item import Item, Located
+from laden.party.item import Item, Located, walk
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rules
 
@@ -62,7 +63,8 @@ class Gear:
 
     def __init__(self, items: Iterable[Item]) -> None:
         self.rows = list(items)  # the outermost items
-        self.ids: dict[Kind, tuple[int, ...]] = {}  # of each kind's stacks
+        # Of each kind's stacks. Lists grow quickly now, and tuples can be shared by copies later.
+        self.ids: dict[Kind, Any] = {found.item.kind: [] for found in walk(self.rows)}
         self.covered = 0  # how many of the stacks are unidentified
         self.delta: list[Item] = []
         """The rows that came since it was copied, and with a negative count, those that went."""
@@ -72,6 +74,7 @@ class Gear:
         self._kinds = KindIndex()
         for position, item in enumerate(self.rows):
             self._index(item, None, position)
+        self.ids = {kind: tuple(ids) for kind, ids in self.ids.items()}
 
     def copy(self) -> Gear:
         if len(self._kinds.known) > 2 * len(self.ids) + SPARE_KINDS:  # as when fuel ticks down
@@ -187,7 +190,10 @@ class Gear:
     def _index(self, item: Item, container: int | None, position: int) -> None:
         kind = item.kind
         self._homes[item.id] = container, position
-        self.ids[kind] = (*self.ids[kind], item.id) if kind in self.ids else (item.id,)
+        if kind in self.ids:
+            self.ids[kind] += (item.id,)
+        else:
+            self.ids[kind] = (item.id,)
         if kind not in self._kinds.known:
             self._kinds.add(kind)
         if kind.cover:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from laden.formula import graph as g
+from laden.formula.terms import Term
 from laden.formula.unroll import Row, Unrolled
 from laden.party import evaluation
 from laden.party.item import Located
@@ -33,6 +34,10 @@ def value(draft: HolderDraft[Any], role: Role, found: Located) -> Any:
 
 @lru_cache(maxsize=2**15)
 def of_kind(rules: Rules, role: Role, kind: Kind) -> Any:
+    return usual_value(rules, rules.book.builtin(role, "item").term, kind)
+
+
+def usual_value(rules: Rules, term: Term, kind: Kind) -> Any:
     """The value of one empty thing, which an ordinary character carries."""
     book, row = rules.book, Row(kind.encoded, "carried", g.ONE)
     sources = {
@@ -40,7 +45,6 @@ def of_kind(rules: Rules, role: Role, kind: Kind) -> Any:
         "rulings": rules.slots,
         "own_effects": book.no_own_effects,
     }
-    term = book.builtin(role, "item").term
     return term.type.decode(Unrolled(sources, [row])(term.node, row).low)
 
 

@@ -19,11 +19,13 @@ from laden.base.errors import Refused
 from laden.formula import graph as g
 from laden.party import events as e
 from laden.party.deeds import Acted, Happening, Remark, events_of
+from laden.party.edit import HolderDraft
 from laden.party.holder import Holder
 from laden.party.item import Item, walk
 from laden.party.party import Party
+from laden.party.roles import usual_value
 from laden.rulebook.kinds import Kind, make_kind
-from laden.rulebook.rules import Rulebook
+from laden.rulebook.rules import Rulebook, Rules
 
 Happenings = tuple[Happening, ...]
 
@@ -39,11 +41,18 @@ def concealed(party: Party, among: Iterable[str] | None = None) -> Party:
 
 def _concealed(holder: Holder) -> Holder:
     if "concealed" not in holder.memo:
-        book = holder.rules.book
-        items = _with_kinds(holder.items, lambda kind: stand_in(book, kind))
-        holder.memo["concealed"] = replace(holder, items=items)
+        draft = HolderDraft(holder, [])  # so that the rest of a large hoard is not gone through
+        for each in holder.gear.stacks(holder.gear.passing(_is_covered, holder.rules)):
+            true = draft.stack(draft.gear.locate(each.item.id), each.item.count)
+            item = replace(true.item, kind=stand_in(holder.rules.book, true.item.kind))
+            draft.apply(e.Altered(true, replace(true, item=item)))
+        holder.memo["concealed"] = draft.holder
     seen: Holder = holder.memo["concealed"]
     return seen
+
+
+def _is_covered(rules: Rules, kind: Kind) -> bool:
+    return bool(kind.cover)
 
 
 def conceal_happenings(book: Rulebook, happenings: Happenings) -> Happenings:
@@ -83,17 +92,18 @@ def stand_in(book: Rulebook, kind: Kind) -> Kind:
         return kind
     figures, felt = kind.field_values(book), _felt_fields(book)
     given = {name: value for name, value in figures.items() if name in felt}
+    for field in book.fields.things():  # a magazine's weight follows from its weapon's
+        worked_out = field.spec.required and field.spec.default_formula and not kind.unweighed
+        if worked_out and field.name in felt:
+            given.setdefault(field.name, usual_value(Rules(book), field.term, kind))
     price = book.builtin("price", "item")
     if price.is_input:
         given[price.name] = 0
     category = figures.get("category")
     named_for_itself = category in (kind.entry_name, kind.listed_as)
     new = make_kind(book, kind.cover, None, None, given, unweighed=True)
-    slot = book.item["category"].slot
-    encoded = [
-        kind.encoded[n] if n == slot and not named_for_itself else raw
-        for n, raw in enumerate(new.encoded)
-    ]
+    true = {book.item[name].slot for name in (felt if named_for_itself else {*felt, "category"})}
+    encoded = [kind.encoded[n] if n in true else raw for n, raw in enumerate(new.encoded)]
     return replace(
         new,
         effects=tuple(replace(effect, name="") for effect in kind.effects),

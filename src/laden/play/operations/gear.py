@@ -15,7 +15,7 @@ from laden.party.draft import Draft, PartyKinds
 from laden.party.edit import Target
 from laden.party.entries import read_fields, read_item
 from laden.party.events import Altered, ImportSet
-from laden.party.item import Item
+from laden.party.item import Item, walk
 from laden.party.phrases import split_destination
 from laden.party.picking import ItemRef
 from laden.party.settings import absolute, is_step, unsigned
@@ -124,7 +124,7 @@ class Match(OnItem, frozen=True, tag="match"):
 
 
 class Identify(OnItem, frozen=True, tag="identify"):
-    """Let players know what an unidentified thing is."""
+    """Let players know what an unidentified thing is, or with "everything", all of them."""
 
     def plan(self, draft: Draft) -> None:
         def identified(kind: Kind) -> Kind:
@@ -133,9 +133,12 @@ class Identify(OnItem, frozen=True, tag="identify"):
             return replace(kind, cover="")
 
         holder = draft.holder(self.who)
-        picked = holder.picker.pick(
-            self.item, lambda found: bool(found.item.kind.cover), whole=True
-        )
+        if holder.picker.is_word(self.item, "all", "everything"):
+            picked = [(f, f.total) for f in walk(holder.gear.rows) if f.item.kind.cover]
+            if not picked:
+                raise Refused(f"{holder.name} has nothing unidentified.")
+        else:
+            picked = holder.picker.pick(self.item, lambda f: bool(f.item.kind.cover), whole=True)
         holder.alter(picked, identified)
 
 
