@@ -164,3 +164,11 @@ def test_operations_come_from_json(game):
     assert game.apply(operation).summary == "Bo takes 2 × torch from Hoard."
     with pytest.raises(msgspec.ValidationError, match="unknown field"):
         msgspec.convert({**body, "cuont": 3}, ops.AnyOperation)
+
+
+@pytest.mark.parametrize(("taker", "place"), [("Ann", "dropped"), ("Bo", "carried")])
+def test_no_arrangement_gets_rid_of_a_fixed_thing_in_its_bag(delve, taker, place):
+    bag = {"item": "pouch", "contents": ["rock[fixed]"]}
+    party = delve(Ann={"carried": [bag]}, Bo={})
+    with pytest.raises(Refused, match='"rock" is fixed'):
+        ops.Arrange({"Ann": {}, taker: {place: [bag]}}).run(party)

@@ -13,6 +13,7 @@ from laden.party.arranging import rearranging, transfers
 from laden.party.coinage import tally
 from laden.party.deeds import Arranged
 from laden.party.draft import Draft
+from laden.party.edit import HolderDraft
 from laden.party.entries import EntryReader
 from laden.party.holder import Holder
 from laden.party.item import Item, walk
@@ -52,6 +53,8 @@ class Arrange(Operation, frozen=True, tag="arrange"):
                 source = draft.holder(move.source.who)
                 stacks = source.gear.stacks([move.kind])
                 source.check_loose([(stack, stack.total) for stack in stacks], contents_too=False)
+        for who, items in layouts.items():
+            _check_fixed_stay(draft.holder(who), items)
         with draft.collecting() as done:
             for event in events:
                 draft.record(event)
@@ -71,6 +74,13 @@ class Arrange(Operation, frozen=True, tag="arrange"):
             layouts[holder.id] = [item for items in found for item in items]
         mistakes.check()
         return _restored(draft, layouts)
+
+
+def _check_fixed_stay(holder: HolderDraft[Holder], items: list[Item]) -> None:
+    """What is fixed can't be got rid of along with its container."""
+    had = [f for f in walk(holder.gear.rows) if f.place != "dropped" and holder.is_a("fixed", f)]
+    lost = tally(had) - tally(found for found in walk(items) if found.place != "dropped")
+    holder.check_loose([(f, f.total) for f in had if f.item.kind in lost], contents_too=False)
 
 
 def _by_place(holder: Holder) -> dict[str, list[Any]]:
