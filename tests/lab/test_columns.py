@@ -92,7 +92,7 @@ def graphs(draw):
     constant = st.sampled_from([0, 1, -1, 2, 3, 10, -10, 100, 127, -128, 10_000]).map(g.const)
     for _ in range(draw(st.integers(1, 14))):
         a, b, c = (draw(st.sampled_from(pool[::-1]) | constant) for _ in range(3))
-        k = draw(constant)
+        k, count = draw(constant), g.greatest(a, g.ZERO)
         toward_zero = g.choose(g.le(g.ZERO, a), g.div(a, k), g.neg(g.div(g.neg(a), k)))
         made = [
             g.add(a, b, c), g.sub(a, b), g.mul(a, k), g.add(g.mul(a, k), b), g.div(a, b),
@@ -103,6 +103,10 @@ def graphs(draw):
             g.band(a, b, g.greatest(b, c)), g.greatest(g.mul(a, k), g.add(a, k), a),
             g.pick(g.band(a, b, g.greatest(b, c)), k, g.ONE, draw(constant)),
             g.pick(g.least(g.greatest(a, g.ZERO), g.const(2)), g.ZERO, k, g.add(k, k)),
+            g.least(g.add(g.mul(a, k), k), draw(constant)), g.greatest(g.mul(g.le(a, b), k), c),
+            g.choose(g.le(g.ONE, count), g.mul(g.div(count, k), b), g.ZERO), g.lt(k, a),
+            g.choose(g.le(g.ONE, count), g.div(g.add(count, k), b), g.ZERO),
+            g.choose(g.lt(a, b), g.ZERO, c),
         ]  # fmt: skip
         if a.high - a.low < 2**200:
             made.append(g.mul(a, b))
@@ -296,7 +300,7 @@ def test_any_type_of_column_in_any_order(dtype, monkeypatch):
     assert found["n"].tolist() == numbers
 
 
-@pytest.mark.parametrize("size", [1, 2, 3, 11, 12])
+@pytest.mark.parametrize("size", [1, 2, 3, 4, 5, 16, 17])
 @pytest.mark.parametrize("rows", [7, 6, 40])
 def test_choices_come_back_as_their_names(size, rows):
     names = ["x" * n for n in range(1, size + 1)]

@@ -61,7 +61,7 @@ def lookup(index: Node, table: Array) -> Node:
 
 
 def _copy(source: Array, out: Array) -> None:
-    np.copyto(out, source, casting="unsafe")
+    out[...] = source
 
 
 def aligned(size: int, dtype: np.dtype[Any]) -> Array:
@@ -69,7 +69,7 @@ def aligned(size: int, dtype: np.dtype[Any]) -> Array:
     if dtype.hasobject:
         return np.empty(size, dtype)
     spare = np.empty(size + _CACHE_LINE, dtype)
-    start = -spare.ctypes.data % _CACHE_LINE // dtype.itemsize
+    start = -spare.__array_interface__["data"][0] % _CACHE_LINE // dtype.itemsize
     return spare[start : start + size]
 
 
@@ -104,6 +104,7 @@ class Kernel:
             if node not in self._held and not node.known:
                 self._emit(node)
         self._outputs = [self._register(n, narrowest(n.low, n.high)) for n in roots]
+        self._array_types, self._array_of = self._share_arrays()
 
     def __call__(self, columns: Sequence[Array]) -> list[Array]:
         typed = zip(columns, self._input_types, strict=True)
@@ -114,11 +115,13 @@ class Kernel:
 
         Each array must have the narrowest type for its input.
         """
-        registers = self._allocate(len(columns[0]) if columns else 0)
-        registers[: len(columns)] = columns
+        arrays = [aligned(len(columns[0]), dtype) for dtype in self._array_types]
+        registers = [*columns, *self._start[len(columns) :]]
+        for register, n in self._array_of.items():
+            registers[register] = arrays[n]
         calls = [
-            partial(step.call, *(registers[n] for n in (*step.operands, step.result)))
-            for step in self._steps
+            partial(call, *map(registers.__getitem__, operands), registers[result])
+            for call, operands, result, _ in self._steps
         ]
 
         def run() -> list[Array]:
@@ -128,19 +131,25 @@ class Kernel:
 
         return run
 
-    def _allocate(self, size: int) -> list[Any]:
-        """An array for each result. One that is spent is used again, as it is in the cache."""
-        registers = list(self._start)
+    def _share_arrays(self) -> tuple[list[np.dtype[Any]], dict[int, int]]:
+        """The type of each array, and which of them each result is in.
+
+        One that is spent is used again, as it is in the cache.
+        """
+        types: list[np.dtype[Any]] = []
+        array_of: dict[int, int] = {}
         computed = {step.result for step in self._steps}.difference(self._outputs)
         last_use = {n: step for step in self._steps for n in step.operands if n in computed}
-        free: dict[np.dtype[Any], list[Array]] = defaultdict(list)
+        free: dict[np.dtype[Any], list[int]] = defaultdict(list)
         for step in self._steps:
             for n in set(step.operands):
                 if last_use.get(n) is step:
-                    free[registers[n].dtype].append(registers[n])
-            spent = free[step.dtype]
-            registers[step.result] = spent.pop() if spent else aligned(size, step.dtype)
-        return registers
+                    free[types[array_of[n]]].append(array_of[n])
+            if not free[step.dtype]:
+                free[step.dtype].append(len(types))
+                types.append(step.dtype)
+            array_of[step.result] = free[step.dtype].pop()
+        return types, array_of
 
     def _emit(self, node: Node) -> None:
         if node.op == "lookup":
@@ -219,7 +228,10 @@ def _total(terms: list[Node]) -> Node:
 
 
 def _choose(test: Node, yes: Node, no: Node) -> Node:
-    made = _total([no, g.mul(test, _total([yes, g.neg(no)]))])
+    if yes.low == yes.high == 0:
+        made = _total([no, g.neg(g.mul(test, no))])
+    else:
+        made = _total([no, g.mul(test, _total([yes, g.neg(no)]))])
     if made.known or not made.args or made in (test, yes, no):
         return made
     return Node(made.op, made.args, min(yes.low, no.low), max(yes.high, no.high), made.data)

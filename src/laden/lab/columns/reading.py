@@ -17,7 +17,6 @@ from laden.lab.variables import Variable
 from laden.rulebook.inputs import Domain
 
 _TEXT_TYPE = re.compile(r"(str|string|enum|categor\w+)\b", re.IGNORECASE)  # of a frame's column
-_BLOCK = 2**19  # bytes
 _TYPICAL = 10_000  # rows, whose extremes the rest are unlikely to pass by much
 
 RowOf = Callable[[int], object]
@@ -57,7 +56,8 @@ class ColumnReader:
             if not self._is_text:
                 rows = _as_array(rows)
                 whole = _whole(rows) if self._takes_whole else None
-            if whole is not None and self._copy_if_within(whole):
+            if whole is not None and self._is_within_extent(whole):
+                self.values[:] = whole
                 return
             part, found = self._encode(rows, whole, start)
         except LadenError as error:
@@ -71,18 +71,18 @@ class ColumnReader:
             self.values = aligned(len(part), narrowest(self.extent.low, self.extent.high))
         self.values[:] = part
 
-    def _copy_if_within(self, whole: Array) -> bool:
-        """Take integers into `values`, and say if they kept to the extent, as most chunks do."""
+    def _is_within_extent(self, whole: Array) -> bool:
+        """Whether some integers are like those before them, as most chunks are."""
         low, high, unit = self.extent
         if unit != self._domain.type.scale:
             return False
-        # Memory is the limit, so each block is checked while its copying has it in the cache.
-        length = _BLOCK // whole.itemsize
-        for start in range(0, len(whole), length):
-            block = self.values[start : start + length] = whole[start : start + length]
-            if not _within(block, low, high):
-                return False
-        return True
+        if whole.dtype.kind == "b":
+            return low <= 0 < high
+        if low == 0 and high.bit_length() < 8 * whole.itemsize:
+            # One pass will do: read without a sign, a negative number is above every other.
+            return int(np.maximum.reduce(whole.view(_unsigned(whole.dtype)))) <= high
+        least, most = _limits(whole)
+        return low <= least and most <= high
 
     def _widen(self, needed: Extent, digits: int) -> None:
         """Leave room, so that later chunks and like data reuse the kernel. Less room is faster."""
@@ -108,14 +108,6 @@ class ColumnReader:
             return part, Extent(*_limits(part), domain.step.numerator)
         part = _one_by_one(rows, domain, lambda n: start + n)
         return part, Extent(*_limits(part))
-
-
-def _within(part: Array, low: int, high: int) -> bool:
-    if low == 0 and high.bit_length() < 8 * part.itemsize:
-        # One pass will do: read without a sign, a negative number is above every other.
-        return int(np.maximum.reduce(part.view(_unsigned(part.dtype)))) <= high
-    least, most = _limits(part)
-    return low <= least and most <= high
 
 
 def _rounded_up(number: int, digits: int) -> int:
@@ -159,9 +151,7 @@ def _whole(part: Array) -> Array | None:
         with np.errstate(invalid="ignore"):
             whole = part.astype(f"i{part.itemsize // 2}")
         return whole if np.array_equal(whole, part) else None
-    if part.dtype.kind == "b":
-        return part.view(np.int8)
-    return part if part.dtype.kind in "iu" else None
+    return part if part.dtype.kind in "biu" else None
 
 
 def _steps(part: Array, domain: Domain, start: int) -> Array:

@@ -83,6 +83,13 @@ def _scaled(factor: int, node: Node, offset: int = 0) -> Scaled:
     return Scaled(factor, node, offset)
 
 
+def _of_two_values(form: Scaled, function: Callable[[int], int]) -> Scaled:
+    """Any function of a node with only two values, as a truth has, is a straight line."""
+    factor, node, offset = form
+    first, last = (function(factor * end + offset) for end in (node.low, node.high))
+    return _scaled(last - first, node, first - (last - first) * node.low)
+
+
 def _shared(*forms: Scaled) -> int:
     return gcd(*(number for form in forms for number in (form.factor, form.offset))) or 1
 
@@ -145,10 +152,15 @@ class _Builder:
                 args = _undominated(args, lowest=node.op in ("min", "and"))
                 if len(args) == 1:
                     return args[0]
+                limit, *rest = sorted(args, key=lambda arg: abs(arg.factor))
+                if node.op in ("min", "max") and len(rest) == 1 and not limit.factor:
+                    return self.clamp(node.op, rest[0], limit.offset)
             case "le" | "eq", [a, b]:
                 return self.compare(node.op, self.add(a, b.times(-1)))
             case "if", [test, yes, no] if yes[:2] == no[:2]:
                 return self.add(no, test.times(yes.offset - no.offset))
+            case "if", [Scaled(-1, truth, 1), yes, no] if (truth.low, truth.high) == (0, 1):
+                return self.rewrite(node, [Scaled(1, truth), no, yes])
             case "band", [a, *tops] if a.factor > 0 and not any(top.factor for top in tops):
                 limits = (g.const((top.offset - a.offset) // a.factor) for top in tops)
                 return _scaled(1, self.make(g.band, a.node, *limits))
@@ -201,15 +213,22 @@ class _Builder:
         )
         return self.add(quotient, *exact)
 
+    def clamp(self, op: str, form: Scaled, limit: int) -> Scaled:
+        """The "min" or "max" of a form and a constant. Its offset stays outside, to join others."""
+        factor, node, offset = form
+        if node.high - node.low == 1:
+            return _of_two_values(form, lambda n: min(n, limit) if op == "min" else max(n, limit))
+        shared = gcd(factor, limit - offset)
+        operands = self.whole(Scaled(factor, node), shared), g.const((limit - offset) // shared)
+        return _scaled(shared, self.make(g.ARITHMETIC[op], *operands), offset)
+
     def compare(self, op: str, difference: Scaled) -> Scaled:
         """Whether a difference is 0 ("eq"), or at most 0 ("le")."""
         factor, node, offset = difference
         if not factor or (op == "eq" and offset % factor):
             return _fixed(int(offset == 0 if op == "eq" else offset <= 0))
-        if node.high - node.low == 1:  # as a truth is: the answer is the node itself, or not
-            ends = (factor * end + offset for end in (node.low, node.high))
-            first, last = (int(end == 0 if op == "eq" else end <= 0) for end in ends)
-            return _scaled(last - first, node, first - (last - first) * node.low)
+        if node.high - node.low == 1:
+            return _of_two_values(difference, lambda n: int(n == 0 if op == "eq" else n <= 0))
         if op == "eq":
             return _scaled(1, self.make(g.eq, node, g.const(-offset // factor)))
         if factor > 0:
