@@ -165,8 +165,8 @@ def _system(envelope: Field, first: Field, items: list[Field]) -> str:
 
 
 def _has_bulk_as_text(items: list[Field]) -> bool:
-    weighed = any(item["system.weight"] for item in items)
-    return weighed and not any(item["system.bulk.value"] for item in items)
+    has_numbers = any(item["system.bulk.value"] for item in items)
+    return not has_numbers and any(item["system.weight"] for item in items)
 
 
 def _by_shape(first: Field, items: list[Field]) -> str:
