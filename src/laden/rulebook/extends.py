@@ -91,7 +91,9 @@ def split(source: RulebookSource) -> tuple[str, list[Data]]:
     return source, house_rules
 
 
-def later_entries_at(source: RulebookSource, mistakes: Sequence[Mistake]) -> set[versions.Entry]:
+def later_entries_at(
+    source: RulebookSource, mistakes: Sequence[Mistake]
+) -> set[versions.SectionEntry]:
     """The built-in's entries that hold these mistakes, if they are later than a house rule."""
     paths = {mistake.path[0] for mistake in mistakes if mistake.path}
     if not any("." in path for path in paths):

@@ -12,10 +12,10 @@ from laden.base.errors import LadenError
 from laden.formula.lower import parse
 from laden.rulebook.compiled import BLANK
 
-Scope = Literal["character", "item", "function", "input", "trait", "entry", "action", "check"]
+Namespace = Literal["character", "item", "function", "input", "trait", "entry", "action", "check"]
 """Where a name means one thing. Rulings go with the character's values, and places with items'."""
 
-SECTIONS: dict[str, Scope] = {
+SECTIONS: dict[str, Namespace] = {
     "character": "character",
     "rulings": "character",
     "reasons": "character",
@@ -35,7 +35,7 @@ _ITEM_FORMULA_KEYS = {"each", "one", "takes", "fills_first"}
 _FORMULA_KEYS = {"formula", "default_formula", "when", "require", "which", "usual", "cost"}
 _FORMULA_KEYS |= {"speed", "size", *_ITEM_FORMULA_KEYS}
 _AMOUNT_KEYS = {"add", "times", "at_least", "at_most", "set"}
-_NAME_KEYS: dict[str, Scope] = {
+_NAME_KEYS: dict[str, Namespace] = {
     "on": "character",
     "see": "character",
     "unit_if": "character",
@@ -51,7 +51,7 @@ _NAME_KEYS: dict[str, Scope] = {
 _FIELD_IN_PHRASE = re.compile(r"(?<=[\[,])(\s*)(\w+)(?=[^\[\]]*\])")
 
 
-def renamed(book: Data, new_names: Mapping[tuple[Scope, str], str]) -> Data:
+def renamed(book: Data, new_names: Mapping[tuple[Namespace, str], str]) -> Data:
     """A copy of `book` that means the same under other names."""
     renamer = Renamer(book, new_names)
     return {section: renamer.section(section, data) for section, data in book.items()}
@@ -60,13 +60,13 @@ def renamed(book: Data, new_names: Mapping[tuple[Scope, str], str]) -> Data:
 class Renamer:
     """Renames in the parts of a `book`, and in any others that are written in its words."""
 
-    def __init__(self, book: Data, new_names: Mapping[tuple[Scope, str], str]) -> None:
+    def __init__(self, book: Data, new_names: Mapping[tuple[Namespace, str], str]) -> None:
         self.new_names = new_names
         self.of_item = {**dict.fromkeys(book.get("places", ())), **book.get("item", {})}
         self.of_character = {**book.get("rulings", {}), **book.get("character", {})}
         self.tables = book.get("tables", {})
 
-    def name(self, scope: Scope, given: Any) -> Any:
+    def name(self, scope: Namespace, given: Any) -> Any:
         """A name, or a list of them, or the keys of a table."""
         if isinstance(given, list):
             return [self.name(scope, each) for each in given]

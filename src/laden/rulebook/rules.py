@@ -30,7 +30,7 @@ from laden.rulebook.reasons import check_reasons
 from laden.rulebook.room import read_rooms
 from laden.rulebook.schema import BarSpec, CheckSpec, ExampleSpec, RulebookSpec, SheetSpec
 from laden.rulebook.values import Stat
-from laden.rulebook.versions import Entry
+from laden.rulebook.versions import SectionEntry
 
 _TOO_DEEP = "the formulas lead through too many others. Shorten the chain."
 
@@ -56,7 +56,11 @@ class Rulebook:
     """
 
     def __init__(
-        self, source: RulebookSource, *, stored: bool = False, left_out: Collection[Entry] = ()
+        self,
+        source: RulebookSource,
+        *,
+        stored: bool = False,
+        left_out: Collection[SectionEntry] = (),
     ) -> None:
         mistakes = Mistakes()
         self.stored, self.faults = stored, Mistakes()
@@ -270,7 +274,7 @@ def open_rulebook(
 
 def _fitted(source: Data, stored: bool) -> Rulebook:
     """A house rule goes without the later parts of its built-in that don't work under it."""
-    left_out: set[Entry] = set()
+    left_out: set[SectionEntry] = set()
     errors = []
     while True:
         try:

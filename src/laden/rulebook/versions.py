@@ -19,19 +19,19 @@ from msgspec import json
 from laden.base.documents import Data
 from laden.base.errors import LadenError, quote
 from laden.base.names import Names, name_index, normalise
-from laden.rulebook.renaming import SECTIONS, Scope, renamed
+from laden.rulebook.renaming import SECTIONS, Namespace, renamed
 
 FOLDER = Path(__file__).parent.parent / "rulebooks" / "versions"
 LATEST = 2
 
 SectionNames = dict[str, set[str]]
 """By section. Aliases count as names, and the inputs of all actions as the section "inputs"."""
-Entry = tuple[str, str]  # a section, and a name in it
-NewNames = dict[tuple[Scope, str], str]
+SectionEntry = tuple[str, str]  # a section, and a name in it
+NewNames = dict[tuple[Namespace, str], str]
 
-_SCOPES: dict[str, Scope] = {**SECTIONS, "inputs": "input"}
-_IN_FORMULAS: tuple[Scope, ...] = ("character", "item", "function", "input")
-_CLASHES: dict[Scope, tuple[Scope, ...]] = {
+_SCOPES: dict[str, Namespace] = {**SECTIONS, "inputs": "input"}
+_IN_FORMULAS: tuple[Namespace, ...] = ("character", "item", "function", "input")
+_CLASHES: dict[Namespace, tuple[Namespace, ...]] = {
     "character": ("character", "item", "input"),
     "item": ("character", "item"),
     "input": ("character",),
@@ -78,7 +78,7 @@ def make_way(game: str, data: Data, house_rules: list[Data]) -> tuple[Data, list
         if _table(spec).get("required")
     }
     new_names: NewNames = {}
-    below: set[Entry] = set()  # what a lower house rule has settled the meaning of
+    below: set[SectionEntry] = set()  # what a lower house rule has settled the meaning of
     ready = []
     for own in house_rules:
         if known := known_names(game, version_of(own)):
@@ -98,7 +98,7 @@ def make_way(game: str, data: Data, house_rules: list[Data]) -> tuple[Data, list
     return _set_aside(renamed(data, new_names), new_names) if new_names else data, ready, new_names
 
 
-def later_entries(game: str, data: Data, house_rules: Sequence[Data]) -> set[Entry]:
+def later_entries(game: str, data: Data, house_rules: Sequence[Data]) -> set[SectionEntry]:
     """What a merged rulebook has from its built-in that some house rule can't have known of."""
     known = known_names(game, min(map(version_of, house_rules), default=LATEST))
     if known is None or not house_rules:
@@ -111,7 +111,7 @@ def later_entries(game: str, data: Data, house_rules: Sequence[Data]) -> set[Ent
     }
 
 
-def without(data: Data, entries: Collection[Entry]) -> Data:
+def without(data: Data, entries: Collection[SectionEntry]) -> Data:
     """A merged rulebook less some entries, which its sheet then doesn't list."""
     data = dict(data)
     for section in {section for section, _ in entries}:
@@ -123,7 +123,7 @@ def without(data: Data, entries: Collection[Entry]) -> Data:
     return data
 
 
-def _taken(later: SectionNames, claims: set[Entry]) -> Iterator[tuple[Scope, str]]:
+def _taken(later: SectionNames, claims: set[SectionEntry]) -> Iterator[tuple[Namespace, str]]:
     """The later names that a party file or a formula could take for a claimed one."""
     for section, names in later.items():
         if names and (scope := _SCOPES.get(section)):
@@ -132,7 +132,7 @@ def _taken(later: SectionNames, claims: set[Entry]) -> Iterator[tuple[Scope, str
             yield from ((scope, name) for name in names if claimed.get(name) is not None)
 
 
-def _marked(own: Data, claims: set[Entry]) -> Data:
+def _marked(own: Data, claims: set[SectionEntry]) -> Data:
     """Say which items are a rulebook's own, for the included lists that are merged later."""
     marked = {
         name: entry | {"own": True}
@@ -142,7 +142,7 @@ def _marked(own: Data, claims: set[Entry]) -> Data:
     return own | {"catalogue": own["catalogue"] | marked} if marked else own
 
 
-def _claims(own: Data, known: SectionNames, required: set[str]) -> Iterator[Entry]:
+def _claims(own: Data, known: SectionNames, required: set[str]) -> Iterator[SectionEntry]:
     """The sections and names that a rulebook declares for itself."""
     old: dict[str, Names[str]] = {}
     for section, name, entry in _entries(own):

@@ -15,13 +15,13 @@ from laden.campaign import Entry, Forbidden, Table
 from laden.web.searching import Finding
 from laden.web.snapshot import Snapshot
 
-Standing = Literal["waiting", "applied", "dismissed", "stale"]
+ProposalState = Literal["waiting", "applied", "dismissed", "stale"]
 
 
 class PlayerProposal(Struct):
     who: str  # the id of the sender's character
     finding: Finding
-    standing: Standing = "waiting"
+    standing: ProposalState = "waiting"
 
     @property
     def id(self) -> str:

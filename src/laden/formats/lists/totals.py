@@ -23,7 +23,7 @@ _ROUNDING = Fraction(1, 200)  # the share by which any figure may be off
 
 ByBasis = dict[Basis, Number]
 """The figure of one thing under each basis. The two are equal if the row leaves no doubt."""
-ByRow = dict[ListRow, Number]
+FiguresByRow = dict[ListRow, Number]
 """The figure of one thing, for each row that states any."""
 
 
@@ -43,7 +43,7 @@ def _settle(rows: list[ListRow], field: Stat, said: Basis | None) -> set[Basis]:
     choices = {row: _choice(row, field.name, said) for row in things}
     doubtful = [row for row in things if choices[row]["each"] != choices[row]["total"]]
 
-    def figures_if(usual: Basis, known: dict[ListRow, Basis]) -> ByRow:
+    def figures_if(usual: Basis, known: dict[ListRow, Basis]) -> FiguresByRow:
         return {row: choice[known.get(row, usual)] for row, choice in choices.items()}
 
     def misfit_if(usual: Basis, known: dict[ListRow, Basis]) -> Number | None:
@@ -152,7 +152,7 @@ def _question(field: Stat, known: dict[ListRow, Basis]) -> Mistake:
     )
 
 
-def _leave_out_contents(rows: list[ListRow], field: str, figures: ByRow) -> None:
+def _leave_out_contents(rows: list[ListRow], field: str, figures: FiguresByRow) -> None:
     """A container's figure may be the sum of what is in it, with or without its own."""
     inside: dict[ListRow, list[Number]] = {}
     for row in rows:
@@ -169,7 +169,7 @@ def _leave_out_contents(rows: list[ListRow], field: str, figures: ByRow) -> None
 # Totals
 
 # The rows that a total may count.
-_COUNTED: list[Callable[[ListRow, ByRow], bool]] = [
+_COUNTED: list[Callable[[ListRow, FiguresByRow], bool]] = [
     lambda row, figures: True,
     lambda row, figures: row in figures,  # not those with a blank cell
     lambda row, figures: place_of(row.place) not in ("dropped", "stash"),
@@ -177,7 +177,7 @@ _COUNTED: list[Callable[[ListRow, ByRow], bool]] = [
 ]
 
 
-def _check_totals(rows: list[ListRow], field: Stat, figures: ByRow) -> None:
+def _check_totals(rows: list[ListRow], field: Stat, figures: FiguresByRow) -> None:
     for row, stated, near in _sums(rows, field, figures):
         if row.kind == "total" and not _is_close(near, stated):
             said = f"the total {field.label} is {digits(stated)}"
@@ -185,7 +185,7 @@ def _check_totals(rows: list[ListRow], field: Stat, figures: ByRow) -> None:
 
 
 def _sums(
-    rows: list[ListRow], field: Stat, figures: ByRow
+    rows: list[ListRow], field: Stat, figures: FiguresByRow
 ) -> Iterator[tuple[ListRow, Number, Number]]:
     """Each total or subtotal, with its figure and the nearest sum that it could mean."""
     stops = {n: row for n, row in enumerate(rows) if row.kind in ("total", "heading")}
@@ -211,7 +211,7 @@ def _sums(
         yield rows[n], figure, min(found, key=lambda each: gap(each, figure))
 
 
-def _whole(row: ListRow, field: str, figures: ByRow) -> Number:
+def _whole(row: ListRow, field: str, figures: FiguresByRow) -> Number:
     return row.whole(field, figures.get(row, row.listed(field) or 0))
 
 

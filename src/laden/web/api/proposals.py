@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from laden.web.access import AuthedRequest
 from laden.web.api.answers import ChangeReport, Signed, report
-from laden.web.proposals import PlayerProposal, Standing
+from laden.web.proposals import PlayerProposal, ProposalState
 from laden.web.searching import Found
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ class AboutAnswer(Signed):
 class ProposalReport(Struct):
     id: str
     who: str
-    standing: Standing
+    standing: ProposalState
     answer: Found
 
 

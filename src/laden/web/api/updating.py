@@ -20,7 +20,7 @@ from laden.web.pages import updates
 from laden.web.pages.dialogs import HTML, read_json
 from laden.web.pages.templates import render
 
-Form = TypeVar("Form")
+F = TypeVar("F")
 
 
 class UpdateUpload(Struct):
@@ -29,7 +29,7 @@ class UpdateUpload(Struct):
     files: list[UploadFile]
     form: str
 
-    async def read(self, shape: type[Form]) -> tuple[list[Upload], Form]:
+    async def read(self, shape: type[F]) -> tuple[list[Upload], F]:
         files = [(file.filename, await file.read()) for file in self.files]
         return files, read_json(self.form, shape)
 
