@@ -49,7 +49,7 @@ def test_sweeps_say_so(cli, party, command):
 
 def test_a_comparison_says_so(cli, party):
     shown = cli("compare", party, "--with", "metric=true").stdout
-    assert "sack: load at least 0.5 → at least 0.2 kg" in shown and CAVEAT in shown
+    assert "sack: load at least 0.5 lb → at least 0.2 kg" in shown and CAVEAT in shown
 
 
 def test_a_plot_says_so():

@@ -145,7 +145,8 @@ def _following(previous: Head, undo: int | None, redo: int | None, *data: bytes)
 # The stored form is spelled out, so that it stays put when Difference changes.
 
 _SHIFT = (
-    "name", "label", "before", "after", "unit", "headline", "before_at_least", "after_at_least"
+    "name", "label", "before", "after", "unit", "headline", "before_at_least", "after_at_least",
+    "before_unit",
 )  # fmt: skip
 _TYPES: dict[str, Any] = {
     "revision": int, "time": datetime, "by": str, "op": str, "summary": str, "reach": Scope,

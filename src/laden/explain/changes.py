@@ -21,9 +21,11 @@ class Shift(Struct):
     headline: bool
     before_at_least: bool = False  # something in it was not weighed
     after_at_least: bool = False
+    before_unit: str = ""  # only where it is not `unit`
 
     def __str__(self) -> str:
-        before = "-" if self.before is None else figure(self.before, "", self.before_at_least)
+        was = self.before
+        before = "-" if was is None else figure(was, self.before_unit, self.before_at_least)
         after = "-" if self.after is None else figure(self.after, self.unit, self.after_at_least)
         return f"{self.label} {before} \u2192 {after}"
 
@@ -62,15 +64,21 @@ def difference(before: Character, after: Character) -> Difference:
         was = old.get(name), name in old and name in old_bounds.character
         now = new.get(name), name in new and name in new_bounds.character
         if was != now:
+            units = [
+                side.rules.unit(side.rules.book.character[name])
+                for side, known in ((before, old), (after, new))
+                if name in known
+            ]
             shift = Shift(
                 name=name,
                 label=values[name].label,
                 before=was[0],
                 after=now[0],
-                unit=(rules if name in new else before.rules).unit(values[name]),
+                unit=units[-1],
                 headline=name in headline,
                 before_at_least=was[1],
                 after_at_least=now[1],
+                before_unit="" if units[0] == units[-1] else units[0],
             )
             shifts.append(shift)
     brought, solved = new_and_solved(before, after)

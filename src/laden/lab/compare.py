@@ -106,15 +106,17 @@ def _shifts(old: ItemFigures, new: ItemFigures, first: Rules, second: Rules) -> 
         # A field that only one rulebook has would be listed for every item.
         if was != now and name in first.book.item and name in second.book.item:
             value = second.book.item[name]
+            before_unit, unit = first.unit(first.book.item[name]), second.unit(value)
             shift = Shift(
                 name=name,
                 label=value.label,
                 before=was[0],
                 after=now[0],
-                unit=second.unit(value),
+                unit=unit,
                 headline=False,
                 before_at_least=was[1],
                 after_at_least=now[1],
+                before_unit="" if before_unit == unit else before_unit,
             )
             shifts.append(shift)
     return shifts
