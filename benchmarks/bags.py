@@ -8,8 +8,9 @@ Both models treat bags as bins, order like bags, and count bundles in linear for
 variable for each stack in each bag. The other groups the things by their Bulk, as Laden does. They
 start from lists of integers, and find only the best worth. Laden starts from the party, and also
 settles the ties and confirms the answer on the sheet. So a third peer follows the grouped model
-with a second search, as long as Laden's, for the fewest splits and moves. Everything has one
-thread, and is timed in CPU time. A peer with no proof after 5 seconds counts as 5 seconds.
+with a second search for the fewest splits and moves, with the limit that each of Laden's has.
+Everything has one thread, and is timed in CPU time. A peer with no proof after 5 seconds counts as
+5 seconds.
 """
 
 import random

@@ -23,7 +23,7 @@ from laden.optimise.solve.search import SearchResult, solve
 from laden.optimise.solve.totals import TooLarge, values
 from laden.optimise.verify import Verifier
 
-CROWDED = 10_000  # lots times spots, past which containers are at first left shut
+CROWDED = 2_500  # ways to put a lot in a spot, past which containers are at first left shut
 
 
 class _Attempt(Struct):
@@ -65,7 +65,7 @@ def answer(question: Question, deadline: Deadline, last_resort: bool = True) -> 
 
 def _with_bags_shut(demands: Demands, deadline: Deadline) -> _Attempt | None:
     """Many containers make a large model, so an answer that leaves them shut is found first."""
-    if demands.pool.bags and demands.pool.start.size > CROWDED:
+    if demands.pool.bags and demands.pool.choices.ways.sum() > CROWDED:
         half = deadline.left / 2
         with (
             suppress(OutOfTime),

@@ -52,9 +52,8 @@ class _Search:
     def __init__(self, problem: SearchProblem, start: Array, deadline: Deadline) -> None:
         self.problem = problem = replace(problem, aims=problem.aims or [g.ZERO])
         self.deadline, self.tidying = deadline, len(problem.aims)
-        together = (
-            [g.neg(splits(problem.choices, problem.choices.counts > 1))] if problem.tidy_ups else []
-        )
+        stacks = problem.choices.counts > 1
+        together = [g.neg(splits(problem.choices, stacks))] if problem.tidy_ups else []
         self.aims = [*problem.aims, *together, *problem.tidy_ups]
         self.is_linear = [
             n != self.tidying and linear(aim) is not None for n, aim in enumerate(self.aims)
