@@ -12,7 +12,7 @@ from ortools.sat.python.cp_model import CpSolver
 from benchmarks.optimise import loot
 from laden.optimise import pack, share
 from laden.optimise.solve import cpsat, knapsack
-from laden.optimise.solve.bellman import Table
+from laden.optimise.solve.bellman import BellmanTable
 from laden.party.reader import read_party
 
 RULES = {
@@ -104,7 +104,7 @@ def test_the_table_agrees_with_trying_every_choice():
         room = r.randint(-5, 25)
         choices = map(list, product(*(np.flatnonzero(group == n) for n in range(4))))
         fitting = [choice for choice in choices if uses[choice].sum() <= room]
-        if (best := Table(group, gains, uses, room).best()) is None:
+        if (best := BellmanTable(group, gains, uses, room).best()) is None:
             assert not fitting
         else:
             assert best.tolist() in fitting

@@ -12,7 +12,7 @@ import numpy as np
 from laden.formula.arrays import Array
 
 
-class Table:
+class BellmanTable:
     """One option is chosen from each group. Options come in the order of their `group`."""
 
     def __init__(self, group: Array, gains: Array, uses: Array, room: int) -> None:

@@ -16,7 +16,7 @@ import numpy as np
 
 from laden.formula.arrays import Array
 from laden.optimise.deadline import Deadline
-from laden.optimise.solve.bellman import Table
+from laden.optimise.solve.bellman import BellmanTable
 from laden.optimise.solve.groups import Groups, as_groups
 from laden.optimise.solve.lagrangian import prices, times
 from laden.optimise.solve.linear_program import LinearProgram
@@ -90,7 +90,9 @@ class _Search:
         core = np.unique(groups.group[hopeful])
         options = np.union1d(hopeful, chosen[core])
         room = int(self.start[1] + groups.uses[0, chosen[core]].sum())
-        table = Table(groups.group[options], groups.gains[options], groups.uses[0, options], room)
+        table = BellmanTable(
+            groups.group[options], groups.gains[options], groups.uses[0, options], room
+        )
         if table.cells > CELLS:
             return
         if (best := table.best()) is not None:
