@@ -48,6 +48,9 @@ def reading_of(text, name="Kem.csv", **said):
         ("Torches: 5", [(5, "torch")], 5),
         ("Two daggers", [(2, "dagger")], 2),
         ("Rations (5 days)", [(5, "rations")], 10),
+        ("Rations (2 weeks)", [(14, "rations")], 28),
+        ("1 week of rations", [(7, "rations")], 14),
+        ("Dagger (2 weeks)", [(1, "Dagger (2 weeks)")], 1),
         ("Rations x5 (10 lb)", [(5, "rations")], 10),
         ("100 ft rope", [(2, "hempen rope")], 20),
         ("Rope, silk (50')", [(1, "silk rope")], 5),
@@ -70,6 +73,26 @@ def reading_of(text, name="Kem.csv", **said):
 def test_a_thing_as_people_write_it(line, things, total, name):
     kem = read(f"- {line}\n", name)["Kem"]
     assert ([each[:2] for each in gear(kem)], kem["load"]) == (things, total)
+
+
+@pytest.mark.parametrize("line", ["Rations (2 weeks)", "Rations (10 days)", "14 days of rations"])
+def test_days_are_counted_in_the_portions_that_the_game_sells(line):
+    assert gear(read(f"- {line}\n", rules="pf2e")["Kem"]) == [(2, "rations", "carried")]
+
+
+@pytest.mark.parametrize(
+    ("text", "where"),
+    [
+        ("- Chest\n  - Sack\n**Gold:** 5 gp\n", "carried"),
+        ("> - Chest\n>   - Sack\n> 5 gp\n", "carried"),
+        ("- Chest\n  - Sack\n  5 gp\n", "chest"),
+        ("- Chest\n  - Sack\n    5 gp\n", "sack"),
+        ("- Chest:\n5 gp\n", "chest"),
+        ("| Qty | Item |\n|--|--|\n| 1 | Chest |\nCoins: 5 gp\n", "carried"),
+    ],
+)
+def test_a_line_straight_after_a_list_or_a_table_goes_by_its_indent(text, where):
+    assert (5, "gp", where) in gear(read(text)["Kem"])
 
 
 NOTE = """---

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 from math import ceil
 
@@ -43,6 +44,10 @@ _COUNT = re.compile(  # "x5", "qty: 5", "5 days"
 )
 _LEFT_OF = re.compile(r"^(\d+) ?/ ?\d+$")  # "17/20"
 _LENGTH = re.compile(rf"(?i){_N}[ -]?(?:ft\.?|feet|foot|')(?: of)?(?: |$)")  # "50 ft of "
+_DURATION = re.compile(  # "2 weeks", "5 days' worth of rations"
+    rf"(?i){_N} (?P<unit>day|week)'?s?'?(?: worth)?(?: of)?(?: (?P<name>.+))?"
+)
+_DAYS = {"day": 1, "week": 7}
 _FIGURE = re.compile(  # "4 lb each", "worth $30", "bulk: l"
     r"(?:(?P<title>[a-z]+):? )?~?(?P<number>(?:\$ ?)?[\d.,/½¼ ]*\d|[½¼l]) ?(?P<unit>[a-z]*)\.?"
     r"(?: (?P<basis>each|ea|total)\.?)?"
@@ -99,7 +104,7 @@ def read_label(book: Rulebook, text: str) -> Label:
     if "[" in text and (typed := _as_in_a_party_file(book, text)):
         return typed
     label = Label(text)
-    core, asides = _split_asides(text)
+    core, asides = _in_portions(book, *_split_asides(text))
     remarks = [aside for aside in asides if not _take_aside(book, aside, label)]
     _name(book, _take_count(book, core, label), remarks, label)
     return label
@@ -120,6 +125,20 @@ def _split_asides(text: str) -> tuple[str, list[str]]:
     if core.endswith("s"):  # "Arrows (17/20)" is a count, but "Wand (5/7)" has charges
         asides = [_LEFT_OF.sub(r"\1", aside) for aside in asides]
     return _SYMBOLS.sub("", core.strip()), [aside.strip() for aside in asides]
+
+
+def _in_portions(book: Rulebook, core: str, asides: list[str]) -> tuple[str, list[str]]:
+    """Make "2 weeks" a count, for a thing that is sold by the day or by the week."""
+    for text in (core, *asides[:_ASIDES_TRIED]):
+        found = _DURATION.fullmatch(text)
+        if not found or (text is core) != bool(found["name"]):
+            continue
+        name = found["name"] or core
+        for unit, portion in _DAYS.items():
+            if book.catalogue.get(f"{name} (1 {unit})") and (entry := book.catalogue.get(name)):
+                count = ceil(Fraction(_whole(found["n"]) * _DAYS[found["unit"].lower()], portion))
+                return entry.name, [str(count), *(each for each in asides if each != text)]
+    return core, asides
 
 
 def _take_aside(book: Rulebook, aside: str, label: Label) -> bool:

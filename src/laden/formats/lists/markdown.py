@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
 
 from laden.base import limits
 from laden.base.errors import LadenError
@@ -24,6 +23,7 @@ _MARKUP = re.compile(r"[*_~`\[<&\\]")  # text with none of these needs no parsin
 _CHECKBOX = re.compile(r"^\[[ xX]\] +|^\[!\w+\][-+]? *")  # "[x] ", or a callout's "[!note] "
 _LEAD_IN = re.compile(r"^\*\*(\w[\w ]{0,40})\*\* (?=[\w\[*+])")  # "**Worn** ", before a thing
 _INDENT = "\u00a0\u2003↳└├─→> "  # what people indent a cell with
+_QUOTED = re.compile(r"^(?: *> ?)+")
 _RULE = re.compile(r"[-:= ]*")  # ":---:"
 
 _blocks = MarkdownIt("commonmark", {"maxNesting": 4 * limits.NESTING}).enable("table")
@@ -44,7 +44,7 @@ def read_markdown(text: str) -> Worksheet:
         if "\0" not in line or line.replace("\0", "").strip()
     }
     numbers = list(kept)
-    lines = [line for line in _lines(_blocks.parse("\n".join(kept.values()))) if not _is_rule(line)]
+    lines = [line for line in _lines(list(kept.values())) if not _is_rule(line)]
     for line in lines:
         # In a table that is not well formed, any row above a rule would pass for a header.
         if line.form == "header" and line.number and kept[numbers[line.number - 1]][:1] == "|":
@@ -63,17 +63,21 @@ def _with_colon(lead_in: re.Match[str]) -> str:
     return f"{lead_in[1]}: " if is_category(lead_in[1]) or place_of(lead_in[1]) else lead_in[0]
 
 
-def _lines(tokens: list[Token]) -> Iterator[ListLine]:
+def _lines(source: list[str]) -> Iterator[ListLine]:
     """Their numbers count from 0."""
-    depth, row = 0, list[str]()
+    tokens = _blocks.parse("\n".join(source))
+    bullets, row = list[int](), list[str]()  # how far each open bullet is indented
     for n, token in enumerate(tokens):
         start = token.map[0] if token.map else 0
         if token.type.startswith("list_item"):
-            depth += token.nesting
-            if depth - 1 > limits.NESTING:  # the containers around it
+            bullets = [*bullets, _indent(source[start])] if token.nesting > 0 else bullets[:-1]
+            if len(bullets) - 1 > limits.NESTING:  # the containers around it
                 raise LadenError(f"has lists nested over {limits.NESTING} deep.", code="limit")
         elif token.type == "tr_open":
             opening, row = token, []
+        elif token.type == "tr_close" and opening.map and "|" not in source[opening.map[0]]:
+            # A table runs on to the next empty line, but a line with no bar is not meant as a row.
+            yield from _paragraph(opening.map[0], row[0], "p", 0, is_bullet=False)
         elif token.type == "tr_close" and opening.map:
             line = _line(opening.map[0], row)
             line.form = "header" if tokens[n - 1].tag == "th" else "row"
@@ -86,7 +90,19 @@ def _lines(tokens: list[Token]) -> Iterator[ListLine]:
             row.append(token.content)
         elif token.type == "inline":
             is_bullet = n > 1 and tokens[n - 2].type == "list_item_open"
-            yield from _paragraph(start, token.content, tokens[n - 1].tag, depth, is_bullet)
+            tag = tokens[n - 1].tag
+            leads_on = source[start].rstrip("*_ ").endswith(":")
+            for line in _paragraph(start, token.content, tag, len(bullets), is_bullet):
+                if line.form == "text" and line.depth and not (is_bullet and leads_on):
+                    # CommonMark runs a line on from the bullet above, however it is indented.
+                    inside = sum(each < _indent(source[line.number]) for each in bullets)
+                    line.depth = inside + 1 if inside else 0
+                yield line
+
+
+def _indent(line: str) -> int:
+    line = _QUOTED.sub("", line).expandtabs(4)
+    return len(line) - len(line.lstrip())
 
 
 def _paragraph(
