@@ -64,6 +64,7 @@ def reading_of(text, name="Kem.csv", **said):
         ("30 gold 20 silver", [(30, "gp"), (20, "sp")], 1),
         ("Lantern (hooded)", [(1, "hooded lantern")], 2),
         ("Pouch with 50 gp", [(1, "pouch"), (50, "gp")], 2),
+        ("Quiver w/ 20 arrows", [(1, "quiver"), (20, "arrow")], 2),
         ("Weapons: dagger, odd stick and club", [(1, "dagger"), (1, "odd stick"), (1, "club")], 3),
         ("Bit and bridle", [(1, "bit and bridle")], 1),
         ("Riding horse", [(1, "riding horse")], 0),

@@ -12,7 +12,7 @@ from laden.rulebook.rules import Rulebook
 _DEEPEST = 2  # as in "Gear: a pouch with 15 gp"
 _KNOWN_IN_A_SERIES = 1 / 3  # with fewer known things, it is a sentence
 
-_MAY_BE_SEVERAL = re.compile(r"(?i)[,;|:&]| (and|with|containing|of \d|\+ )|\d ?[a-z]+ \d")
+_MAY_BE_SEVERAL = re.compile(r"(?i)[,;|:&]| (and|with|w/|containing|of \d|\+ )|\d ?[a-z]+ \d")
 _OUTSIDE_BRACKETS = r"(?![^()]{0,200}\))"
 _COMMA = re.compile(
     rf"(?i)[,;|] {_OUTSIDE_BRACKETS}(?:and )?"  # "rope, and oil"
@@ -22,7 +22,7 @@ _AND = re.compile(rf" (?:and|&|\+) {_OUTSIDE_BRACKETS}")  # "rope & oil"
 _BEFORE_A_NUMBER = re.compile(r"(?<=[^\W\d]) (?=\d)")  # "8 gp 3 sp"
 _HOLDING = re.compile(
     r"(.{1,60}?)(?:"
-    r"(?:: | with | containing:? | of (?=\d))(.+)"  # "Pouch with 15 gp"
+    r"(?:: | with | w/ | containing:? | of (?=\d))(.+)"  # "Pouch with 15 gp"
     r"| \((.*,.*)\))"  # "Pouch (chalk, 15 gp)"
 )
 
