@@ -44,12 +44,10 @@ def stamps_in(tables: Iterable[object]) -> tuple[str, ...]:
     return tuple(sorted({stamp for stamp in found if isinstance(stamp, str) and stamp.isascii()}))
 
 
-def of_data(where: str, data: Data, notes: list[str] | None = None) -> SourceFile:
+def of_data(where: str, data: Data) -> SourceFile:
     """A party file, or anything that has been turned into one."""
     top = {normalise(name): value for name, value in data.items()}
-    return SourceFile(
-        where, top.get("rules"), top.get("options"), party=lambda _: (data, notes or [])
-    )
+    return SourceFile(where, top.get("rules"), top.get("options"), party=lambda _: (data, []))
 
 
 def one_character(name: str, read: Callable[[Rulebook], Parsed]) -> Callable[[Rules], Parsed]:
