@@ -10,6 +10,7 @@ from laden.base.documents import Data
 from laden.base.errors import LadenError
 from laden.party.phrases import split_bundle
 from laden.party.writer import to_toml_value
+from laden.rulebook import extends
 from laden.rulebook.catalogue import CatalogueEntry
 from laden.rulebook.rules import Rulebook, open_rulebook
 
@@ -75,10 +76,8 @@ def _named(book: Rulebook, name: str) -> CatalogueEntry | None:
 @lru_cache(maxsize=16)
 def built_in_game(book: Rulebook) -> Rulebook:
     """The game that a house rule is for, or the rulebook itself."""
-    source = book.source
-    while isinstance(source, dict) and "extends" in source:
-        source = source["extends"]
-    return open_rulebook(source, None) if isinstance(source, str) else book
+    game, _ = extends.split(book.source)
+    return book if game == extends.COMMON else open_rulebook(game, None)
 
 
 def _could_be_coin(book: Rulebook, coin: CatalogueEntry, stated: Mapping[str, object]) -> bool:
