@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from laden.base.documents import Data
 from laden.base.errors import LadenError
-from laden.formats.gcs.document import Settings, checked, walk
+from laden.formats.gcs.document import Settings, checked
 from laden.formats.gcs.library import read_library
 from laden.formats.gcs.sheet import read_sheet
 from laden.formats.sources import SourceFile, stamps_in
@@ -25,7 +25,6 @@ def read_file(where: str, given: Data) -> SourceFile:
         settings.damage_progression == "knowing_your_own_strength"
         or settings.use_know_your_own_strength
     )
-    gear = [*walk(document.equipment), *walk(document.other_equipment)]
     return SourceFile(
         where,
         "gurps",
@@ -33,5 +32,5 @@ def read_file(where: str, given: Data) -> SourceFile:
         party=lambda rules: read_sheet(document, rules.book, PurePath(where).stem),
         tool="gcs",
         source_id=document.lasting_id,
-        stamps=stamps_in(row.third_party for row in gear),
+        stamps=stamps_in(row.third_party for row in document.gear_rows()),
     )

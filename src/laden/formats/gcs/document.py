@@ -170,6 +170,10 @@ class Document(Identified):
     rows: list[GcsRow] | None = None
     odd_parts: list[str] = []  # not GCS's: notes on what in its gear was not understood
 
+    def gear_rows(self) -> list[GcsRow]:
+        """Every row of a sheet's two lists of equipment, at any depth."""
+        return [*walk(self.equipment), *walk(self.other_equipment)]
+
 
 def name_from(text: str, fallback: str = "unnamed") -> str:
     return checked_name(text.strip()[: limits.NAME_LENGTH] or fallback.strip()[:99] or "unnamed")

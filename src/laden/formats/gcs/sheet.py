@@ -45,7 +45,7 @@ class Sheet:
         self.notes = list(document.odd_parts)
         self.total: Bonuses = {}
         # GCS began to ask this of containers soon after it began to write base_weight.
-        rows = [*walk(document.equipment), *walk(document.other_equipment)]
+        rows = document.gear_rows()
         strict = any(row.base_weight is not None or row.base_value is not None for row in rows)
         self.equipped = {id(row): row for row in _equipped(document.equipment, strict)}
         self.gear = EquipmentReader(document, set(self.equipped), self.notes)
@@ -80,8 +80,7 @@ class Sheet:
             else:
                 effects += [e | {"name": name_from(row.title)} for e in _changes(before, after)]
             before = after
-        rows = [*walk(document.equipment), *walk(document.other_equipment)]
-        self.find_effects(row for row in rows if id(row) not in self.equipped)
+        self.find_effects(row for row in document.gear_rows() if id(row) not in self.equipped)
 
         traits, halvings = self._states()
         effects += halvings
