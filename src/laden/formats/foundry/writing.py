@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from html import escape
@@ -58,6 +59,10 @@ class ActorRows(GearRows):
         figures = self.figures(item.kind)
         has_room = any(figures.get(field) for field in ("holds", "holds_count", "ignores"))
         return bool(item.contents) or (has_room and item.count == 1)
+
+
+def slug(name: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", name.lower()))
 
 
 def description(kind: Kind) -> Data:

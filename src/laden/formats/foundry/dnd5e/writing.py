@@ -11,7 +11,7 @@ from laden.formats.foundry.actor import plain
 from laden.formats.foundry.changes import MODES
 from laden.formats.foundry.dnd5e.body import LIMITS, SPEEDS
 from laden.formats.foundry.dnd5e.gear import COINS
-from laden.formats.foundry.writing import ActorRows, description
+from laden.formats.foundry.writing import ActorRows, description, slug
 from laden.formats.write_back.rows import table_at, titled, unwritable
 from laden.party.item import Item
 from laden.rulebook.kinds import Kind
@@ -62,7 +62,7 @@ class Dnd5eRows(ActorRows):
             base = "shield" if kind.entry_name == "shield" else ""
             system["type"] = {"value": "", "baseItem": base}
         if kind.entry_name and kind.name != kind.listed_as:
-            system["identifier"] = "-".join(re.findall("[a-z0-9]+", kind.entry_name.lower()))
+            system["identifier"] = slug(kind.entry_name)
         if self.is_arms(kind):
             self.plain.append(kind.cover or kind.name)
         self._set_figures(row, kind, figures)

@@ -11,7 +11,7 @@ from laden.base.numbers import Number
 from laden.formats.fields import Field
 from laden.formats.foundry.actor import SIZES, name_of
 from laden.formats.foundry.pf2e.gear import STACK_GROUPS, TENS, cover_of
-from laden.formats.foundry.writing import description
+from laden.formats.foundry.writing import description, slug
 from laden.formats.write_back.rows import table_at, titled
 from laden.party.item import Item
 from laden.rulebook.kinds import Kind
@@ -30,7 +30,7 @@ def item_data(item: Item, figures: Data, *, container: bool, ammunition: bool) -
     kind = item.kind
     system: Data = {
         "description": description(kind),
-        "slug": "-".join(re.findall("[a-z0-9]+", (kind.listed_as or "").lower())) or None,
+        "slug": slug(kind.listed_as or "") or None,
         "baseItem": None,
         "level": {"value": 0},
         "traits": {"value": [], "rarity": "common"},
