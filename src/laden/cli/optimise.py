@@ -96,7 +96,7 @@ def _common(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--drop", is_flag=True, help="Allow dropping what they have.")
 @click.option("--lose-penalty", is_flag=True, help="Get into a lighter band, dropping if need be.")
 @click.option(
-    "--no-repack", "repack", flag_value=False, default=True, help="ProposedMove nothing of theirs."
+    "--no-repack", "repack", flag_value=False, default=True, help="Move nothing of theirs."
 )
 @_common
 def pack(**given: Any) -> None:
