@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from laden.base.documents import parse, read_bytes
-from laden.base.errors import LadenError, Mistake, Refused, join_words, located, quote
+from laden.base.errors import LadenError, Mistake, Refused, first_few, located, quote
 from laden.base.shapes import join
 from laden.cli import options
 from laden.cli.layout import PlainTable
@@ -108,12 +108,9 @@ def _newer_names(book: Rulebook) -> Iterator[str]:
     """What became of the built-in's names that are newer than a rulebook."""
     if taken := [quote(name) for _, name in sorted(book.renamed)]:
         yield (
-            f"Laden now has {_some(taken)} too, and keeps its own apart from yours."
+            f"Laden now has {first_few(taken, 5)} too, and keeps its own apart from yours."
             f" To change Laden's instead, start the file with version = {LATEST}."
         )
     if left_out := [join(*entry) for entry in book.left_out]:
-        yield f"these rules go without the built-in's {_some(left_out)}, which don't fit them."
-
-
-def _some(names: list[str]) -> str:
-    return join_words(names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"], "and")
+        names = first_few(left_out, 5)
+        yield f"these rules go without the built-in's {names}, which don't fit them."
