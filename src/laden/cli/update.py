@@ -26,7 +26,6 @@ from laden.merge import (
     files_for,
     since_import,
 )
-from laden.party.party import Party
 
 if TYPE_CHECKING:
     from laden.formats.write_back import Written
@@ -97,7 +96,7 @@ def update(
     for note in (*notes, *(note for preview in previews for note in preview.notes)):
         warn(f"Note: {note}")
     if apply and not as_json and sys.stdin.isatty() and sys.stdout.isatty():
-        updates = [_asked(each, party) for each in updates]
+        updates = [_asked(*each) for each in zip(updates, previews, strict=True)]
         previews = [each.preview(party) for each in updates]
     if not as_json:
         say("\n".join(line for preview in previews for line in _lines(preview)))
@@ -135,9 +134,9 @@ def check_keys(choices: dict[str, Choice], previews: Sequence[UpdatePreview | Wr
             raise LadenError(f"no conflict {quote(typed)}. {hint}", code="unknown", thing=typed)
 
 
-def _asked(update: Update, party: Party) -> Update:
+def _asked(update: Update, preview: UpdatePreview) -> Update:
     """Ask about each open conflict on the terminal."""
-    preview, choices = update.preview(party), dict(update.choices)
+    choices = dict(update.choices)
     for conflict in preview.unsettled:
         say(f"{preview.who}, {conflict_line(conflict)}")
         sides = click.Choice(list(conflict.options), case_sensitive=False)
