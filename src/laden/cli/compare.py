@@ -10,8 +10,8 @@ import click
 from laden.base.errors import LadenError, join_words, located
 from laden.base.numbers import StatValue
 from laden.cli import lab, options, sweep
-from laden.cli.layout import PlainTable
-from laden.cli.output import Line, display, print_json, print_or_write, say, warn
+from laden.cli.layout import Line, PlainTable
+from laden.cli.output import display, print_json, print_or_write, say, warn
 from laden.explain.unweighed import caveat
 from laden.formats.load import load
 from laden.party.party import Party

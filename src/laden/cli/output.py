@@ -14,8 +14,7 @@ import click
 
 from laden.base.documents import to_json
 from laden.base.files import write_file
-from laden.cli.layout import Line as Line
-from laden.cli.layout import PlainTable
+from laden.cli.layout import Line, PlainTable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
