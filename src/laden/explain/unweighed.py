@@ -17,7 +17,7 @@ from laden.base.errors import first_few, plural
 from laden.base.numbers import StatValue, readable
 from laden.party import evaluation
 from laden.party.character import Character
-from laden.party.item import Item, walk
+from laden.party.item import Item
 from laden.rulebook.compiled import Compiled
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook
@@ -61,8 +61,7 @@ def lower_bounds(character: Character) -> LowerBounds:
 
 
 def carried_unweighed(character: Character) -> list[Item]:
-    stacks = (each.item for each in walk(character.items) if each.place != "dropped")
-    return [item for item in stacks if item.kind.unweighed]
+    return unweighed(item for item in character.items if item.place != "dropped")
 
 
 def made_heavy(character: Character) -> list[Character]:
