@@ -44,6 +44,11 @@ def as_dict(data: object) -> Data:
     return data if isinstance(data, dict) else convert(data, Data)
 
 
+def check_entries(section: str, count: int, most: int) -> None:
+    if count > most:
+        raise LadenError(f"has over {most:,} entries. Remove some.", code="limit").at(section)
+
+
 def read_struct(data: object, struct: type[S], mistakes: Mistakes, where: str) -> S | None:
     """`data` as a `struct`, without its faulty keys; None if it can't do without them."""
     if isinstance(data, dict) and data.keys() <= {*struct.__struct_encode_fields__}:

@@ -17,7 +17,7 @@ from laden.base.documents import Data
 from laden.base.errors import LadenError, Mistakes, quote, suggest
 from laden.base.names import Names, checked_name, normalise, respellings
 from laden.base.numbers import StatValue
-from laden.base.shapes import as_dict, join, read_struct
+from laden.base.shapes import as_dict, check_entries, join, read_struct
 from laden.rulebook.effects import Effect, read_effects
 from laden.rulebook.includes import included
 from laden.rulebook.renaming import Renamer
@@ -42,9 +42,7 @@ class CatalogueEntry(Struct, eq=False):
 
 def spelled(book: RulebookSpec, title: str, mistakes: Mistakes) -> Names[str]:
     """Every name and alias that the rulebook itself lists, leading to the entry's own name."""
-    if len(book.catalogue) + len(book.categories) > limits.CATALOGUE:
-        problem = f"has over {limits.CATALOGUE:,} entries. Remove some."
-        raise LadenError(problem, code="limit").at("catalogue")
+    check_entries("catalogue", len(book.catalogue) + len(book.categories), limits.CATALOGUE)
     entries = {name: data for name, data in book.catalogue.items() if data is not False}
     pairs = {name: name for name in entries}
     taken: dict[str, str] = {}

@@ -11,7 +11,7 @@ from laden.base.documents import Data
 from laden.base.errors import LadenError, Mistakes, located, quote
 from laden.base.names import Names, checked_name, normalise, words
 from laden.base.numbers import StatValue
-from laden.base.shapes import join, read_struct
+from laden.base.shapes import check_entries, join, read_struct
 from laden.formula.terms import Term, literal
 from laden.rulebook.values import Stat
 
@@ -41,9 +41,7 @@ class Variants:
     """A rulebook's variants, which apply in the order that they are written."""
 
     def __init__(self, data: Data, fields: Names[Stat], lower: Lower, mistakes: Mistakes) -> None:
-        if len(data) > limits.ENTRIES:
-            problem = f"has over {limits.ENTRIES:,} entries. Remove some."
-            raise LadenError(problem, code="limit").at("variants")
+        check_entries("variants", len(data), limits.ENTRIES)
         self._fields, self._lower = fields, lower
         self.all: list[Variant] = []
         self._spellings: dict[str, list[Variant]] = {}

@@ -13,7 +13,7 @@ from laden.base.documents import Data
 from laden.base.errors import AlreadyReported, LadenError, Mistakes, located
 from laden.base.names import checked_name, name_index, normalise
 from laden.base.numbers import exact
-from laden.base.shapes import join, read_struct
+from laden.base.shapes import check_entries, join, read_struct
 from laden.formula import graph as g
 from laden.formula import terms
 from laden.formula.lower import WORDS
@@ -58,9 +58,7 @@ def read_clock(data: Data, linker: Linker, mistakes: Mistakes) -> Timing | None:
 
 def read_actions(book: Rulebook, linker: Linker, mistakes: Mistakes) -> Iterator[Action]:
     """The sound actions. One linker serves all, so that they share one limit on their length."""
-    if len(book.spec.actions) > limits.ENTRIES:
-        problem = f"has over {limits.ENTRIES:,} entries. Remove some."
-        raise LadenError(problem, code="limit").at("actions")
+    check_entries("actions", len(book.spec.actions), limits.ENTRIES)
     names: dict[str, str] = {}
     for name, data in book.spec.actions.items():
         where, earlier = join("actions", name), len(mistakes)
