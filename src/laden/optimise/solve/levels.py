@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from laden.formula import graph as g
 from laden.formula.arrays import Array
 from laden.formula.graph import Node
-from laden.optimise.solve.linearise import amount_of, is_limit, reaching, simplified
+from laden.optimise.solve.linearise import amount_of, is_bound, is_limit, reaching, simplified
 from laden.optimise.solve.problem import SearchProblem, within_limits
 from laden.optimise.solve.totals import Choices, TooLarge, rebuilt
 
@@ -32,7 +32,7 @@ def with_levels(problem: SearchProblem) -> SearchProblem:
     if not any(not node.known for steps in problem.steps for node in steps):
         return problem
     conditions, amounts = simplified(problem.conditions), dict[object, Node]()
-    given = _tops([each for each in conditions if _is_bound(each)], amounts) or {}
+    given = _tops([each for each in conditions if is_bound(each)], amounts) or {}
     found = [(steps, _levels(steps, given, amounts)) for steps in problem.steps]
     people = [(steps, levels) for steps, levels in found if levels]
     spots, lots = problem.before.shape
@@ -60,7 +60,7 @@ def with_levels(problem: SearchProblem) -> SearchProblem:
         for key in dict.fromkeys(key for tops, _ in levels for key in tops):
             loosest = given.get(key, amounts[key].high)
             top = by_level(lot, [tops.get(key, loosest) for tops, _ in levels])
-            conditions = [c for c in conditions if not _is_bound(c) or amount_of(c) != key]
+            conditions = [c for c in conditions if not is_bound(c) or amount_of(c) != key]
             conditions.append(g.le(choices.sum({}, [amounts[key], g.neg(top)]), g.ZERO))
 
     def levelled(aim: Node) -> Node:
@@ -130,13 +130,9 @@ def _levels(
     return [(dict(tops), values) for tops, values in levels.items()]
 
 
-def _is_bound(condition: Node) -> bool:
-    return condition.op == "le" and condition.args[1].known
-
-
 def _tops(conditions: list[Node], amounts: dict[object, Node]) -> _Tops | None:
     """None unless each condition is a limit on some amount. It adds those to `amounts`."""
-    if not all(map(_is_bound, conditions)):
+    if not all(map(is_bound, conditions)):
         return None
     tops: _Tops = {}
     for condition in conditions:

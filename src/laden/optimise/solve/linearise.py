@@ -41,7 +41,7 @@ def _parts(conditions: list[Node]) -> list[Node]:
 
 def amount_of(condition: Node) -> object:
     """Something equal for two limits on the same amount. Any other condition stands for itself."""
-    if condition.op != "le" or not condition.args[1].known:
+    if not is_bound(condition):
         return condition
     form = linear(amount := condition.args[0])
     return (frozenset(form.factors.items()), form.constant) if form else amount
@@ -153,8 +153,13 @@ def _each_in_pieces(nodes: Sequence[Node], sign: int, depth: int) -> list[list[N
     return parts if len(parts) == len(nodes) else []
 
 
+def is_bound(condition: Node) -> bool:
+    """Whether it says that some amount, linear or not, is at most a constant."""
+    return condition.op == "le" and condition.args[1].known
+
+
 def is_limit(condition: Node) -> bool:
-    return condition.op == "le" and condition.args[1].known and bool(linear(condition.args[0]))
+    return is_bound(condition) and bool(linear(condition.args[0]))
 
 
 def _by_bisection(condition: Node) -> Node:
@@ -176,7 +181,7 @@ def _by_bisection(condition: Node) -> Node:
 
 def assuming(conditions: list[Node], goals: list[Node]) -> tuple[list[Node], list[Node]]:
     """Fold what the conditions decide: if no bag may be overfull, no penalty for that can apply."""
-    limits = {c: _limited(c) for c in conditions if c.op == "le" and c.args[1].known}
+    limits = {c: _limited(c) for c in conditions if is_bound(c)}
     bounds: dict[Node, tuple[int, int]] = {}
     for node, sign, top in limits.values():
         low, high = bounds.get(node, (node.low, node.high))

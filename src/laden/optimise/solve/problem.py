@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from laden.formula.arrays import Array
 from laden.formula.graph import Node
 from laden.formula.linear import linear
-from laden.optimise.solve.linearise import assuming, is_limit, simplified
+from laden.optimise.solve.linearise import assuming, is_bound, is_limit, simplified
 from laden.optimise.solve.monotonicity import DOWN, UP, directions
 from laden.optimise.solve.totals import Choices, WeightedSum, rebuilt
 
@@ -103,7 +103,7 @@ def within_limits(choices: Choices, conditions: list[Node]) -> Array:
     """Rule out each spot where one thing alone would break a limit on a total."""
     allowed = choices.allowed.copy()
     for condition in conditions:
-        if condition.op != "le" or not condition.args[1].known:
+        if not is_bound(condition):
             continue
         amount, top = condition.args
         if not (form := linear(amount)) or len(form[0]) != 1:
