@@ -85,8 +85,8 @@ class HolderDraft(Generic[H]):
 
     def pick(self, ref: ItemRef, prefer: Callable[[Located], bool] | None = None) -> Picked:
         """The stacks meant. "all" or "everything" is all that is at hand and can be moved."""
-        picker = Picker(self.rules.book, self._holder.name, self.gear)
-        if not picker.is_word(ref, "all", "everything"):
+        picker = self.picker
+        if not picker.means_everything(ref):
             return picker.pick(ref, prefer)
         at_hand = (Located(item) for item in self.gear.rows if item.place != "dropped")
         if picked := [(found, found.total) for found in at_hand if not self.is_a("fixed", found)]:
@@ -111,7 +111,7 @@ class HolderDraft(Generic[H]):
             if place not in self.places:
                 raise LadenError(f"{self.name} is a stash, so nothing there is {place}.")
             return place
-        if self.picker.is_word(to, "pack", "thepack"):
+        if self.picker.means_the_pack(to):
             return "carried"
         try:
             return self.picker.pick(to)[0][0].item.id

@@ -114,7 +114,13 @@ class Picker(Struct):
     def is_name(self, name: str) -> object:
         return self.kinds(name) or self.book.catalogue.get(name)
 
-    def is_word(self, ref: ItemRef, *words: str) -> bool:
+    def means_everything(self, ref: ItemRef) -> bool:
+        return self._is_word(ref, "all", "everything")
+
+    def means_the_pack(self, ref: ItemRef) -> bool:
+        return self._is_word(ref, "pack", "thepack")
+
+    def _is_word(self, ref: ItemRef, *words: str) -> bool:
         """Whether it is one of these words, and no item's name."""
         return (
             isinstance(ref, str) and (key := normalise(ref)) in words and not self.gear.called(key)

@@ -6,11 +6,9 @@ from laden.base.errors import LadenError, Refused, join_words, quote
 from laden.party.character import Character
 from laden.party.edit import HolderDraft
 from laden.party.item import Located, walk
-from laden.party.picking import ItemRef, Pick
+from laden.party.picking import LISTED, ItemRef, Pick
 from laden.play.actions.evaluating import Evaluation
 from laden.rulebook.actions.model import Action
-
-LISTED = 8  # items, in one message
 
 
 def suitable(action: Action, among: list[Located], answers: Evaluation) -> list[Located]:

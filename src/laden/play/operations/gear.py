@@ -133,7 +133,7 @@ class Identify(OnItem, frozen=True, tag="identify"):
             return replace(kind, cover="")
 
         holder = draft.holder(self.who)
-        if holder.picker.is_word(self.item, "all", "everything"):
+        if holder.picker.means_everything(self.item):
             picked = [(f, f.total) for f in walk(holder.gear.rows) if f.item.kind.cover]
             if not picked:
                 raise Refused(f"{holder.name} has nothing unidentified.")

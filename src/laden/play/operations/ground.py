@@ -17,7 +17,7 @@ class OnPack(OnHolder, frozen=True):
 
     def _named(self, owner: HolderDraft[Character]) -> ItemRef | None:
         """None for the pack, which players may also name as such."""
-        is_pack = self.item is None or owner.picker.is_word(self.item, "pack", "thepack")
+        is_pack = self.item is None or owner.picker.means_the_pack(self.item)
         return None if is_pack else self.item
 
 

@@ -72,7 +72,7 @@ class Sell(OnItem, frozen=True, tag="sell"):
 
     def _wares(self, seller: HolderDraft[Holder]) -> Picked:
         picked = seller.pick(self.item)
-        if seller.picker.is_word(self.item, "all", "everything"):
+        if seller.picker.means_everything(self.item):
             picked = [each for each in picked if not face_value(seller.rules, each[0].item.kind)]
             if not picked:
                 raise Refused(f"{seller.name} has nothing to sell but money.")
