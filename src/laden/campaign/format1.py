@@ -30,7 +30,7 @@ Records = dict[str, bytes]
 
 def identity(db: sqlite3.Connection) -> str:
     """Format 1 has no campaign id, so its first entry stands for one."""
-    start, entry = journal.head(db, 0), journal.tellings(db, 0, 0)[0].gm
+    start, entry = journal.head(db, 0), journal.entry_at(db, 0).gm
     return f"{digest(f'{start.checksum} {entry.time}'.encode()):014x}"
 
 

@@ -96,6 +96,10 @@ def tellings(db: sqlite3.Connection, first: int, last: int) -> list[Tellings]:
     return found
 
 
+def entry_at(db: sqlite3.Connection, revision: int) -> Tellings:
+    return tellings(db, revision, revision)[0]
+
+
 def answered(db: sqlite3.Connection, request: str) -> tuple[int, Tellings] | None:
     """The fingerprint of an earlier request with this id, and its answer."""
     query = "SELECT fingerprint, entry FROM journal WHERE request = ?"

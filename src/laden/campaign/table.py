@@ -207,7 +207,7 @@ class Table:
         stamp = self._stamp(by, state)
 
         def blame(age: int) -> str:
-            last = self._reading(journal.tellings(db, latest - age, latest - age)[0])
+            last = self._reading(journal.entry_at(db, latest - age))
             return f"The last change there, by {last.by}: {last.summary}"
 
         outcome = plan_if_fresh(
@@ -235,7 +235,7 @@ class Table:
             whose = f"this one is {first.players.by}'s: {first.players.summary}"
             raise Forbidden(f"you can {way} only your own changes, and {whose}")
         if seen not in (None, latest):
-            last = self._reading(journal.tellings(db, latest, latest)[0])
+            last = self._reading(journal.entry_at(db, latest))
             message = f"things have changed since you looked. {last.by}: {last.summary}"
             raise Refused(message, code="stale")
         events = reverse(self._store.events(db, state, target, state.party.rules))
@@ -254,9 +254,9 @@ class Table:
 
 
 def _original(db: sqlite3.Connection, revision: int) -> Tellings:
-    (told,) = journal.tellings(db, revision, revision)
+    told = journal.entry_at(db, revision)
     original = told.gm.original
-    return told if original is None else journal.tellings(db, original, original)[0]
+    return told if original is None else journal.entry_at(db, original)
 
 
 def _fingerprint(asked: object) -> int:
