@@ -156,7 +156,8 @@ class _Reader:
         return event
 
     def holder(self, data: Data) -> Holder:
-        name, holder = data["name"], Holder("", self.rules)
+        name = data["name"]
+        holder: Holder
         if "character" in data:
             part = {"characters": {name: data["character"]}}
             (holder,) = read_party(part, book=self.rules.book).holders

@@ -90,7 +90,7 @@ def _split(draft: HolderDraft[Any], item_id: int, count: int) -> Item:
 
 def apart(draft: HolderDraft[Any], stack: Stack) -> Stack:
     """Where part of a row goes to have a row of its own: just after the rest."""
-    if stack.item.count == draft.gear.locate(stack.item.id).item.count:
+    row = draft.gear.locate(stack.item.id)
+    if stack.item.count == row.item.count:
         return stack
-    position = draft.gear.locate(stack.item.id).position + 1
-    return replace(stack, item=stack.item.copy(stack.item.count), position=position)
+    return replace(stack, item=stack.item.copy(stack.item.count), position=row.position + 1)
