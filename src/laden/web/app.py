@@ -38,15 +38,10 @@ def create_app(served: ServedCampaign) -> Litestar:
         yield
         watcher.cancel()
 
-    api = [
-        route
-        for module in (reading, changing, planning, proposals, links, setup, updating)
-        for route in module.ROUTES
-    ]
+    modules = reading, changing, planning, proposals, links, setup, updating, write_back
+    api = [route for module in modules for route in module.ROUTES]
     pages = [*routes.ROUTES, *dialogs.ROUTES, *parts.ROUTES, *plans.ROUTES, *starting.ROUTES]
-    pages += updating.PAGES
-    api += write_back.ROUTES
-    pages += write_back.PAGES
+    pages += [*updating.PAGES, *write_back.PAGES]
     return Litestar(
         [
             Router("/api", route_handlers=api, guards=[linked], response_class=Exact),
