@@ -84,10 +84,8 @@ def item(
         for action in offers(holder).actions
         if isinstance(holder, Character) and any(i.id == item for i in will_do(holder, action))
     ]
-    view, moves = (
-        find_view(member.view.items, path),
-        Moves(party, holder, path, pick, request.link.who),
-    )
+    view = find_view(member.view.items, path)
+    moves = Moves(party, holder, path, pick, request.link.who)
     return _dialog(
         request, "item", who, path=path, pick=pick, view=view, usable=usable, moves=moves
     )

@@ -94,9 +94,7 @@ class Moves(Struct):
 
 
 def find_view(items: list[ItemView], path: Located) -> ItemView:
-    view = next(view for view in items if view.id == path.outermost.id)
-    return (
-        find_view(view.contents, Located(path.item, path.containers[1:]))
-        if path.containers
-        else view
-    )
+    for item in (*path.containers, path.item):
+        view = next(view for view in items if view.id == item.id)
+        items = view.contents
+    return view
