@@ -6,6 +6,7 @@ import { visit } from "./dialog.js";
 import { byId, on } from "./dom.js";
 import { morph } from "./morph.js";
 import { announce, complain } from "./notice.js";
+import { copyOf, newDialog, openDialog } from "./reviewing.js";
 import { ask, Unreachable } from "./server.js";
 
 const NOTES_IN_NOTICE = 2;
@@ -15,10 +16,7 @@ export const isReviewing = () => Boolean(review?.dialog.open);
 
 export function startReview(form, files) {
   if (form.ariaBusy === "true") return;
-  const dialog = Object.assign(document.createElement("dialog"), { id: "review" });
-  dialog.setAttribute("aria-labelledby", "review-title");
-  dialog.addEventListener("close", () => dialog.remove());
-  dialog.addEventListener("keydown", (event) => event.stopPropagation()); // the page's shortcuts
+  const dialog = newDialog("review");
   const choices = { game: form.elements.game?.value ?? "" };
   review = { form, from: visit(form), dialog, files: [], choices, start: 0, turn: 0 };
   addFiles(files);
@@ -27,10 +25,9 @@ export function startReview(form, files) {
 export async function addFiles(files) {
   const { form, choices } = review;
   for (const file of files) {
-    // A copy, since a browser won't read a file again once it has been saved again.
-    const content = await file.arrayBuffer().catch(() => null);
-    if (!content) return fail(review, new Error(`${file.name} can't be opened. If it is a folder, choose the files in it.`));
-    review.files = [...review.files.filter(({ name }) => name !== file.name), new File([content], file.name)];
+    const copy = await copyOf(file);
+    if (!copy) return fail(review, new Error(`${file.name} can't be opened. If it is a folder, choose the files in it.`));
+    review.files = [...review.files.filter(({ name }) => name !== file.name), copy];
     delete choices.lists?.[file.name];
     if ("equipment" in form.dataset) choose(["equipment", file.name], true);
   }
@@ -63,18 +60,12 @@ async function show() {
     for (const select of dialog.querySelectorAll("select")) select.value = select.querySelector("[selected]").value;
     if (turn > 1) return;
     if (dialog.querySelector("[data-plain]")) await accept(current);
-    else open(dialog);
+    else openDialog(dialog);
   } catch (error) {
     if (turn === current.turn) fail(current, error);
   } finally {
     if (turn === current.turn) form.ariaBusy = dialog.ariaBusy = null;
   }
-}
-
-function open(dialog) {
-  document.body.append(dialog);
-  dialog.showModal();
-  byId("review-title").focus();
 }
 
 async function accept(current) {
@@ -95,7 +86,7 @@ async function accept(current) {
   try {
     done(await change("/api/import", body(current), document.body, { found: done }));
   } catch (error) {
-    if (isUnseen) open(dialog); // so that it can be sent again
+    if (isUnseen) openDialog(dialog); // so that it can be sent again
     fail(current, error);
   } finally {
     button.ariaBusy = null;

@@ -7,33 +7,27 @@ import { byId, on } from "./dom.js";
 import { save } from "./downloads.js";
 import { morph } from "./morph.js";
 import { announce, complain } from "./notice.js";
+import { copyOf, newDialog, openDialog } from "./reviewing.js";
 import { ask, download, seen } from "./server.js";
 
 let review; // { dialog, url, file, form, turn, isSending }
 
 async function start(box, file) {
-  // A copy, since a browser won't read a file again once it has been saved again.
-  const content = await file.arrayBuffer().catch(() => null);
-  if (!content) return complain(new Error(`${file.name} can't be opened.`));
+  const copy = await copyOf(file);
+  if (!copy) return complain(new Error(`${file.name} can't be opened.`));
   review?.dialog.close();
-  const dialog = Object.assign(document.createElement("dialog"), { id: "update" });
-  dialog.setAttribute("aria-labelledby", "update-title");
-  dialog.addEventListener("close", () => dialog.remove());
-  dialog.addEventListener("keydown", (event) => event.stopPropagation()); // the page's shortcuts
+  const dialog = newDialog("update");
   const form = { who: box.dataset.update, choices: Object.create(null) };
   const url = box.dataset.review ?? "/part/update";
-  const current = (review = { dialog, url, file: new File([content], file.name), form, turn: 0 });
+  const current = (review = { dialog, url, file: copy, form, turn: 0 });
   box.ariaBusy = "true";
   const isDrawn = await draw();
   box.ariaBusy = null;
-  if (!isDrawn || review !== current) return;
-  document.body.append(dialog);
-  dialog.showModal();
-  byId("update-title").focus();
+  if (isDrawn && review === current) openDialog(dialog);
 }
 
 // The file and the choices, as the server takes them.
-export function upload(more = {}) {
+function upload(more = {}) {
   const data = new FormData();
   data.append("files", review.file);
   data.append("form", JSON.stringify({ ...review.form, ...more }));
@@ -58,7 +52,7 @@ async function draw() {
   }
 }
 
-export function fail(error) {
+function fail(error) {
   if (review.dialog.open) byId("update-failure").textContent = error.message;
   else complain(error);
 }
