@@ -16,20 +16,9 @@ from laden.optimise.solve.problem import SolverResult
 from laden.party.item import walk
 from laden.party.reader import read_party
 from laden.play.operations import Batch
+from tests.optimise.parties import moves, party, thing
 
 RAVEN = ("examples/dark-future.toml", "--who", "Raven", "--from", "Wreck")
-
-
-def party(rules, stash=(), **character):
-    return read_party({"rules": rules, "characters": {"A": character}, "stashes": {"S": [*stash]}})
-
-
-def thing(name, weight, price=0, **more):
-    return {"name": name, "weight": weight, "price": price, **more}
-
-
-def moves(answer):
-    return [str(move) for move in answer.moves]
 
 
 def test_a_load_of_exactly_the_limit_fits():
