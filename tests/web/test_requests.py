@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.web.proxy import Proxy
 from tests.web.serving import key_of
+from tests.web.test_browser import choice, row
 
 SET_HIDDEN = """value => {
     Object.defineProperty(document, "hidden", { value, configurable: true });
@@ -21,20 +22,12 @@ def network(table):
         yield proxy
 
 
-def row(page, name):
-    return page.locator(".item .name").filter(has_text=name)
-
-
 def dialog(page):
     return page.get_by_role("dialog")
 
 
 def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
-
-
-def choice(page, name):
-    return page.locator(".choice").filter(has_text=name)
 
 
 def unfold(page, label):
