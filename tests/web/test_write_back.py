@@ -40,7 +40,8 @@ def test_a_player_gets_only_their_own_file_and_no_secret(game):
         assert "Glass ball" in answer.text
         assert "doom" not in answer.text.lower()
         assert '"value": 7777' not in answer.text
-    assert "Orb of Doom" in send(game.gm, "/api/write-back").text
+    gms = send(game.gm, "/api/write-back").text
+    assert "Orb of Doom" in gms and '"value": 7777' in gms
 
 
 def test_a_download_is_refused_on_an_open_conflict_or_an_old_review(game):
