@@ -50,11 +50,18 @@ class Pages:
 
 
 @contextmanager
+def in_process(path, address="http://testserver.local"):
+    """The served campaign and a client of its app, which starts sooner than `laden serve`."""
+    served = ServedCampaign(path, address)
+    with TestClient(create_app(served)) as client:
+        yield served, client
+
+
+@contextmanager
 def pages_of(folder, data):
     party = read_party(data)
     path = Campaign.create(folder / "game.laden", party).path
-    served = ServedCampaign(path, "http://testserver.local")
-    with TestClient(create_app(served)) as client:
+    with in_process(path) as (served, client):
         yield Pages(served, client, party)
 
 

@@ -7,16 +7,14 @@ from typing import get_args
 import pytest
 import schemathesis
 from hypothesis import given, settings
-from litestar.testing import TestClient
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from laden import optimise
 from laden.campaign import Campaign
 from laden.play.operations import Add, AnyOperation
-from laden.web.app import create_app
-from laden.web.served import ServedCampaign
 from tests.web.conftest import crew
+from tests.web.pages import in_process
 
 
 def send(client, operation, **more):
@@ -111,8 +109,7 @@ def test_a_long_search_holds_nobody_up_and_can_be_stopped(tmp_path, monkeypatch)
         return pack(party, **question)
 
     monkeypatch.setattr(optimise, "pack", endless)
-    table = ServedCampaign(crew(tmp_path), "http://testserver.local")
-    with TestClient(create_app(table)) as client, ThreadPoolExecutor() as pool:
+    with in_process(crew(tmp_path)) as (table, client), ThreadPoolExecutor() as pool:
         client.headers["authorization"] = f"Bearer {table.links.of(None).secret}"
         search = pool.submit(client.post, "/api/pack", json={"who": "Ada", "stash": "Van"})
         assert begun.wait(60)

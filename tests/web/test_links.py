@@ -7,15 +7,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from litestar.testing import TestClient
 
 from laden.campaign import Campaign
 from laden.formats.load import load
 from laden.play.operations import Add, Join, Leave, Rename
-from laden.web.app import create_app
 from laden.web.links import Links
-from laden.web.served import ServedCampaign
 from tests.web.conftest import CREW, crew
+from tests.web.pages import in_process
 from tests.web.serving import Served, key_of
 
 FORMAT_1 = Path(__file__).parents[1] / "campaign" / "format-1.laden"
@@ -23,11 +21,11 @@ BROWSER = {"user-agent": "Mozilla/5.0", "accept": "text/html,*/*"}
 
 
 class Server:
-    """The app in this process, which starts sooner than `laden serve`."""
+    """Each request is the GM's unless it has another `key`."""
 
     def __init__(self, path, stack):
-        self.served = ServedCampaign(path, "http://testserver.local:5233")
-        self.client = stack.enter_context(TestClient(create_app(self.served)))
+        app = in_process(path, "http://testserver.local:5233")
+        self.served, self.client = stack.enter_context(app)
         self.gm = self.served.links.of(None).secret
 
     def get(self, path, key=None):

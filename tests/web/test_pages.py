@@ -4,14 +4,12 @@ import html
 import re
 
 import pytest
-from litestar.testing import TestClient
 
 from laden.campaign import Campaign
 from laden.formats.samples import sample
 from laden.party.reader import read_party
 from laden.rulebook.extends import built_in
-from laden.web.app import create_app
-from laden.web.served import ServedCampaign
+from tests.web.pages import in_process
 
 ODD = "<i>\"'&/%#?"
 BARE = {
@@ -26,10 +24,7 @@ EACH_KIND = 8  # addresses that differ only in their query
 @pytest.mark.parametrize("game", [*built_in(), *PARTIES])
 def test_all_that_can_be_reached_is_drawn(game, tmp_path):
     party = read_party(PARTIES[game]) if game in PARTIES else sample(game)
-    table = ServedCampaign(
-        Campaign.create(tmp_path / "game.laden", party).path, "http://testserver.local"
-    )
-    with TestClient(create_app(table)) as client:
+    with in_process(Campaign.create(tmp_path / "game.laden", party).path) as (table, client):
         for who in [None, *[each.id for each in party.characters.values()][:1]]:
             client.headers["authorization"] = f"Bearer {table.links.of(who).secret}"
             queue = ["/"]
@@ -48,10 +43,7 @@ def test_all_that_can_be_reached_is_drawn(game, tmp_path):
 
 def test_a_huge_party_is_listed_in_part_and_found_by_name(tmp_path):
     party = read_party({"rules": "dark-future", "characters": {f"c{n}": {} for n in range(300)}})
-    table = ServedCampaign(
-        Campaign.create(tmp_path / "game.laden", party).path, "http://testserver.local"
-    )
-    with TestClient(create_app(table)) as client:
+    with in_process(Campaign.create(tmp_path / "game.laden", party).path) as (table, client):
         page = client.get(table.url(table.links.of(None))).text
         assert page.count("<article") == 200 and 'action="/sheet"' in page
         assert ">c299</h1>" in client.get("/sheet?who=c299").text

@@ -6,14 +6,12 @@ import re
 from contextlib import ExitStack
 
 import pytest
-from litestar.testing import TestClient
 
 from laden.campaign import Campaign
 from laden.formats.samples import sample
 from laden.party.reader import read_party
 from laden.rulebook.extends import built_in
-from laden.web.app import create_app
-from laden.web.served import ServedCampaign
+from tests.web.pages import in_process
 
 AXE = {"name": "Axe of Doom", "cover": "rusty axe", "weight": 4, "price": 9000}
 DELVERS = {
@@ -72,8 +70,7 @@ def serve(tmp_path):
         def start(party):
             party = read_party(party) if isinstance(party, dict) else party
             path = Campaign.create(tmp_path / "game.laden", party).path
-            served = ServedCampaign(path, "http://testserver.local")
-            return Seats(served, stack.enter_context(TestClient(create_app(served))))
+            return Seats(*stack.enter_context(in_process(path)))
 
         yield start
 

@@ -6,14 +6,12 @@ import re
 import zipfile
 
 import pytest
-from litestar.testing import TestClient
 
 from laden.campaign import Campaign
 from laden.party.item import walk
 from laden.party.reader import read_party
 from laden.play import operations as ops
-from laden.web.app import create_app
-from laden.web.served import ServedCampaign
+from tests.web.pages import in_process
 
 SECRETS = re.compile(r"berserk|holding|srcid|fury|98,?765|4,?321|\+2", re.IGNORECASE)
 AXE = {
@@ -51,8 +49,7 @@ def game(tmp_path):
 
 @pytest.fixture
 def clients(game):
-    served = ServedCampaign(game.path, "http://testserver.local")
-    with TestClient(create_app(served)) as client:
+    with in_process(game.path) as (served, client):
 
         def as_(who):
             link = served.links.of(who and game.party[who].id)

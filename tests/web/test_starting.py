@@ -5,12 +5,10 @@ import json
 import re
 
 import pytest
-from litestar.testing import TestClient
 
 from laden.campaign import Campaign
 from laden.rulebook.extends import built_in
-from laden.web.app import create_app
-from laden.web.served import ServedCampaign
+from tests.web.pages import in_process
 
 HOUSE = {"house.toml": 'extends = "dnd5e"\n[character]\ncapacity = "base * 2"'}
 TOR = {"tor.toml": 'rules = "house.toml"\n[characters.Tor]\nheld = ["club"]'}
@@ -73,8 +71,7 @@ class Review:
 
 @pytest.fixture
 def gm(tmp_path):
-    served = ServedCampaign(tmp_path / "game.laden", "http://testserver.local")
-    with TestClient(create_app(served)) as client:
+    with in_process(tmp_path / "game.laden") as (served, client):
         yield Seat(client, served)
 
 
