@@ -111,7 +111,7 @@ def with_lists(book: Rulebook, lists: Iterable[SourceFile]) -> tuple[Rulebook, l
             if file.catalogue is None:
                 raise LadenError("is not an equipment list. Give a spreadsheet or a GCS .eqp file.")
             entries, own = file.catalogue(book)
-            required = [field.name for field in book.fields.things() if field.spec.required]
+            required = book.catalogue.required_fields
             for name, figures in entries.items():
                 missing = [field for field in required if field not in figures]
                 if known := book.catalogue.get(name):

@@ -43,7 +43,7 @@ def match_entry(
         if all(_differs(book, values, field, figure) for values in usual):
             data[field] = to_toml_value(figure) if isinstance(figure, Fraction) else figure
 
-    required = [field.name for field in book.fields.things() if field.spec.required]
+    required = book.catalogue.required_fields
     needs = [entry.spec.needs] if entry else [[field] for field in required]
     if any(choices and not {*stated, *listed} & {*choices} for choices in needs):
         data["builtin_unweighed"] = True

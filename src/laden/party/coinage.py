@@ -54,7 +54,7 @@ class Mint:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.book, self.values = rules, rules.book, denominations(rules)
         if not self.values:
-            required = [field.name for field in self.book.fields.things() if field.spec.required]
+            required = self.book.catalogue.required_fields
             fields = join_words(
                 ["coin set to true", "a price", *(f"a {n}" for n in required)], "and"
             )

@@ -208,7 +208,7 @@ def _listed(book: Rulebook, name: str) -> str:
     try:
         return book.catalogue[name].name
     except LadenError as error:
-        needed = "".join(f", {f.name}=..." for f in book.fields.things() if f.spec.required)
+        needed = "".join(f", {field}=..." for field in book.catalogue.required_fields)
         problem = f"{error} For a thing of your own, write {name}[own{needed}]."
         raise LadenError(problem, code="unknown", thing=name) from None
 

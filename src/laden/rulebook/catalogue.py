@@ -73,7 +73,7 @@ class Catalogue:
         self._built_in = built_in
         self._stats: Names[Stat] | None = None  # until it is linked
         self._book, self._names, self._fields = book, names, fields
-        self._required = [field.name for field in fields.things() if field.spec.required]
+        self.required_fields = [field.name for field in fields.things() if field.spec.required]
         self._included = included(())
         with mistakes.at("includes"):
             self._included = included(tuple(book.includes))
@@ -272,7 +272,9 @@ class Catalogue:
                 entry.estimate |= {self._fields[field].name for field in spec.estimate}
                 spec.needs = [self._fields[field].name for field in spec.needs]
         if section == "catalogue" and not spec.needs and len(mistakes) == before:
-            for field in (field for field in self._required if field not in entry.field_values):
+            for field in (
+                field for field in self.required_fields if field not in entry.field_values
+            ):
                 problem = (
                     f"{quote(name)} needs its {field}. Give it, even if it is 0, or list it in"
                     " the entry's needs to have it given at each use."

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache
 
 from laden.base.documents import Data
 from laden.base.errors import Mistakes, first_few, quote
@@ -63,14 +62,10 @@ def _entry(book: Rulebook, row: ListRow, figures: Data) -> Data:
         return match_entry(book, row.name, figures, ids=[row.entry.name])
     data: Data = {"item": row.entry.name} if row.entry else {"name": row.name}
     data |= figures | {k: v for k, v in row.details.items() if k not in ("own", "all")}
-    if not (row.entry or row.details) and any(name not in figures for name in _required(book)):
+    required = book.catalogue.required_fields
+    if not (row.entry or row.details) and any(name not in figures for name in required):
         return data | {"builtin_unweighed": True}
     return data
-
-
-@lru_cache(maxsize=8)
-def _required(book: Rulebook) -> list[str]:
-    return [field.name for field in book.fields.things() if field.spec.required]
 
 
 def _evenly(book: Rulebook, row: ListRow) -> Iterator[tuple[int, Data]]:
