@@ -39,6 +39,11 @@ class Mistake(Struct, frozen=True):
         return ": ".join([*self.path, self.message])
 
 
+NESTED_TOO_DEEP = Mistake(
+    f"containers are nested over {limits.NESTING} deep. Unpack some.", "limit"
+)
+
+
 class LadenError(Exception):
     """Bad input. `details` has each thing that is wrong as data, and `mistakes` as a line."""
 

@@ -10,7 +10,15 @@ from msgspec.structs import replace
 
 from laden.base import limits
 from laden.base.documents import Data
-from laden.base.errors import AlreadyReported, LadenError, Mistakes, join_words, quote, suggest
+from laden.base.errors import (
+    NESTED_TOO_DEEP,
+    AlreadyReported,
+    LadenError,
+    Mistakes,
+    join_words,
+    quote,
+    suggest,
+)
 from laden.base.names import checked_name, checked_note, normalise
 from laden.base.numbers import StatValue
 from laden.base.shapes import convert, join
@@ -74,8 +82,7 @@ class EntryReader:
         book, before = self.book, len(self.mistakes)
         try:
             if depth - 1 > limits.NESTING:  # the containers around it
-                problem = f"containers are nested over {limits.NESTING} deep. Unpack some."
-                raise LadenError(problem, code="limit")
+                raise LadenError(NESTED_TOO_DEEP)
             data = entry_table(book, entry)
             count = 1
             try:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from laden.base import limits
 from laden.base.documents import Data
-from laden.base.errors import LadenError, quote
+from laden.base.errors import NESTED_TOO_DEEP, LadenError, quote
 from laden.base.names import normalise
 from laden.formats.fields import Field
 from laden.formats.item_effects import with_effects
@@ -158,9 +158,7 @@ class FoundryActor:
                 thing.container = None
                 self.note(f"{quote(thing.known_as)} was inside itself, and is now loose.")
         if any(len(thing.around()) > limits.NESTING for thing in self.things):
-            raise LadenError(
-                f"containers are nested over {limits.NESTING} deep. Unpack some.", code="limit"
-            )
+            raise LadenError(NESTED_TOO_DEEP)
 
     def party(self) -> Parsed:
         """The data of a party file, with each thing in its place."""

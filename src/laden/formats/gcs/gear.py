@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from laden.base import limits
 from laden.base.documents import Data
-from laden.base.errors import LadenError
+from laden.base.errors import NESTED_TOO_DEEP, LadenError
 from laden.base.numbers import Number, digits, exact
 from laden.formats.gcs.arithmetic import cut
 from laden.formats.gcs.document import Document, GcsRow, name_from
@@ -45,8 +45,7 @@ class EquipmentReader:
     def entry(self, row: GcsRow, depth: int, *, acting: bool) -> Data:
         """One of a row."""
         if depth - 1 > limits.NESTING:  # the containers around it
-            problem = f"containers are nested over {limits.NESTING} deep. Unpack some."
-            raise LadenError(problem, code="limit")
+            raise LadenError(NESTED_TOO_DEEP)
         entry: Data = {"name": name_from(row.title), "builtin_source_id": row.lasting_id}
         entry |= {field: to_toml_value(figure) for field, figure in self.figures.of(row).items()}
         if effects := self.effects.get(id(row)):

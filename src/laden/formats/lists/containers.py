@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from laden.base import limits
-from laden.base.errors import Mistake, quote
+from laden.base.errors import NESTED_TOO_DEEP, Mistake, quote
 from laden.base.names import Names, name_index, normalise
 from laden.formats.lists.labels import CONTENTS, holds_things, read_label
 from laden.formats.lists.row import ListRow
@@ -135,8 +135,7 @@ def _check_nesting(row: ListRow) -> None:
             return
         outer = outer.parent
     if outer is not None:
-        problem = f"containers are nested over {limits.NESTING} deep. Unpack some."
-        row.questions.append(Mistake(problem, code="limit"))
+        row.questions.append(NESTED_TOO_DEEP)
         row.parent = None
 
 
