@@ -13,7 +13,7 @@ from laden.base.documents import Data
 from laden.base.errors import AlreadyReported, LadenError, Mistakes
 from laden.base.names import Names, checked_name
 from laden.base.numbers import Number, exact
-from laden.base.shapes import as_dict, join, read_struct
+from laden.base.shapes import as_dict, check_entries, join, read_struct
 from laden.formula.lower import FUNCTIONS, WORDS, parse
 from laden.rulebook import denominators
 from laden.rulebook.catalogue import Catalogue, spelled
@@ -42,8 +42,7 @@ class Trait(Struct, eq=False):
 
 def section(data: Data, name: str, struct: type[S], mistakes: Mistakes) -> dict[str, S]:
     """The well-formed entries of one section."""
-    if len(data) > limits.ENTRIES:
-        raise LadenError(f"{name}: has over {limits.ENTRIES:,} entries. Remove some.")
+    check_entries(name, len(data), limits.ENTRIES)
     specs = {
         key: read_struct(entry, struct, mistakes, join(name, key)) for key, entry in data.items()
     }
