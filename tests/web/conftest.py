@@ -62,7 +62,8 @@ def visit(browser):
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
-        page.on("request", lambda r: address in r.url or faults.append(r.url))
+        own = address, f"blob:{address}"
+        page.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
         go = page.goto
 
         def goto(url):
