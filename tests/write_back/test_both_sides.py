@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from laden import LadenError
 from laden.campaign import Campaign
 from laden.party.party import Party
 from laden.party.secrets import concealed
@@ -66,6 +67,16 @@ def test_a_conflict_is_settled_once():
     assert [conflict.key for conflict in write(ours, fresh).unsettled] == ["rations"]
     file = sent(ours, fresh, choices={"rations": "both"})
     assert total(read(file), "rations") == total(updated(ours, file), "rations") == 5
+
+
+def test_a_gain_in_the_file_is_not_taken_for_what_was_dropped_here():
+    ours, fresh = read(dnd5e()).drop("1 ration"), dnd5e()
+    named(fresh, "Rations")[0]["system"]["quantity"] = 11
+    file = sent(ours, fresh)
+    assert total(read(file), "rations") == 10
+    with pytest.raises(LadenError, match="rations"):
+        updated(ours, file)
+    assert total(updated(ours, file, choices={"rations": "both"}), "rations") == 11
 
 
 def run(character, operation):

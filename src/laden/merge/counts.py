@@ -27,7 +27,11 @@ class CountMerger:
         # Most tools have no ground, so there a thing that was dropped is just gone.
         on_ground = [tally(r for r in rows if r.dropped) for rows in (family.ours, family.base)]
         at_hand = ours - (on_ground[0] - on_ground[1])
-        if theirs in (ours, at_hand) or (has_base and theirs == base):
+        # So where all that Laden gained is on the ground, a like gain there may be another one.
+        could_be_two = has_base and at_hand == base and not any(r.dropped for r in family.theirs)
+        if theirs == at_hand or (theirs == ours and not could_be_two):
+            return ours
+        if has_base and theirs == base:
             return ours
         if not has_base:
             return self._ask(family, {"laden": ours, "file": theirs}, None)
@@ -35,7 +39,8 @@ class CountMerger:
             return theirs
         both: Tally | None = None if base - (ours + theirs) else ours + theirs - base
         if family.is_money:
-            if self._value(ours) == self._value(theirs) and self._all_coins(ours + theirs):
+            same_sum = self._value(ours) == self._value(theirs) and self._all_coins(ours + theirs)
+            if same_sum and not could_be_two:
                 return ours
             both = self._with_change(base, ours, theirs) if both is None else both
         elif both is not None and _independent(base, ours, theirs):

@@ -85,7 +85,7 @@ def write_into(
     if is_changed := (edited := files.content_of(rows)) != unedited:
         result = files.read_gear((name, edited), rules)
         # What Laden has yet to take from the file is no part of what the two agree on.
-        agreed = _undone(rules, result.items, before, after)
+        agreed = _undone(rules, result.items, _writable(rows, before), _writable(rows, after))
         agreed = _undone(rules, agreed, merged.seen, theirs.items)
         rows.stamp(editor.rows_to_stamp(), make_stamp(ours, agreed))
         content = files.content_of(rows)
@@ -147,6 +147,11 @@ def _whose(party: Party, theirs: Character, who: str | None) -> tuple[Character,
         return Character.carrying(holder), []
     ((ours, _),), doubts = files_for(party, [[theirs]], who)
     return ours, doubts
+
+
+def _writable(rows: GearRows, items: Sequence[Item]) -> list[Item]:
+    """A tool with no ground leaves out what is dropped."""
+    return [item for item in items if rows.has_ground or item.place != "dropped"]
 
 
 def _undone(
