@@ -33,6 +33,8 @@ def machines():
             pytest.skip(f"this machine allows no network namespace: {error.stderr.decode()}")
         for name, address in ((laptop, LAPTOP_IP), (phone, PHONE_IP)):
             ip(f"-n {name} address add {address}/24 dev cable")
+            # An IPv6 address would come a moment later, and Chromium then cuts its requests.
+            ip(f"-n {name} link set cable addrgenmode none")
             ip(f"-n {name} link set cable up")
             ip(f"-n {name} link set lo up")
         yield names
