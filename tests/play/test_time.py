@@ -323,6 +323,51 @@ def test_distances(rules, ana, spans, miles):
     assert total == miles
 
 
+def march(span):
+    return Pass(span, travel=True, options={"pace": "fast"})
+
+
+def reloaded(start):
+    return read_party(party_data(start))
+
+
+@pytest.mark.parametrize("hour", ["04:00", "06:00", "22:00"])
+@pytest.mark.parametrize(
+    ("steps", "miles", "is_forced"),
+    [
+        ([march("8 hours")], 30, False),
+        ([march("10 hours")], 38, True),
+        ([march("1 hour")] * 10, 38, True),
+        ([march("5 hours"), Pass("479 minutes"), march("5 hours")], 38, True),
+        ([march("5 hours"), Pass("long rest"), march("5 hours")], 40, False),
+        ([march("5 hours"), *[Pass("2 hours")] * 4, march("5 hours")], 40, False),
+        ([march("3 hours"), Pass("5 hours")] * 3, 34, True),
+        ([march("8 hours"), march("1 day"), march("8 hours")], 90, False),
+        ([march("13 hours")] * 2, 30 + 16 * 4 + 2 * 4, True),
+    ],
+)
+def test_a_days_march_is_counted_from_the_last_rest(hour, steps, miles, is_forced):
+    start, details = after(party(Ana=[]), SetTime(hour)), []
+    for step in steps:
+        outcome = step.run(reloaded(start))
+        assert apply(outcome.party, reverse(outcome.events)).time == outcome.before.time
+        start, details = outcome.party, [*details, outcome.details]
+    assert sum(each["distance"] for each in details) == miles
+    assert any("Forced march" in line for each in details for line in each["lines"]) == is_forced
+
+
+def test_a_march_outlasts_a_small_correction_of_the_clock():
+    start = after(party(Ana=[]), SetTime("day 2, 06:00"), march("5 hours"))
+    moments = "10:30", "11:30", "19:00", "day 1, 11:00"
+    assert [after(start, SetTime(now)).time.travelled // HOUR for now in moments] == [5, 5, 0, 0]
+
+
+def test_a_house_rule_says_how_long_a_rest_is():
+    start = party({"extends": "dnd5e", "version": 2, "travel": {"rest": "4 hours"}}, Ana=[])
+    rested = after(start, march("8 hours"), "4 hours")
+    assert march("8 hours").run(rested).details["distance"] == 30
+
+
 def test_a_forced_march_names_its_saves():
     lines = Pass("10 hours", travel=True).run(party(Ana=[])).details["lines"]
     assert "DC 11 up to DC 12" in lines[2]

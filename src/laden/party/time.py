@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from laden.base.numbers import Number
 from laden.base.spans import HOUR, show_moment
+from laden.rulebook.travel import Travel
 
 MORNING = 6 * HOUR
 """When play starts, and when each day's needs fall due, wherever dawn is put."""
@@ -32,7 +33,8 @@ class TableTime(Struct, frozen=True):
 
     now: int = MORNING  # since the midnight before the first day
     dawn: int = MORNING  # since any midnight
-    travelled: int = 0  # on the move since the morning
+    travelled: int = 0  # on the move since the last rest
+    rested: int = 0  # off the road since then, which is not yet enough to end the day's march
     real_since: int = 0  # the Unix time that `now` stands for, while it runs on the real clock
     off: tuple[str, ...] = ()  # the needs that the table doesn't count
     met: tuple[str, ...] = ()  # those that a rest has met ahead of their time
@@ -42,6 +44,13 @@ class TableTime(Struct, frozen=True):
     def by_need(self) -> dict[tuple[str, str], Shortfall]:
         """The shortfalls, by whose they are and of what."""
         return {(each.who, each.need): each for each in self.shortfalls}
+
+    def at(self, now: int, travel: Travel | None) -> TableTime:
+        """At another moment, with no travel between. Going far back forgets the march too."""
+        gone = now - self.now
+        if self.travelled and travel and max(self.rested + gone, -gone) < travel.rest:
+            return replace(self, now=now, rested=max(0, self.rested + gone))
+        return replace(self, now=now, travelled=0, rested=0)
 
     def with_ids(self, new_ids: Mapping[str, str]) -> TableTime:
         """For the same characters under other ids, less any who have none."""

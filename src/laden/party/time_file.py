@@ -24,6 +24,7 @@ class _TimeEntry(Struct):
     now: str = ""
     dawn: str = ""
     travelled: str = ""
+    rested: str = ""
     off: list[str] = []
     met: list[str] = []
     short: Data = {}
@@ -44,8 +45,9 @@ def read_time(data: object, party: Party, mistakes: Mistakes) -> TableTime:
         found["now"] = spans.read_moment(entry.now or str(usual), usual.now)
     with mistakes.at("time.dawn"):
         found["dawn"] = spans.read_moment(entry.dawn) % spans.DAY if entry.dawn else usual.dawn
-    with mistakes.at("time.travelled"):
-        found["travelled"] = spans.read_span(entry.travelled) if entry.travelled else 0
+    for key, span in (("travelled", entry.travelled), ("rested", entry.rested)):
+        with mistakes.at(f"time.{key}"):
+            found[key] = spans.read_span(span) if span else 0
     if not rules.needs:
         return TableTime(**found)
     for key, names in (("off", entry.off), ("met", entry.met)):
@@ -89,6 +91,7 @@ def time_data(party: Party) -> Data:
             "now": str(time),
             "dawn": time.dawn != usual.dawn and spans.show_clock(time.dawn),
             "travelled": time.travelled and spans.show_span(time.travelled),
+            "rested": time.rested and spans.show_span(time.rested),
             "off": [name for name in time.off if name in needs],
             "met": [name for name in time.met if name in needs],
             "short": dict(sorted(short.items())),

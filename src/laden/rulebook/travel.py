@@ -9,6 +9,7 @@ from msgspec import Struct
 from laden.base.errors import Mistakes, located
 from laden.base.names import Names
 from laden.base.shapes import read_struct
+from laden.base.spans import read_span
 from laden.formula import terms
 from laden.rulebook.reasons import Reason, read_reasons
 from laden.rulebook.values import Stat
@@ -21,6 +22,7 @@ class TravelSpec(Struct):
     distance: str
     rulings: list[str] = []
     hours: str = ""
+    rest: str = "8 hours"
     warnings: list[Any] = []
 
 
@@ -28,6 +30,7 @@ class Travel(Struct, eq=False):
     distance: Stat  # in a day
     rulings: list[Stat]  # those that a journey is asked for
     hours: Stat | None  # the ruling that is the hours on the road in a day
+    rest: int  # the seconds off the road that end a day's march
     warnings: list[Reason]
 
 
@@ -46,6 +49,8 @@ def read_travel(book: Rulebook, mistakes: Mistakes) -> Travel | None:
         with located("hours"):
             if hours := (rulings[spec.hours] if spec.hours else None):
                 terms.number(hours.term)
+        with located("rest"):
+            rest = read_span(spec.rest)
         warnings = read_reasons(book, spec.warnings, "travel.warnings", mistakes)
-        return Travel(distance, asked, hours, warnings)
+        return Travel(distance, asked, hours, rest, warnings)
     return None

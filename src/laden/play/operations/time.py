@@ -115,14 +115,14 @@ class SetTime(Operation, frozen=True, tag="time"):
         with located("dawn"):
             dawn = old.dawn if self.dawn is None else spans.read_moment(self.dawn) % spans.DAY
         since = int(time.time()) if self.real else 0
-        _set(
-            draft,
-            now=old.now if self.now is None else spans.read_moment(self.now, old.now),
+        now = old.now if self.now is None else spans.read_moment(self.now, old.now)
+        new = replace(
+            old.at(now, draft.rules.book.travel),
             dawn=dawn,
-            travelled=old.travelled if self.now is None else 0,
             off=tuple(sorted({*old.off, *rules.named(self.off)} - rules.named(self.on))),
             real_since=old.real_since if self.real is None else since,
         )
+        draft.record(TimeSet(old, new))
 
 
 class Suffer(Operation, frozen=True, tag="suffer"):

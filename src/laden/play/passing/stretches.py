@@ -60,6 +60,9 @@ class Passing:
         """To look ahead. Each moment has its own dice, so they fall the same way there."""
         return Passing(self.party, self.conditions)
 
+    def set_time(self, **changes: object) -> None:
+        self.party = replace(self.party, time=replace(self.party.time, **changes))
+
     def check_length(self, seconds: int) -> None:
         """Refuse at once what would take too many stretches."""
         end = self.now + seconds
@@ -80,7 +83,7 @@ class Passing:
 
     @_met.setter
     def _met(self, names: set[str]) -> None:
-        self.party = replace(self.party, time=replace(self.party.time, met=tuple(sorted(names))))
+        self.set_time(met=tuple(sorted(names)))
 
     def begin(self, span: str) -> None:
         """A meal at the end of this span will stand for the next that falls due."""
@@ -130,10 +133,7 @@ class Passing:
         self._meet(draft, {need: max(0, n - (need.name in met)) for need, n in due.items()})
         self._met = met - {need.name for need, times in due.items() if times}
         self._wear_off(end)
-        travelled = 0 if _falls(DAY, start, end) else self.party.time.travelled
-        self.party = replace(
-            self.party, time=replace(self.party.time, now=end, travelled=travelled)
-        )
+        self.party = replace(self.party, time=self.party.time.at(end, self.party.rules.book.travel))
         self.passage.end = end
         if self._dawn_matters and end % DAY == self.party.time.dawn:
             self._dawn_matters = self._act(DAWN) or self._dawns_differ

@@ -5,8 +5,6 @@ from __future__ import annotations
 from fractions import Fraction
 from math import ceil
 
-from msgspec.structs import replace
-
 from laden.base.errors import Refused
 from laden.base.numbers import Number
 from laden.base.spans import DAY, HOUR
@@ -19,22 +17,20 @@ USUAL_DAY = 8 * HOUR  # on the road, in a game that counts only whole days
 
 
 def travel(passing: Passing, seconds: int) -> None:
-    """Each whole day is an ordinary day's travel. Any more is time on the move."""
-    days, rest = divmod(seconds, DAY)
+    """Each whole day is an ordinary day's travel, with its rest. Any more is time on the move."""
+    days, more = divmod(seconds, DAY)
     if days:
         _warn(passing, passing.party)
     while days:
         days -= _whole_days(passing, days)
-    end = passing.now + rest
-    while passing.now < end:
-        so_far, morning = passing.party.time.travelled, passing.next_due(DAY)
-        length = min(end, morning) - passing.now
+        passing.set_time(travelled=0, rested=0)
+    while more:
+        so_far = passing.party.time.travelled % DAY  # no day's march can be longer
+        length = min(more, DAY - so_far)
         _warn(passing, _for_hours(passing.party, so_far + length))
         _march(passing, so_far, length)
-        time = replace(
-            passing.party.time, travelled=so_far + length if passing.now < morning else 0
-        )
-        passing.party = replace(passing.party, time=time)
+        passing.set_time(travelled=so_far + length, rested=0)
+        more -= length
 
 
 def _whole_days(passing: Passing, most: int) -> int:
