@@ -26,8 +26,10 @@ from laden.play.operations import (
     Do,
     DoAll,
     Pass,
+    Pull,
     Rename,
     SetTime,
+    StockUp,
     Suffer,
 )
 from laden.rulebook.extends import built_in
@@ -205,6 +207,46 @@ def test_whose_food_is_eaten():
     ]
     assert left == [[9, 4, 1], [9, 3, 0], [9, 1, 0], [9, 0, 0]]
     assert count(after(start, "9 days"), "Home", "rations") == 9
+
+
+CART = {"kind": "cart", "carried": ["9 rations", "2 oil", "torch", "barrel[water=9]"]}
+
+
+def test_nothing_is_taken_from_a_cart_that_is_left_behind():
+    lights = ["lamp[lit=true, burn=5]", "torch[lit=true]"]
+    start = party(Ana=["rations", *lights], Cart=CART)
+    road = Pass("2 days", travel=True, relight=True).run(start)
+    assert "out of reach until hitched or boarded: Cart." in " ".join(road.details["lines"])
+    assert road.party.time.by_need[start["Ana"].id, "food"].missed == 1
+    assert apply(road.party, reverse(road.events)) == start
+    camped = after(reloaded(road.party), "1 day")
+    assert camped["Cart"].items == start["Cart"].items
+    assert ([each.have for each in provisions(camped)], light_left(camped)) == ([0, 0], 0)
+    with pytest.raises(Refused, match="nobody can"):
+        after(camped, DoAll("refill"))
+
+
+def test_a_lamp_that_is_left_behind_takes_no_oil():
+    start = party(Ana=["oil"], Cart={"kind": "cart", "carried": ["lamp[lit=true, burn=5]", "oil"]})
+    end = after(start, Pass("1 hour", travel=True))
+    assert [count(end, who, "oil") for who in ("Ana", "Cart")] == [1, 1]
+
+
+def test_a_player_fetches_a_cart_which_then_feeds_them_parked_or_not(tmp_path):
+    game = Campaign.create(tmp_path / "g.laden", party(Ana=[], Bess={"kind": "mule"}, Cart=CART))
+    game.apply(Pass("1 hour", travel=True))
+    left, player = game.party.time, game.seat(game.party["Ana"].id)
+    assert Campaign.open(game.path).party.time == left
+    assert player.apply(Pull("Bess", "Cart")).summary == "Bess now pulls Cart."
+    assert count(after(game.party, Pass("1 day", travel=True)), "Cart", "rations") == 8
+    assert count(after(game.party, Pull("Bess"), "1 day"), "Cart", "rations") == 8
+    player.undo()
+    assert game.party.time == left
+
+
+def test_stocking_up_does_not_count_on_a_parked_cart():
+    start = after(party(Ana=["20 gp"], Cart=CART), StockUp(days=3))
+    assert after(start, Pass("3 days", travel=True)).time.shortfalls == ()
 
 
 def test_a_need_can_be_off_for_the_table():

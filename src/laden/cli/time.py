@@ -12,7 +12,8 @@ from laden.cli.changing import (
     changes_game,
 )
 from laden.cli.output import print_json, say
-from laden.explain.tell.time import consequence
+from laden.explain.tell.time import consequence, out_of_reach
+from laden.party.parking import left_behind
 from laden.party.party import Party
 from laden.play.operations import Pass, SetTime, Suffer
 
@@ -85,7 +86,7 @@ def time(
 def _show(party: Party, as_json: bool) -> None:
     now, book = party.time, party.rules.book
     needs = {name: name not in now.off for name in book.time.needs}
-    spans = book.time.spans
+    spans, behind = book.time.spans, [each.name for each in left_behind(party)]
     waiting = [
         {
             "who": party.holder(each.who).name,
@@ -97,7 +98,7 @@ def _show(party: Party, as_json: bool) -> None:
     ]
     if as_json:
         clock = {"now": str(now), "dawn": show_clock(now.dawn), "real": bool(now.real_since)}
-        print_json(clock | {"needs": needs, "spans": spans, "waiting": waiting})
+        print_json(clock | {"needs": needs, "spans": spans, "behind": behind, "waiting": waiting})
         return
     running = ", and running on the real clock" if now.real_since else ""
     say(f"It is {now}{running}. Dawn is at {show_clock(now.dawn)}.")
@@ -105,6 +106,8 @@ def _show(party: Party, as_json: bool) -> None:
         say(f"Needs: {', '.join(name if on else f'{name} (off)' for name, on in needs.items())}.")
     if spans:
         say(f"Spans: {', '.join(f'{name} ({show_span(n)})' for name, n in spans.items())}.")
+    if behind:
+        say(out_of_reach(behind))
     for row in waiting:
         say(f"Waiting, for lack of {row['need']}: {row['who']} {row['says']}.")
 

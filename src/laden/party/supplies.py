@@ -14,6 +14,7 @@ from laden.party.character import Character
 from laden.party.entry_keys import entry_table
 from laden.party.holder import Holder
 from laden.party.item import Located, walk
+from laden.party.parking import present
 from laden.party.party import Party
 from laden.party.roles import usual_value
 from laden.rulebook.compiled import Compiled
@@ -71,7 +72,7 @@ def appetite(character: Character, need: Need) -> tuple[Number, Number]:
 
 def provisions(party: Party) -> list[Provision]:
     """Each need that someone has."""
-    book, people, found = party.rules.book, party.characters.values(), []
+    book, people, found = party.rules.book, present(party), []
     for need in book.time.needs.values():
         taken = ((each.id, appetite(each, need)[1]) for each in people)
         if shares := {who: need.in_a_day(amount) for who, amount in taken if amount}:
@@ -103,7 +104,7 @@ def light_left(party: Party) -> int | None:
 
 
 def _burning_time(party: Party, timer: Timer) -> int:
-    stacks = [pair for each in party.characters.values() for pair in _burning(each, timer)]
+    stacks = [pair for each in present(party) for pair in _burning(each, timer)]
     lights = [(found, values) for found, values in stacks if values["which"]]
     fuel = sum(found.total for found, values in stacks if values["fuel"])
     refill = max((values["refill"] for _, values in lights), default=0)

@@ -39,6 +39,7 @@ class TableTime(Struct, frozen=True):
     off: tuple[str, ...] = ()  # the needs that the table doesn't count
     met: tuple[str, ...] = ()  # those that a rest has met ahead of their time
     shortfalls: tuple[Shortfall, ...] = ()
+    behind: tuple[str, ...] = ()  # the ids of the vehicles that the party has travelled on without
 
     @property
     def by_need(self) -> dict[tuple[str, str], Shortfall]:
@@ -55,7 +56,8 @@ class TableTime(Struct, frozen=True):
     def with_ids(self, new_ids: Mapping[str, str]) -> TableTime:
         """For the same characters under other ids, less any who have none."""
         kept = (replace(s, who=new_ids[s.who]) for s in self.shortfalls if s.who in new_ids)
-        return replace(self, shortfalls=in_order({(s.who, s.need): s for s in kept}))
+        behind = tuple(sorted(new_ids[who] for who in self.behind if who in new_ids))
+        return replace(self, shortfalls=in_order({(s.who, s.need): s for s in kept}), behind=behind)
 
     def __str__(self) -> str:
         return show_moment(self.now)

@@ -13,6 +13,7 @@ from laden.base.errors import LadenError, Mistakes, located
 from laden.base.names import Names, name_index
 from laden.base.numbers import exact
 from laden.base.shapes import as_dict, join, read_struct
+from laden.party.parking import left_behind
 from laden.party.time import Shortfall, TableTime, in_order
 from laden.rulebook.time.model import Need
 
@@ -25,6 +26,7 @@ class _TimeEntry(Struct):
     dawn: str = ""
     travelled: str = ""
     rested: str = ""
+    behind: list[str] = []
     off: list[str] = []
     met: list[str] = []
     short: Data = {}
@@ -48,12 +50,15 @@ def read_time(data: object, party: Party, mistakes: Mistakes) -> TableTime:
     for key, span in (("travelled", entry.travelled), ("rested", entry.rested)):
         with mistakes.at(f"time.{key}"):
             found[key] = spans.read_span(span) if span else 0
+    characters = Names("character", party.characters.items())
+    with mistakes.at("time.behind"):
+        found["behind"] = tuple(sorted({characters[name].id for name in entry.behind}))
     if not rules.needs:
         return TableTime(**found)
     for key, names in (("off", entry.off), ("met", entry.met)):
         with mistakes.at(f"time.{key}"):
             found[key] = tuple(sorted({rules.need(name).name for name in names}))
-    shortfalls, characters = {}, Names("character", party.characters.items())
+    shortfalls = {}
     for name, needs in entry.short.items():
         where = join("time.short", name)
         with mistakes.at(where):
@@ -92,6 +97,7 @@ def time_data(party: Party) -> Data:
             "dawn": time.dawn != usual.dawn and spans.show_clock(time.dawn),
             "travelled": time.travelled and spans.show_span(time.travelled),
             "rested": time.rested and spans.show_span(time.rested),
+            "behind": [each.name for each in left_behind(party)],
             "off": [name for name in time.off if name in needs],
             "met": [name for name in time.met if name in needs],
             "short": dict(sorted(short.items())),

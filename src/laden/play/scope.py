@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from laden.party import deeds as d
 from laden.party import events as e
@@ -66,5 +67,7 @@ def _is_the_gms(event: e.Event) -> bool:
         return True
     if isinstance(event, e.Altered):
         return bool(event.before.item.kind.cover) != bool(event.after.item.kind.cover)
-    table = e.Joined | e.Left | e.RulingSet | e.Adopted | e.TimeSet
-    return isinstance(event, table | e.HiddenSet | e.PinSet)
+    if isinstance(event, e.TimeSet):  # anyone may fetch a vehicle that was left behind
+        fetches = set(event.after.behind) < set(event.before.behind)
+        return not (fetches and replace(event.before, behind=event.after.behind) == event.after)
+    return isinstance(event, e.Joined | e.Left | e.RulingSet | e.Adopted | e.HiddenSet | e.PinSet)

@@ -20,6 +20,7 @@ from laden.party.draft import Draft
 from laden.party.entries import read_item
 from laden.party.holder import Stash
 from laden.party.item import Item
+from laden.party.parking import present, setting_out
 from laden.party.party import Party
 from laden.party.roles import usual_value
 from laden.party.supplies import (
@@ -119,6 +120,7 @@ def errands(party: Party, days: Number, light: Number, without: Collection[str])
         raise LadenError(f"{book.name} doesn't count hours of light. Leave that out.").at(LIGHT)
     with located("without"):
         skipped = book.time.named(without)
+    party = setting_out(party)
     plan, trial = Errands(), Loader(Draft(party))
     for need in provisions(party):
         if need.on and need.name not in skipped and (lacking := need.lacking(days)):
@@ -136,7 +138,7 @@ def _refill(party: Party, need: Provision, lacking: Number, plan: Errands) -> Nu
     rule = rules.book.time.need(need.name)
     vessels = [
         (values["full"] - values["gives"], character.id, found)
-        for character in party.characters.values()
+        for character in present(party)
         for found, values in at_hand(character, rule.supply)
         if values["keep"] and values["full"] > values["gives"]
     ]
@@ -202,7 +204,7 @@ def _buy_light(party: Party, lacking: Number, plan: Errands) -> None:
     book, have = party.rules.book, light_left(party) or 0
     gains = [
         ((light_left(party.update(someone.add(item))) or 0) - have, item)
-        for someone in list(party.characters.values())[:1]
+        for someone in present(party)[:1]
         for item in (replace(read_item(book, phrase), count=1) for phrase in lights_to_buy(book))
     ]
     gain, item = max(gains, key=lambda each: each[0], default=(0, None))

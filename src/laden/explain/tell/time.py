@@ -13,6 +13,7 @@ from laden.base.numbers import Number, readable
 from laden.base.spans import DAY, show_clock, show_moment, show_span
 from laden.explain.tell.actions import tell_action
 from laden.explain.tell.words import LISTED, brief, listing, possessive, quantity
+from laden.party.parking import left_behind
 from laden.party.party import Party
 from laden.party.passage import Leg, Passage, RanOut
 from laden.party.time import TableTime
@@ -33,6 +34,7 @@ def tell_passage(passage: Passage, party: Party) -> str:
 def passage_lines(passage: Passage, party: Party) -> list[str]:
     """A line for each thing to tell. How many there are doesn't grow with the span."""
     needs = party.rules.book.time.needs
+    behind = [each.name for each in left_behind(party) if each.items]
     acts = [tell_action(party.rules, party.holder(deed.who).name, deed) for deed in passage.acts]
     return [
         _heading(passage),
@@ -41,6 +43,7 @@ def passage_lines(passage: Passage, party: Party) -> list[str]:
         *(_taken(needs[name], some, party) for name, some in passage.taken.items()),
         *([f"Fuel: {listing(passage.fuel.items())}."] if passage.fuel else []),
         *_few(list(_shortfalls(passage, party))),
+        *([out_of_reach(behind)] if passage.short and behind else []),
         *_few(list(_endings(passage, party))),
         *_few(acts, passage.more_acts),
     ]
@@ -83,6 +86,10 @@ def passage_data(passage: Passage, party: Party) -> dict[str, Any]:
 def consequence(need: Need, name: str, times: int) -> str:
     """Such as "gains a level of exhaustion (3 times)"."""
     return need.follows[name].says + (f" ({_times(times)})" if times > 1 else "")
+
+
+def out_of_reach(vehicles: list[str]) -> str:
+    return f"Left behind, and out of reach until hitched or boarded: {brief(vehicles)}."
 
 
 def tell_time(before: TableTime, after: TableTime, party: Party) -> str:

@@ -7,7 +7,10 @@ from msgspec.structs import replace
 from laden.base.errors import LadenError, Refused, join_words, quote
 from laden.party.deeds import Enlisted
 from laden.party.draft import Draft
+from laden.party.events import TimeSet
 from laden.party.item import Item
+from laden.party.links import LinkKey
+from laden.party.parking import left_behind
 from laden.party.settings import link_set
 from laden.play.members import Newcomers, kind_of
 from laden.play.operations.base import OnHolder, OnItem
@@ -21,7 +24,7 @@ class Ride(OnHolder, frozen=True, tag="ride"):
     mount: str | None = None
 
     def plan(self, draft: Draft) -> None:
-        draft.record(link_set(draft.party, self.who, "rides", self.mount))
+        _link(draft, self.who, "rides", self.mount)
 
 
 class Pull(OnHolder, frozen=True, tag="pull"):
@@ -32,7 +35,15 @@ class Pull(OnHolder, frozen=True, tag="pull"):
     def plan(self, draft: Draft) -> None:
         asked = draft.party.character(self.who)
         for each in (self.vehicle is None and asked.team) or [asked]:
-            draft.record(link_set(draft.party, each.id, "pulls", self.vehicle))
+            _link(draft, each.id, "pulls", self.vehicle)
+
+
+def _link(draft: Draft, who: str, how: LinkKey, to: str | None) -> None:
+    """A vehicle that was left behind is with the party again, and stays so once it is parked."""
+    draft.record(link_set(draft.party, who, how, to))
+    time, behind = draft.party.time, tuple(sorted(each.id for each in left_behind(draft.party)))
+    if behind != time.behind:
+        draft.record(TimeSet(time, replace(time, behind=behind)))
 
 
 class Enlist(OnItem, frozen=True, tag="enlist"):

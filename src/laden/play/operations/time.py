@@ -17,6 +17,7 @@ from laden.party.deeds import Acted, events_of
 from laden.party.draft import Draft
 from laden.party.events import TimeSet
 from laden.party.net import become
+from laden.party.parking import present
 from laden.party.passage import Passed
 from laden.party.time import Shortfall, TableTime, in_order
 from laden.play.operations.base import Operation, Typed
@@ -187,7 +188,7 @@ class DoAll(Operation, frozen=True, tag="do_all"):
 
     def plan(self, draft: Draft) -> None:
         rng, refusals, start = random.Random(self.seed), [], len(draft.log)
-        for each in [*draft.party.characters.values()]:
+        for each in present(draft.party):
             do = Do(each.id, self.action, inputs=self.inputs, seed=rng.getrandbits(64))
             try:
                 outcome = do.run(draft.party)

@@ -12,6 +12,7 @@ from laden.base.numbers import Number, ratio
 from laden.party import evaluation
 from laden.party.character import Character
 from laden.party.draft import Draft
+from laden.party.parking import present
 from laden.party.passage import Passage, WentShort, check_span
 from laden.party.supplies import appetite, at_hand
 from laden.party.time import Shortfall
@@ -23,7 +24,7 @@ Shortfalls = dict[tuple[str, str], Shortfall]
 
 def meet(draft: Draft, need: Need, times: int, shortfalls: Shortfalls, passage: Passage) -> None:
     """Let a need fall due so many times."""
-    members = list(draft.party.characters.values())
+    members = present(draft.party)
     eaters = [(each, *appetite(each, need)) for each in members]
     eaters = [(each, amount, wants) for each, amount, wants in eaters if amount]
     if not eaters:

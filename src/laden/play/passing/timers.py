@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from laden.base import limits
 from laden.base.numbers import ratio
 from laden.party import burning
-from laden.party.character import Character
 from laden.party.draft import Draft
 from laden.party.holder import Holder
 from laden.party.item import Item, Located
+from laden.party.parking import present
 from laden.party.passage import KEPT, Passage, RanOut, check_span
 from laden.party.supplies import ItemValues, at_hand
 from laden.play.passing.stocks import Larder, Stock, convert, stocks
@@ -46,7 +46,7 @@ def run_down(
     draft: Draft, timer: Timer, holders: list[Holder], end: int, passage: Passage, *, relight: bool
 ) -> None:
     """From the party's time until `end`."""
-    now = draft.party.time.now
+    now, here = draft.party.time.now, {each.id for each in present(draft.party)}
     running = [
         _Running(
             ends=now + int(values["left"] * timer.per),
@@ -56,7 +56,7 @@ def run_down(
             kind=found.item.kind,
             count=found.total,
             figures=values,
-            tended=isinstance(holder, Character) and found.place != "dropped",
+            tended=holder.id in here and found.place != "dropped",
         )
         for order, holder in enumerate(holders)
         for found, values in burning.running(holder, timer)
@@ -72,7 +72,7 @@ class _Burning:
     ) -> None:
         self.draft, self.timer, self.end, self.passage = draft, timer, end, passage
         self.shared, self.book = shared, draft.rules.book
-        self.members = list(draft.party.characters.values())
+        self.members = present(draft.party)
         self.stacks = {each.id: list(at_hand(each, timer.state)) for each in self.members}
         self.stocks: dict[tuple[str, Kind], Stock] = {}
         self.fuel = self._larder(

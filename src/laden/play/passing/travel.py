@@ -9,6 +9,7 @@ from laden.base.errors import Refused
 from laden.base.numbers import Number
 from laden.base.spans import DAY, HOUR
 from laden.explain.travel import Pace, pace, travel_warnings
+from laden.party.parking import setting_out
 from laden.party.party import Party
 from laden.party.passage import Leg
 from laden.play.passing.stretches import Passing
@@ -18,6 +19,7 @@ USUAL_DAY = 8 * HOUR  # on the road, in a game that counts only whole days
 
 def travel(passing: Passing, seconds: int) -> None:
     """Each whole day is an ordinary day's travel, with its rest. Any more is time on the move."""
+    passing.party = setting_out(passing.party)
     days, more = divmod(seconds, DAY)
     if days:
         _warn(passing, passing.party)
