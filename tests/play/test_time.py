@@ -568,6 +568,43 @@ def test_a_year_is_stored_and_told_as_briefly_as_a_week():
     assert len(outcome.details["lines"]) < 40
 
 
+@pytest.mark.parametrize("gear", [[], ["100 half-breaths", "2000 breaths"]])
+def test_a_long_lack_has_the_consequences_of_its_parts(gear):
+    whens = {"late": "missed > 700", "weekly": "missed % 168 == 0", "band": "9 < short < 1500"}
+    follows = {name: {"when": when, "says": "gasps"} for name, when in whens.items()}
+    rules = {
+        "item": {"air": 0},
+        "catalogue": {"breath": {"air": 1}, "half-breath": {"air": 0.5}},
+        "needs": {"air": {"every": "hour", "gives": "air", "follows": follows}},
+    }
+    start, hours = party(rules, Ana=gear), 4800 - (2050 if gear else 0)
+    end = after(start, "200 days")
+    assert [*waiting(end).values()] == [1490, hours - 700, hours // 168]
+    assert state(end) == state(after(start, *["10 days"] * 20))
+
+
+def test_a_stack_that_recharges_without_dice_stays_one():
+    wands = {"name": "wand", "weight": 1, "count": 1000, "max_charges": 99, "recharge": "2"}
+    (row,) = after(party(Ana=[wands | {"charges": 0}]), "30 days")["Ana"].items
+    assert (row.count, dict(row.kind.given)["charges"]) == (1000, 60)
+
+
+def test_whoever_is_refused_part_way_keeps_all_while_the_others_act():
+    changes = [{"one": "food > 0", "use_up": True}, {"one": "burn > 0", "use_up": True}]
+    rules = {"extends": "dnd5e", "version": 2, "actions": {"roast": {"changes": changes}}}
+    start = party(
+        rules,
+        Ana={"rides": "Star", "carried": ["rations", "rope"]},
+        Star={"kind": "riding horse", "carried": ["rations", "torch"]},
+        Ben={"rides": "Star", "carried": ["rations", "torch"]},
+    )
+    outcome = DoAll("roast").run(start)
+    assert (outcome.party["Ana"], outcome.party["Ben"].items) == (start["Ana"], ())
+    assert start["Star"]["load"] - outcome.party["Star"]["load"] == 2 * (2 + 1)
+    assert apply(start, outcome.events) == outcome.party
+    assert apply(outcome.party, reverse(outcome.events)) == start
+
+
 def test_endless_work_is_refused(monkeypatch):
     monkeypatch.setattr("laden.base.limits.BURNOUTS", 100)
     with pytest.raises(LadenError, match="run out over 100 times"):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import cache, partial
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -30,6 +31,9 @@ MOST_THINGS_ROLLED_FOR = 1_000
 MOST_DICE_FOR_THINGS = 100_000  # in one action
 
 Fields = tuple[tuple[Stat, StatValue], ...]
+Rolled = tuple[tuple[str, int], ...]  # what each roll for one thing has come to
+
+_with_values = lru_cache(maxsize=4096)(with_values)  # many rows often change in the same way
 
 
 class ActionRun:
@@ -196,23 +200,35 @@ class ActionRun:
         holder = self.actor.holder
 
         @cache
-        def given(rolled: tuple[tuple[str, int], ...], rule: int | None) -> Evaluation:
+        def given(rolled: Rolled, rule: int | None) -> Evaluation:
             formulas = (None if rule is None else others.dice[rule].late) or others.formulas
             return evaluate(formulas, holder, others.args(self.found, dict(rolled)))
 
         for each in chosen:
-            item, outcomes = each.item, Counter[Fields]()
-            for _ in range(each.total):
-                rolled: tuple[tuple[str, int], ...] = ()
-                for number, rule in enumerate(others.dice):
-                    if dice := settled(rule, given(rolled, number).about(item), item.name):
-                        throw = self._throw(dice)
-                        self.throws += [replace(throw, about=item.kind)] if dice.count else []
-                        rolled += tuple(throw.values.items())
-                if (found := given(rolled, None).about(item))[others.when]:
-                    outcomes[_fields(change, found)] += 1
+            outcomes = Counter[Fields]()
+            for rolled, count in self._rolls(each, others, given).items():
+                if (found := given(rolled, None).about(each.item))[others.when]:
+                    outcomes[_fields(change, found)] += count
             for fields, count in outcomes.items():
                 self._change_other(each, count, change, fields)
+
+    def _rolls(
+        self, stack: Located, others: TargetItems, given: Callable[[Rolled, int], Evaluation]
+    ) -> Counter[Rolled]:
+        """How many of a stack's things roll each way."""
+        item, rolls = stack.item, Counter[Rolled]()
+        for _ in range(stack.total):
+            rolled: Rolled = ()
+            before = len(self.throws)
+            for number, rule in enumerate(others.dice):
+                if dice := settled(rule, given(rolled, number).about(item), item.name):
+                    throw = self._throw(dice)
+                    self.throws += [replace(throw, about=item.kind)] if dice.count else []
+                    rolled += tuple(throw.values.items())
+            if len(self.throws) == before:  # with no dice to throw, all fare alike
+                return Counter({rolled: stack.total})
+            rolls[rolled] += 1
+        return rolls
 
     def _throw(self, dice: Dice) -> Throw:
         self._dice += dice.count
@@ -240,7 +256,7 @@ class ActionRun:
             if change.place == "dropped" and change.spec.each:
                 return actor.set_down(picked)
             return actor.move(picked, change.place)
-        new = with_values(actor.rules, item.kind, fields)
+        new = _with_values(actor.rules, item.kind, fields)
         return item.id if new == item.kind else actor.alter(picked, lambda _: new)
 
 

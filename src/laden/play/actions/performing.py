@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from random import Random
 from typing import Any
@@ -87,7 +88,7 @@ class Attempt(Struct, frozen=True):
             if rule.late and (dice := settled(rule, self._after(throws, rule.late), called)):
                 throws.append(thrown(dice, thrower))
         found = self._after(throws, action.after)
-        with collecting(actor.log) as events:
+        with collecting(actor.log) as events, _all_or_nothing(actor):
             for event in self.spills:
                 actor.record(event)
             item = actor.stack(actor.gear.locate(self.path.item.id), 1) if self.path else None
@@ -183,17 +184,14 @@ def perform(
 
 def perform_on(actor: HolderDraft[Any], action: Action, rng: Random) -> Acted | None:
     """Do an action unasked, for a character or a stash, unless it is refused or does nothing."""
-    trial = HolderDraft(actor.holder, [])
     try:
-        deed, _ = attempt(trial.holder, action).plan(trial, TableRolls((), rng))
+        deed, _ = attempt(actor.holder, action).plan(actor, TableRolls((), rng))
     except Refused:
         return None
-    if not (deed.events or deed.throws):
-        return None
-    for event in deed.events:
-        actor.apply(event)
-    actor.log.append(deed)
-    return deed
+    if deed.events or deed.throws:
+        return deed
+    actor.log.pop()
+    return None
 
 
 def will_do(character: Character, action: str | Action) -> list[Item]:
@@ -204,6 +202,19 @@ def will_do(character: Character, action: str | Action) -> list[Item]:
     answers = evaluate(action.before, character, action.args(True, None, {}, {}))
     found = suitable(action, list(walk(character.items)), answers)
     return [path.item for path in allowed(action, found, answers)]
+
+
+@contextmanager
+def _all_or_nothing(actor: HolderDraft[Any]) -> Iterator[None]:
+    """Take back what was planned before a refusal, so that others can go on with the draft."""
+    start = len(actor.log)
+    try:
+        yield
+    except Refused:
+        for event in reverse([*events_of(actor.log[start:])]):
+            actor.apply(event)
+        del actor.log[start:]
+        raise
 
 
 def _spilled(character: Character) -> tuple[Character, tuple[Event, ...]]:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from laden.base.errors import LadenError
 from laden.base.names import checked_name, checked_note
 from laden.party.draft import Draft
+from laden.party.edit import HolderDraft
 from laden.party.events import GmNoteSet, NoteSet, Renamed
 from laden.party.holder import check_not_an_id, name_taken
 from laden.party.picking import ItemRef
@@ -100,8 +101,10 @@ class Do(OnHolder, frozen=True, tag="do"):
     seed: int | None = None
 
     def plan(self, draft: Draft) -> None:
+        self.plan_for(draft.character(self.who))
+
+    def plan_for(self, actor: HolderDraft[Any]) -> None:
         from laden.play.actions import attempt, throwing  # late, since only this needs them
 
-        actor = draft.character(self.who)
         ready = attempt(actor.holder, self.action, self.item, inputs=self.inputs)
         ready.plan(actor, throwing.TableRolls(self.rolls, random.Random(self.seed)))

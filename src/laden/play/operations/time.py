@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from laden.base import limits, spans
 from laden.base.errors import LadenError, Refused, first_few, located
 from laden.base.names import normalise
-from laden.party.deeds import Acted, events_of
+from laden.party.deeds import events_of
 from laden.party.draft import Draft
 from laden.party.events import TimeSet
 from laden.party.net import become
@@ -180,26 +180,21 @@ class Suffer(Operation, frozen=True, tag="suffer"):
 
 
 class DoAll(Operation, frozen=True, tag="do_all"):
-    """Have everyone do an action, as far as the rules let them."""
+    """Have everyone do an action at once, as far as the rules let them."""
 
     action: str
     inputs: dict[str, Typed] = field(default_factory=dict)
     seed: int | None = None
 
     def plan(self, draft: Draft) -> None:
-        rng, refusals, start = random.Random(self.seed), [], len(draft.log)
-        for each in present(draft.party):
+        rng, refusals, everyone = random.Random(self.seed), [], present(draft.party)
+        for each in everyone:
             do = Do(each.id, self.action, inputs=self.inputs, seed=rng.getrandbits(64))
             try:
-                outcome = do.run(draft.party)
+                do.plan_for(draft.holder(each.id))
             except Refused as refusal:
                 refusals.append(refusal)
-                continue
-            with draft.collecting():
-                for event in outcome.events:
-                    draft.record(event)
-            draft.log += outcome.happenings
-        if not any(isinstance(each, Acted) for each in draft.log[start:]):
+        if len(refusals) == len(everyone):
             reasons = [each for refusal in refusals[:3] for each in refusal.details]
             raise Refused("nobody can do that.", *reasons)
 

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from fractions import Fraction
 
 from msgspec.structs import replace
 
 from laden.base import limits
 from laden.base.numbers import Number, ratio
+from laden.formula import graph as g
+from laden.formula.unroll import Unrolled
 from laden.party import evaluation
 from laden.party.character import Character
 from laden.party.draft import Draft
@@ -20,6 +23,9 @@ from laden.play.passing.stocks import Larder, Stock, convert, stocks
 from laden.rulebook.time.model import PARTS, Need
 
 Shortfalls = dict[tuple[str, str], Shortfall]
+Lack = tuple[int, int, int]  # `share`, `short` and `missed`, as a consequence's formula reads them
+
+FEW_TIMES = 500  # asking a formula so often is about as quick as finding its bounds
 
 
 def meet(draft: Draft, need: Need, times: int, shortfalls: Shortfalls, passage: Passage) -> None:
@@ -86,11 +92,13 @@ def _go_short(
     old = shortfalls.get((who.id, need.name)) or Shortfall(who.id, need.name)
     # In whole parts, since a year of Fractions is slow.
     parts = int(share * PARTS.scale)
-    short, missed, follows = int(old.short * PARTS.scale), old.missed, Counter[str]()
-    for _ in range(times):
-        short, missed = short + PARTS.scale - parts, 0 if parts else missed + 1
-        for name, does in evaluation.run(who, need.outcomes, (parts, short, missed)).items():
-            follows[name] += does
+    earlier, more = int(old.short * PARTS.scale), PARTS.scale - parts
+
+    def lack(time: int) -> Lack:
+        return parts, earlier + time * more, 0 if parts else old.missed + time
+
+    follows = _consequences(who, need, lack, range(1, times + 1))
+    _, short, missed = lack(times)
     due = tuple(sorted((Counter(dict(old.due)) + follows).items()))
     shortfalls[who.id, need.name] = replace(
         old, short=ratio(short, PARTS.scale), missed=missed, due=due
@@ -98,6 +106,22 @@ def _go_short(
     told = passage.short.setdefault((who.id, need.name), WentShort())
     told.times += times
     told.follows = dict(Counter(told.follows) + follows)
+
+
+def _consequences(
+    who: Character, need: Need, lack: Callable[[int], Lack], times: range
+) -> Counter[str]:
+    """How often each follows. A lack only grows, so the first and last times bound the rest."""
+    if len(times) <= FEW_TIMES:
+        answers = (evaluation.run(who, need.outcomes, lack(time)) for time in times)
+        return Counter(name for each in answers for name, does in each.items() if does)
+    args = [*map(g.var, range(3), lack(times[0]), lack(times[-1]))]
+    bounds = Unrolled({**evaluation.sources(who), "args": args}, evaluation.rows(who.items))
+    found = {name: bounds(term.node) for name, term in need.outcomes.outputs.items()}
+    if all(each.known for each in found.values()):
+        return Counter({name: len(times) for name, each in found.items() if each.low})
+    early, late = times[: len(times) // 2], times[len(times) // 2 :]
+    return _consequences(who, need, lack, early) + _consequences(who, need, lack, late)
 
 
 def _take(draft: Draft, need: Need, stock: Stock) -> None:
