@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from functools import lru_cache
 
 from laden.base.numbers import StatValue
 from laden.party.roles import follows_kind, usual_value
@@ -19,7 +19,8 @@ def field_value(rules: Rules, kind: Kind, field: Stat) -> StatValue | None:
     return value
 
 
-def with_values(rules: Rules, kind: Kind, values: Iterable[tuple[Stat, StatValue]]) -> Kind:
+@lru_cache(maxsize=4096)  # many rows often change in the same way
+def with_values(rules: Rules, kind: Kind, values: tuple[tuple[Stat, StatValue], ...]) -> Kind:
     """What would be worked out anyway is not given, so a refilled thing stacks with new ones."""
     book = rules.book
     new = {field: value for field, value in values if value != field_value(rules, kind, field)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -32,8 +32,6 @@ MOST_DICE_FOR_THINGS = 100_000  # in one action
 
 Fields = tuple[tuple[Stat, StatValue], ...]
 Rolled = tuple[tuple[str, int], ...]  # what each roll for one thing has come to
-
-_with_values = lru_cache(maxsize=4096)(with_values)  # many rows often change in the same way
 
 
 class ActionRun:
@@ -256,7 +254,7 @@ class ActionRun:
             if change.place == "dropped" and change.spec.each:
                 return actor.set_down(picked)
             return actor.move(picked, change.place)
-        new = _with_values(actor.rules, item.kind, fields)
+        new = with_values(actor.rules, item.kind, fields)
         return item.id if new == item.kind else actor.alter(picked, lambda _: new)
 
 
