@@ -19,6 +19,7 @@ from laden.explain.unweighed import figure, lower_bounds
 from laden.party.character import Character
 from laden.party.coinage import Mint, denominations
 from laden.party.holder import Holder, Stash
+from laden.party.memo import remembered
 from laden.party.party import Party
 from laden.party.supplies import light_left, provisions
 from laden.party.time import TableTime
@@ -133,22 +134,22 @@ def _lasting(number: Number, unit: str) -> Amount:
 
 
 def _purses(party: Party) -> Iterator[PurseView]:
-    mint = Mint(party.rules)
     for holder in (each for each in party.holders if each.id not in party.hidden):
-        if "funds" not in holder.memo:
-            holder.memo["funds"] = sum_of_money(party.rules, mint.funds(holder))
-        money = holder.memo["funds"]
+        money = _funds(holder)
         if money.value or (isinstance(holder, Character) and holder.is_person):
             yield PurseView(holder.id, holder.name, money)
 
 
+@remembered
+def _funds(holder: Holder) -> Amount:
+    return sum_of_money(holder.rules, Mint(holder.rules).funds(holder))
+
+
+@remembered
 def _hoard(stash: Stash) -> HoardView:
-    if "hoard" not in stash.memo:
-        worth = Character.carrying(stash)[stash.rules.book.builtin("worth", "character").name]
-        priced = sum_of_money(stash.rules, worth) if worth else None
-        stash.memo["hoard"] = HoardView(stash.id, stash.name, stash.hidden, load_of(stash), priced)
-    view: HoardView = stash.memo["hoard"]
-    return view
+    worth = Character.carrying(stash)[stash.rules.book.builtin("worth", "character").name]
+    priced = sum_of_money(stash.rules, worth) if worth else None
+    return HoardView(stash.id, stash.name, stash.hidden, load_of(stash), priced)
 
 
 def sum_of_money(rules: Rules, value: Number) -> Amount:

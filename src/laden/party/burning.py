@@ -9,6 +9,7 @@ from msgspec import Struct
 from laden.party import evaluation
 from laden.party.holder import Holder, Stash
 from laden.party.item import Located
+from laden.party.memo import remembered
 from laden.party.party import Party
 from laden.party.supplies import ItemValues, figures
 from laden.rulebook.time.model import Timer
@@ -36,10 +37,9 @@ def runs(timer: Timer, values: ItemValues) -> bool:
     return bool(values["which"] and values["on"] and (values["left"] > 0 or awaits_fuel))
 
 
+@remembered
 def is_shared(holder: Holder, timer: Timer) -> bool:
-    if (key := f"shared {timer.name}") not in holder.memo:
-        holder.memo[key] = evaluation.run(holder, timer.state)[0]["shared"]
-    return bool(holder.memo[key])
+    return bool(evaluation.run(holder, timer.state)[0]["shared"])
 
 
 def lights(party: Party) -> list[Countdown]:
@@ -54,12 +54,9 @@ def lights(party: Party) -> list[Countdown]:
     return sorted(found, key=lambda each: each.seconds)
 
 
+@remembered
 def _countdowns(holder: Holder, timer: Timer) -> list[Countdown]:
-    """They are kept, since every open page asks after every change to anyone."""
-    if (key := f"running {timer.name}") not in holder.memo:
-        holder.memo[key] = [
-            Countdown(holder.name, stack.item.name, int(values["left"] * timer.per))
-            for stack, values in running(holder, timer)
-        ]
-    found: list[Countdown] = holder.memo[key]
-    return found
+    return [
+        Countdown(holder.name, stack.item.name, int(values["left"] * timer.per))
+        for stack, values in running(holder, timer)
+    ]

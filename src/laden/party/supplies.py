@@ -14,6 +14,7 @@ from laden.party.character import Character
 from laden.party.entry_keys import entry_table
 from laden.party.holder import Holder
 from laden.party.item import Located, walk
+from laden.party.memo import remembered
 from laden.party.parking import present
 from laden.party.party import Party
 from laden.party.roles import usual_value
@@ -82,12 +83,10 @@ def provisions(party: Party) -> list[Provision]:
     return found
 
 
+@remembered
 def _carried(character: Character, need: Need) -> Number:
-    """It is kept, since the party's page asks after every change to anyone."""
-    if (key := f"need {need.name}") not in character.memo:
-        stacks = at_hand(character, need.supply)
-        character.memo[key] = sum(max(0, values["gives"]) * each.total for each, values in stacks)
-    have: Number = character.memo[key]
+    stacks = at_hand(character, need.supply)
+    have: Number = sum(max(0, values["gives"]) * each.total for each, values in stacks)
     return have
 
 
@@ -112,13 +111,10 @@ def _burning_time(party: Party, timer: Timer) -> int:
     return int((own + fuel * refill) * timer.per)
 
 
+@remembered
 def _burning(character: Character, timer: Timer) -> list[tuple[Located, ItemValues]]:
     """Their lights and fuel."""
-    if (key := f"timer {timer.name}") not in character.memo:
-        stacks = at_hand(character, timer.state)
-        character.memo[key] = [pair for pair in stacks if _burns(pair[1])]
-    found: list[tuple[Located, ItemValues]] = character.memo[key]
-    return found
+    return [pair for pair in at_hand(character, timer.state) if _burns(pair[1])]
 
 
 def lights_to_buy(book: Rulebook) -> list[str]:
