@@ -58,7 +58,7 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connecti
     with _storable_text(), _connected(path, write) as db:
         (application,) = db.execute("PRAGMA application_id").fetchone()
         if application != APPLICATION:
-            raise _not_a_campaign(path)
+            raise _not_a_campaign(path).at(path)
         if (found := version(db)) > VERSION:
             raise LadenError(f"is from a newer Laden (format {found}). Upgrade Laden.").at(path)
         if found < 1:
@@ -102,11 +102,10 @@ def _connected(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
     # The default rollback journal, unlike a write-ahead log, keeps all data in the one file.
     try:
         if path.is_dir():
-            raise LadenError(f"{path}: is a folder. Name a campaign's file.")
+            raise LadenError("is a folder. Name a campaign's file.").at(path)
         if not path.is_file():
-            raise LadenError(
-                f"{path}: there is no such file.", code="missing", thing=str(path), argument="new"
-            )
+            problem = "there is no such file."
+            raise LadenError(problem, code="missing", thing=str(path), argument="new").at(path)
         opened = sqlite3.connect(path.absolute(), timeout=WAIT_SECONDS, isolation_level=None)
         with closing(opened) as db:
             db.execute("PRAGMA trusted_schema = OFF")
@@ -117,9 +116,9 @@ def _connected(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
             yield db
             db.execute("COMMIT")
     except (sqlite3.Error, UnicodeDecodeError, Damaged) as error:
-        raise _explained(path, error) from None
+        raise _explained(path, error).at(path) from None
     except OSError as error:
-        raise LadenError(f"{path}: can't be opened: {error.strerror}.") from None
+        raise LadenError(f"can't be opened: {error.strerror}.").at(path) from None
 
 
 def _explained(path: Path, error: Exception) -> LadenError:
@@ -127,20 +126,17 @@ def _explained(path: Path, error: Exception) -> LadenError:
         case sqlite3.SQLITE_NOTADB:
             return _not_a_campaign(path)
         case sqlite3.SQLITE_BUSY:
-            return Refused(f"{path}: another program has it locked. Nothing changed; try again.")
+            return Refused("another program has it locked. Nothing changed; try again.")
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-            return LadenError(f"{path}: {error}. Nothing changed. Free some space, and try again.")
+            return LadenError(f"{error}. Nothing changed. Free some space, and try again.")
         case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-            return LadenError(f"{path}: {error}. Check its permissions, and its folder's.")
-    return LadenError(f"{path}: is damaged, and was left as it is. Go back to a copy of it.")
+            return LadenError(f"{error}. Check its permissions, and its folder's.")
+    return LadenError("is damaged, and was left as it is. Go back to a copy of it.")
 
 
 def _not_a_campaign(path: Path) -> LadenError:
     if path.suffix.lower() == ".laden":
-        return LadenError(f"{path}: is damaged or is not a campaign, and was left as it is.")
+        return LadenError("is damaged or is not a campaign, and was left as it is.")
     named = f'"{path}"' if " " in str(path) else path
-    return LadenError(
-        f"{path}: is not a campaign, and Laden changes only those.",
-        thing=str(named),
-        argument="convert",
-    )
+    problem = "is not a campaign, and Laden changes only those."
+    return LadenError(problem, thing=str(named), argument="convert")

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from laden.base.errors import LadenError, Refused, quote
+from laden.base.errors import LadenError, Mistake, Refused, quote
 from laden.base.files import write_file
 from laden.campaign import Campaign
 from laden.web.links import Links
@@ -69,10 +69,17 @@ def put_in_place(path: Path, links: Links, name: str, backup: bytes) -> Path | N
         try:
             _check(trial)
         except LadenError as error:
-            raise LadenError(str(error).replace(str(trial), name), code="unreadable") from None
+            found = (_in_upload(each, trial) for each in error.details)
+            raise LadenError(*found).at(name) from None
     kept = put_away(path, links, Campaign.open(path).identity) if path.exists() else None
     write_file(path, backup)
     return kept
+
+
+def _in_upload(mistake: Mistake, trial: Path) -> Mistake:
+    """Whoever sent the backup knows nothing of the file that it was tried in."""
+    path = tuple(part for part in mistake.path if part != str(trial))
+    return Mistake(mistake.message, "unreadable", path=path)
 
 
 def _check(path: Path) -> None:
