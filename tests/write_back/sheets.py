@@ -6,7 +6,6 @@ from copy import deepcopy
 from laden.formats.load import load_uploads, read_additions
 from laden.formats.write_back import write_into
 from laden.merge import as_import, merge
-from laden.party.item import walk
 from laden.party.party import Party
 
 
@@ -121,10 +120,6 @@ def updated(character, document, **options):
     merged = merge(character, as_import(theirs), **options)
     merged.check()
     return merged.character
-
-
-def total(holder, name):
-    return sum(found.total for found in walk(holder.items) if found.item.name == name)
 
 
 def named(document, name):

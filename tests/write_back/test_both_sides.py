@@ -13,6 +13,7 @@ from laden.campaign import Campaign
 from laden.party.party import Party
 from laden.party.secrets import concealed
 from laden.play.operations import Disguise, Identify
+from tests.things import totals
 from tests.write_back.sheets import (
     dnd5e,
     gcs,
@@ -21,7 +22,6 @@ from tests.write_back.sheets import (
     pf2e,
     read,
     sent,
-    total,
     updated,
     without,
     write,
@@ -37,24 +37,24 @@ def test_what_laden_has_not_seen_stays_in_the_file_and_arrives_later():
     file = sent(ours, fresh)
     for result in (read(file), updated(ours, file)):
         names = ("idol", "crowbar", "Statue", "Stick", "Wand")
-        assert [total(result, name) for name in names] == [1, 1, 0, 1, 0]
+        assert [totals(result)[name] for name in names] == [1, 1, 0, 1, 0]
 
 
 def test_what_was_sent_is_the_base_once_it_is_imported():
     ours = read(dnd5e()).add(IDOL).add("40 gp")
     file = sent(ours, dnd5e())
-    assert total(updated(ours.remove("idol"), file), "idol") == 0  # given away here since
-    assert total(updated(ours, without(file, "idol")), "idol") == 0  # sold there since
+    assert totals(updated(ours.remove("idol"), file))["idol"] == 0  # given away here since
+    assert totals(updated(ours, without(file, "idol")))["idol"] == 0  # sold there since
     file["system"]["currency"]["gp"] = 10
     spent = updated(ours, file)
-    assert total(spent, "gp") == 10
-    assert total(updated(spent.add("40 gp"), file), "gp") == 50  # the stamp holds only once
+    assert totals(spent)["gp"] == 10
+    assert totals(updated(spent.add("40 gp"), file))["gp"] == 50  # the stamp holds only once
 
 
 def test_a_stamp_that_is_damaged_or_anothers_is_passed_over():
     ours = read(dnd5e()).add(IDOL)
     file = sent(ours, dnd5e())
-    assert total(updated(read(dnd5e()), file), "idol") == 1
+    assert totals(updated(read(dnd5e()), file))["idol"] == 1
     for item in file["items"]:
         if stamped := item.get("flags", {}).get("laden"):
             stamped["stamp"] = stamped["stamp"][:-41]
@@ -66,17 +66,17 @@ def test_a_conflict_is_settled_once():
     named(fresh, "Rations")[0]["system"]["quantity"] = 8
     assert [conflict.key for conflict in write(ours, fresh).unsettled] == ["rations"]
     file = sent(ours, fresh, choices={"rations": "both"})
-    assert total(read(file), "rations") == total(updated(ours, file), "rations") == 5
+    assert totals(read(file))["rations"] == totals(updated(ours, file))["rations"] == 5
 
 
 def test_a_gain_in_the_file_is_not_taken_for_what_was_dropped_here():
     ours, fresh = read(dnd5e()).drop("1 ration"), dnd5e()
     named(fresh, "Rations")[0]["system"]["quantity"] = 11
     file = sent(ours, fresh)
-    assert total(read(file), "rations") == 10
+    assert totals(read(file))["rations"] == 10
     with pytest.raises(LadenError, match="rations"):
         updated(ours, file)
-    assert total(updated(ours, file, choices={"rations": "both"}), "rations") == 11
+    assert totals(updated(ours, file, choices={"rations": "both"}))["rations"] == 11
 
 
 def run(character, operation):
@@ -109,7 +109,7 @@ def test_a_players_file_has_only_the_cover_until_it_is_identified(make):
     assert updated(ours, file) == ours
     assert len(named(file, "Glass ball")) == 1
     known = read(sent(run(ours, Identify("Bo", "Orb of Doom")), file))
-    assert (total(known, "Orb of Doom"), total(known, "Glass ball")) == (1, 0)
+    assert (totals(known)["Orb of Doom"], totals(known)["Glass ball"]) == (1, 0)
     text = all_text(file)
     assert ("doom" in text, "7777" in text) == (False, False)
 
@@ -143,7 +143,7 @@ def test_an_unidentified_row_that_their_file_has_is_only_moved():
 def test_news_of_an_unidentified_thing_survives_a_players_export(count):
     ours = read(dnd5e(secret(count=2))).add(IDOL)
     file = sent(as_seen(ours), dnd5e(secret(count=count)), for_player=True)
-    assert total(read(file), "Orb of Doom") == total(updated(ours, file), "Orb of Doom") == count
+    assert totals(read(file))["Orb of Doom"] == totals(updated(ours, file))["Orb of Doom"] == count
 
 
 def test_a_guessed_id_confirms_nothing():

@@ -9,6 +9,7 @@ from laden import LadenError
 from laden.formats.load import load_uploads
 from laden.formats.write_back import loot_actor, write_into
 from laden.party.reader import read_party
+from tests.things import totals
 from tests.write_back.sheets import (
     bulky,
     dnd5e,
@@ -19,7 +20,6 @@ from tests.write_back.sheets import (
     read,
     row,
     sent,
-    total,
     upload,
     write,
 )
@@ -185,7 +185,7 @@ def test_a_stash_goes_out_as_loot_and_can_be_written_into_again(game, sort):
     file = "hoard.json", loot_actor(party.holder("Hoard")).content
     back = load_uploads([file], game).stashes["Hoard"]
     assert json.loads(file[1])["type"] == sort
-    assert [total(back, name) for name in ("gp", "+1 longsword", "sp", "torch")] == [120, 1, 5, 2]
+    assert [totals(back)[name] for name in ("gp", "+1 longsword", "sp", "torch")] == [120, 1, 5, 2]
     party = party.update(party.holder("Hoard").remove("20 gp"))
     assert write_into(party, file, "Hoard", prefer="laden").changes == ["gp: 120 → 100"]
 
