@@ -683,6 +683,19 @@ def test_a_preview_counts_the_time_gone_by_on_the_real_clock(tmp_path, monkeypat
     assert "goes out" in told and told == game.apply(Pass("59 minutes")).summary
 
 
+def test_commands_that_read_count_the_time_gone_by_on_the_real_clock(cli, monkeypatch):
+    monkeypatch.setattr("time.time", lambda: 1_000_000)
+    start = after(party("shadowdark", Ana=["torch"]), Do("Ana", "light torch"), SetTime(real=True))
+    game = Campaign.create("g.laden", start)
+    monkeypatch.setattr("time.time", lambda: 1_000_000 + 20 * 60)
+    assert "40 minutes left" in cli("sheet", "g.laden").output
+    for command in ("time", "glance", "export"):
+        assert "day 1, 06:20" in cli(command, "g.laden").output
+    monkeypatch.setattr("time.time", lambda: 1_000_000 + HOUR)
+    assert "torch" not in cli("sheet", "g.laden").output
+    assert game.revision == 0
+
+
 def test_stored_rules_with_a_mistake_say_what_is_left_out():
     faulty = party({"spans": {"turn": "10 minuts"}, "needs": {"food": {"left": "meals"}}}, Ana=[])
     spans, need = Pass("1 day").run(faulty).happenings[0].passage.warnings

@@ -8,7 +8,7 @@ from laden.base import limits
 from laden.base.spans import HOUR
 from laden.party.burning import lights
 from laden.party.party import Party
-from laden.play.operations import Change, Do, DoAll, Operation, Pass, SetEffects
+from laden.play.operations import CatchUp, Change, Do, DoAll, Operation, Pass, SetEffects
 
 SIGNED = "Clock"
 
@@ -16,6 +16,11 @@ SIGNED = "Clock"
 def seconds_behind(party: Party) -> float:
     """How much has gone by on the real clock that has not yet been passed."""
     return max(0, time.time() - party.time.real_since) if party.time.real_since else 0
+
+
+def caught_up(party: Party) -> Party:
+    """The party as it is by now. Nothing is stored."""
+    return CatchUp().run(party).party if party.time.real_since else party
 
 
 def comes_first(party: Party, operation: Operation) -> bool:

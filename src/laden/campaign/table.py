@@ -94,7 +94,7 @@ class Table(Viewer):
         state = self._state()
         party = state.party
         if real_clock.comes_first(party, operation):
-            party = CatchUp().run(party).party
+            party = real_clock.caught_up(party)
         outcome = operation.run(self.view(party))
         return self._stamp(by, state).entry(operation, outcome)
 

@@ -150,6 +150,10 @@ def _loads(command: Callable[..., None]) -> Callable[..., None]:
         print_notes(party.notes[:20])
         if len(party.notes) > 20:
             warn(f"Note: and {len(party.notes) - 20} more; `laden sheet --json` has them all.")
+        if party.time.real_since:
+            from laden.campaign.real_clock import caught_up  # late, so that a sheet starts quickly
+
+            party = caught_up(party)
         command(party=party, **others)
 
     return loading

@@ -5,6 +5,7 @@ from __future__ import annotations
 import click
 
 from laden.base.spans import show_clock, show_span
+from laden.campaign.real_clock import caught_up
 from laden.cli import options
 from laden.cli.changing import (
     NamedCampaign,
@@ -78,7 +79,7 @@ def time(
     """
     operation = SetTime(" ".join(now) or None, dawn, off, on, real)
     if operation == SetTime():
-        _show(game.campaign.party, game.as_json)
+        _show(caught_up(game.campaign.party), game.as_json)
     else:
         game.change(operation)
 

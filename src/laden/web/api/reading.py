@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 
 from laden.base.numbers import Number, StatValue
 from laden.campaign import Entry
+from laden.campaign.real_clock import caught_up
 from laden.explain.sheet import PartyView, party_sheet
 from laden.explain.tree import Why
 from laden.explain.why import why
@@ -171,7 +172,8 @@ def download(
     request: Request, ending: Literal["toml", "json", "csv", "xlsx", "md"] = "toml"
 ) -> Download:
     """The party as a file, as `laden export` writes it."""
-    return Download(f"{request.served.path.stem}.{ending}", export(request.party, ending))
+    party = caught_up(request.party)
+    return Download(f"{request.served.path.stem}.{ending}", export(party, ending))
 
 
 @get("/api/events")
