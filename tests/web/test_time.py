@@ -72,6 +72,14 @@ def test_the_real_clock_is_caught_up_with_by_whoever_acts_or_sees_a_light_end(pa
     assert pages.client.post("/api/catch-up").json() is None  # or undo could go no further
 
 
+def test_an_export_has_the_time_gone_by_on_the_real_clock(pages, monkeypatch):
+    start = time.time()
+    monkeypatch.setattr("time.time", lambda: start)
+    pages.apply(op="time", real=True)
+    monkeypatch.setattr("time.time", lambda: start + 600)
+    assert 'now = "day 1, 06:10"' in pages.client.get("/api/export").text
+
+
 def test_everyone_refills_at_once(pages):
     pages.apply(op="pass", span="1 day")
     address = re.search(r'data-open="(/dialog/confirm[^"]*do_all[^"]*)"', page(pages))[1]
@@ -83,6 +91,23 @@ def test_a_campaign_started_on_the_page_keeps_its_files_time():
     upload = "party.json", to_json(party_data(saved))
     started = Intake(None, [upload], IntakeChoices()).run().party
     assert party_data(started)["time"] == party_data(saved)["time"]
+
+
+COVERS_ALL_BELOW = """button => {
+  const { left, bottom } = button.getBoundingClientRect();
+  const rows = Array.from({ length: innerHeight - bottom }, (_, n) => bottom + n);
+  return rows.every((y) => document.elementFromPoint(left + 20, y).closest(".docked, .pages"));
+}"""
+
+
+@pytest.mark.parametrize("label", ["Let it pass", "Work it out"])
+def test_nothing_shows_below_a_button_that_sticks(tmp_path, table_at, visit, label):
+    table = table_at(Campaign.create(tmp_path / "game.laden", read_party(PARTY)).path)
+    gm = visit(table.link, "/plan" if label == "Work it out" else None, phone=True)
+    gm.set_viewport_size({"width": 390, "height": 500})
+    if label == "Let it pass":
+        gm.get_by_role("button", name="travel…").click()
+    assert gm.get_by_role("button", name=label).evaluate(COVERS_ALL_BELOW)
 
 
 @pytest.mark.solo
