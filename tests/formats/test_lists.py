@@ -71,6 +71,23 @@ def reading_of(text, name="Kem.csv", **said):
         ("Oil (2 flasks)", [(2, "oil")], 2),
         ("Dagger (50 gp)", [(1, "dagger")], 1),
         ("1.5k gp", [(1500, "gp")], 30),
+        ("Gold: 1.5k", [(1500, "gp")], 30),
+        ("24k gold ring", [(1, "24k gold ring")], 0),
+        ("50 g.p.", [(50, "gp")], 1),
+        ("20pp / 30gp", [(20, "pp"), (30, "gp")], 1),
+        ("150 coins", [(150, "mixed coin")], 3),
+        ("Coins: 30 gp, 20 sp", [(30, "gp"), (20, "sp")], 1),
+        ("Pouch (50 gp)", [(1, "pouch"), (50, "gp")], 2),
+        ("Component pouch (25 gp)", [(1, "component pouch")], 2),
+        ("A dozen torches", [(12, "torch")], 12),
+        ("a pair of daggers", [(2, "dagger")], 2),
+        ("a pair of manacles", [(1, "manacles")], 6),
+        ("Longbow with 20 arrows", [(1, "longbow"), (20, "arrow")], 3),
+        ("Longbow (20)", [(1, "Longbow (20 ammo)")], 2),
+        ("Hand crossbow (2)", [(2, "hand crossbow")], 6),
+        ("Healer's kit (10)", [(1, "healer's kit")], 3),
+        ("Water (2 gallons)", [(2, "gallon of water")], 16),
+        ("Longsword (+1, silvered)", [(1, "+1 silvered longsword")], 3),
         ("Weapons: dagger, odd stick and club", [(1, "dagger"), (1, "odd stick"), (1, "club")], 3),
         ("Bit and bridle", [(1, "bit and bridle")], 1),
         ("Riding horse", [(1, "riding horse")], 0),
@@ -86,6 +103,10 @@ def test_a_plain_line_can_say_whose_things_follow():
     party = read("Kem's stuff\nsling\n\nAna's inventory\ndagger\nClimber's gear\n", "notes.txt")
     assert [each[1] for each in gear(party["Kem"])] == ["sling"]
     assert [each[1] for each in gear(party["Ana"])] == ["dagger", "Climber's gear"]
+
+
+def test_a_first_line_may_be_a_title():
+    assert gear(read("Kem's gear\nsling\n", "Kem.txt")["Kem"]) == [(1, "sling", "carried")]
 
 
 @pytest.mark.parametrize("line", ["Rations (2 weeks)", "Rations (10 days)", "14 days of rations"])
@@ -221,6 +242,11 @@ def test_a_partys_note_has_its_owners_in_headings():
         ("Item,Owner,In\nBackpack,Kem,\nTent,,Backpack\n", 25),
         ("Item,Qty\nRope,100\nSilk rope,2\n", 30),
         ("Item,Value\nGold,5 platinum\n", 1),
+        ("Item,Qty\nGold,1.5k\nWater,2 gallons\n", 46),
+        ("Coins\n50 gp\n", 1),
+        ("a - dagger\nb - club\n", 3),
+        ("1 Dagger\n2 Torch\n3 Club\n4 Bell\n5 Torch\n6\n", 5),
+        ("1 dagger\n2 torches\n3 clubs\n", 9),
     ],
 )
 def test_layouts(text, total):

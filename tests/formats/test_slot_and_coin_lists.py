@@ -78,10 +78,60 @@ def test_names_as_an_old_school_price_list_has_them(read):
         ("d20", "Bolts, crossbow (10)", "load", 1),
         ("d20", "Crossbow, bolts (10)", "load", 5),
         ("d20", "Bag of holding (type 2)", "load", 25),
+        ("d20", "Mithral breastplate (15 lb)", "load", 15),
+        ("d20", "Small longsword - 2 lb", "load", 2),
+        ("d20", "Dagger (heavy, worn)", "speed", 30),
+        ("bx", "Sword, 60 coins", "load", 60),
+        ("bx", "Gems: 2 x 50gp", "worth", 100),
+        ("bx", "Coins (100, 55 gp)", "worth", 55),
+        ("pf2e", "10 scrolls of heal", "bulk", 1),
+        ("gurps", "Cash: $1,200", "worth", 1200),
+        ("cairn", "30 silver pieces, 20 arrows", "slots_used", 0),
+        ("shadowdark", "90 gp, 20 pp", "slots_used", 1),
+        ("shadowdark", "Oil, flask (2)", "slots_used", 2),
+        ("shadowdark", "Idol (free)", "slots_used", 0),
+        ("mausritter", "Rations (2/3)", "slots_used", 1),
+        ("mausritter", "Sling (20 stones)", "slots_used", 2),
+        ("mausritter", "Main paw: Spear", "paws_used", 2),
+        ("mausritter", "Grit: hungry", "slots_used", 0),
+        ("glog-cyberpunk", "200 credits, 30 bullets", "slots_used", 1),
+        ("glog-cyberpunk", "1500₽\n- ₽300", "worth", 1800),
+        ("glog-cyberpunk", "Katana (heavy melee)", "slots_used", 2),
+        ("dark-future", "2 magazines (minigun)", "load", 14),
+        ("cataclysm", "Glock 19 (15)", "load", 5),
     ],
 )
 def test_gear_as_players_write_it(read, rules, line, value, right):
     assert read(rules, f"- {line}\n", ".md")[value] == right
+
+
+@pytest.mark.parametrize("ending", [".txt", ".md"])
+@pytest.mark.parametrize(
+    ("rules", "text", "value", "right"),
+    [
+        ("shadowdark", "Kem - Level 2 Thief\nSTR 15 DEX 9\nXP: 40\nLevel 2 key\n", "slots_used", 1),
+        (
+            "shadowdark",
+            "Torch\n(empty)\nGear slots: 12/15\nFree to carry\nIdol\n",
+            "slots_used",
+            1,
+        ),
+        ("shadowdark", "1. Chainmail\n2. Chainmail\n3. Torch\n4. Torch\n", "slots_used", 4),
+        ("shadowdark", "- Chainmail\n- Chainmail\n", "slots_used", 4),
+        ("cairn", "Idol\nPetty items\nWooden ring\n", "slots_used", 1),
+        ("mausritter", "## Paws\n- Sword\n## Body\n- Arrows\n## Banked\n- Tent\n", "slots_used", 2),
+        ("d20", "## Gear\n- Torch\n## On the mule\n- Tent\n", "load", 1),
+        ("d20", "## Gear\n- Torch\n## Mule\n- Tent\n", "load", 1),
+    ],
+)
+def test_sheets_as_players_lay_them_out(read, rules, text, value, right, ending):
+    assert read(rules, text, ending)[value] == right
+
+
+def test_a_remark_may_set_a_field(read):
+    assert read("shadowdark", "Torch (lit)\n", ".txt").ask("all(i.lit for i in gear)")
+    runner = read("glog-cyberpunk", "Revolver (cheap)\n", ".txt")
+    assert runner.ask("all(i.quality == 'cheap' for i in gear)")
 
 
 def test_a_thing_that_an_entry_stands_for_keeps_its_name(read):

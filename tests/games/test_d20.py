@@ -76,3 +76,9 @@ def test_misses_are_found_as_more_of_the_same():
 def test_a_small_ration_feeds_a_small_person_for_a_day():
     party = alone("d20", size="small", carried=["5 small trail rations"])
     assert count(wait(party, "3 days"), "small trail rations") == 2
+
+
+@pytest.mark.parametrize(("size", "left"), [("medium", 304), ("small", 312)])
+def test_a_gallon_of_water_a_day_or_half_if_small(size, left):
+    party = wait(alone("d20", size=size, carried=["barrel[water=320]"]), "2 days")
+    assert party["A"]["load"] == 30 + left

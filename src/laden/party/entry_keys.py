@@ -10,6 +10,7 @@ from laden.base.names import name_index, normalise
 from laden.formula.terms import BOOLEAN
 from laden.party.phrases import Phrase, read_phrase
 from laden.rulebook.inputs import Domain
+from laden.rulebook.pieces import bundles
 from laden.rulebook.rules import Rulebook
 
 KEYS = ("item", "name", "count", "category", "contents", "effects", "active")
@@ -30,9 +31,24 @@ def _text_table(book: Rulebook, text: str) -> Data:
 
 
 def phrase_table(book: Rulebook, phrase: Phrase) -> Data:
-    data = _respelled(book, phrase.fields)
-    data["name" if TRUTH.read(data.pop("own", False)) else "item"] = phrase.name
-    return data if phrase.count is None else {**data, "count": phrase.count}
+    data, count = _respelled(book, phrase.fields), phrase.count
+    if TRUTH.read(data.pop("own", False)):
+        data["name"] = phrase.name
+    else:
+        data["item"] = phrase.name
+        _take_variants(book, data)
+        if count and (entry := book.catalogue.get(phrase.name)):
+            count = bundles(entry, phrase.name, count) or count
+    return data if count is None else {**data, "count": count}
+
+
+def _take_variants(book: Rulebook, data: Data) -> None:
+    """Make `breastplate[mithral]` a mithral breastplate, with all that the word changes."""
+    for word in [key for key, value in data.items() if value == "true"]:
+        varied = book.catalogue.get(f"{word} {data['item']}")
+        if varied and (varied.name != varied.base or word not in book.item):
+            data["item"] = varied.name
+            del data[word]
 
 
 def _respelled(book: Rulebook, entry: object) -> Data:

@@ -13,6 +13,7 @@ from laden.base.numbers import exact
 
 _FIELDS = re.compile(r"(.*?) ?\[([^\[\]]*)\]( ?[x\u00d7*] ?\d+)?")
 _COUNT = r"(?P<count>-?\d[\d,.]*)"
+_THOUSANDS = r"\d{1,6}(?:\.\d{1,3})?[kK]"  # "1.5k"
 _COUNTED = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -21,9 +22,11 @@ _COUNTED = [
         rf"(?P<name>.+?)(?: x| ?[\u00d7*]) ?{_COUNT}",
         rf"{_COUNT}x(?P<name>\D.*)",
         rf"{_COUNT}(?P<name>[^\d.,].*)",
+        rf"(?P<count>{_THOUSANDS}) (?P<name>.+)",
         rf"(?P<name>[^\w\s]) ?{_COUNT}",
     )
 ]
+_IN_THOUSANDS = re.compile(rf"(?<![\w.,]){_THOUSANDS}\b")
 _BUNDLE = re.compile(
     r"(?P<name>.+?) ?\((?:[x\u00d7] ?|\w+ of )?(?P<count>\d+(?:,\d{3})*) ?(?P<unit>[a-z]+)?\)",
     re.IGNORECASE,
@@ -54,6 +57,11 @@ def read_count(given: object) -> int:
     return count
 
 
+def in_full(text: str) -> str:
+    """Write "1.5k gp" as "1500 gp"."""
+    return _IN_THOUSANDS.sub(lambda found: str(exact(found[0][:-1]) * 1000), text)
+
+
 def read_phrase(text: str, is_name: Callable[[str], object]) -> Phrase:
     """Split off the count and fields. A whole name wins over a count: `5.56mm minigun`."""
     text = " ".join(text.split())
@@ -74,7 +82,7 @@ def read_phrase(text: str, is_name: Callable[[str], object]) -> Phrase:
         readings = [match for pattern in _COUNTED if (match := pattern.fullmatch(text))]
         plain = (m for m in readings if m.re in _COUNTED[:3] and not _MEASURE.match(m["name"]))
         if best := next((m for m in readings if is_known(m["name"])), next(plain, None)):
-            text, count = best["name"], read_count(best["count"])
+            text, count = best["name"], read_count(in_full(best["count"]))
     name, pieces = split_bundle(text, is_name)
     if name == text or "own" in fields:  # a thing of one's own keeps its whole name
         return Phrase(text, count, fields)
@@ -86,8 +94,9 @@ def split_bundle(text: str, is_name: Callable[[str], object]) -> tuple[str, int]
     found = _BUNDLE.fullmatch(text.strip()) if len(text) <= limits.NAME_LENGTH else None
     if found and not is_name(text):
         name, unit = found["name"], found["unit"]
-        if is_name(f"{name} (1 {unit})" if unit else name):
-            return name if is_name(name) else f"{name} (1 {unit})", read_count(found["count"])
+        one = f"{name} (1 {unit})" if unit else name
+        if meant := is_name(one):  # a gallon of water is not what "water" means
+            return name if is_name(name) == meant else one, read_count(found["count"])
     return text, 1
 
 

@@ -18,6 +18,7 @@ from laden.party.time_file import time_data
 from laden.rulebook.effects import Effect
 from laden.rulebook.extends import bare
 from laden.rulebook.kinds import Kind
+from laden.rulebook.pieces import bundles
 from laden.rulebook.rules import Rulebook
 
 if TYPE_CHECKING:  # these import the reader of entries, which imports this
@@ -146,10 +147,9 @@ def _entry(book: Rulebook, item: Item, ids: bool, labels: Labels) -> str | Data:
     if data.keys() == {"item"}:
         return kind.name
     counted = f"{item.count} {kind.name}"
-    short = (
-        data.keys() == {"item", "count"} and "[" not in counted and not book.catalogue.get(counted)
-    )
-    return counted if short else data
+    if data.keys() != {"item", "count"} or "[" in counted or book.catalogue.get(counted):
+        return data
+    return data if bundles(book.catalogue[data["item"]], kind.name, item.count) else counted
 
 
 def _effects(effects: Iterable[Effect]) -> list[Data]:

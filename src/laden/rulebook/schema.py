@@ -1,13 +1,14 @@
 """What a rulebook file may say. docs/rulebook-reference.md describes each key."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from laden.base.documents import Data
 from laden.formula.terms import Rounding
 
 Group = Literal["riders", "team"]
+Count = Annotated[int, Meta(ge=1)]
 
 
 class RulebookSpec(Struct):
@@ -117,6 +118,7 @@ class EntrySpec(Struct):
     category: str = ""
     varies_as: str = field(default="", name="varies-as")  # so that no field can have its name
     stands_for: list[str] = field(default_factory=list, name="stands-for")
+    pieces: tuple[Count, Count] | None = field(default=None, name="in-pieces")  # fewest and most
     aliases: list[str] = []
     about: str = ""
     estimate: list[str] = []

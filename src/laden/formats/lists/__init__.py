@@ -3,10 +3,11 @@
 `text`, `markdown` and `workbooks` turn a file into `lines`. Then, in order:
 
 - `columns` finds the tables by their `headers`, and gives each column a role by its `titles`.
-- `rows` reads each line by itself as a `row`: its name in `labels`, and its other `cells`.
-  A line of text may be a `series` of things.
+- `rows` reads each line by itself as a `row`: its name and `asides` in `labels`, and its other
+  `cells`. A count may make `lots`, and a line of text may be a `series` of things.
 - `outline` tells headings and remarks from things, by the rows around them.
 - `topics` skips the parts of a note that are not about gear.
+- `slots` reads what the layout says in a game of slots.
 - `owners` and `containers` find whose each thing is, and where.
 - `totals` settles whether a weight is for one thing or for the row.
 - `entries` turns the rows into the data of a party file.

@@ -13,6 +13,7 @@ from laden.base.numbers import Number, exact
 from laden.formats.lists.labels import is_coin
 from laden.formats.lists.lines import Cell, NumberWithUnit
 from laden.formats.lists.words import vocabulary
+from laden.party.phrases import in_full
 from laden.rulebook.rules import Rulebook
 from laden.rulebook.values import Stat
 
@@ -59,7 +60,7 @@ class Amounts:
     def __init__(self, cells: Iterable[Cell], separator: str, book: Rulebook) -> None:
         texts = {cell.lower() for cell in cells if isinstance(cell, str) and len(cell) < _LONGEST}
         self._marks = {_mark(p["number"]) for text in texts for p in _PART.finditer(text)} - {None}
-        self._separator, self._catalogue = separator, book.catalogue
+        self._separator, self.catalogue = separator, book.catalogue
         self._seen: dict[tuple[Cell, str, str, bool], Number] = {}
         self.units: dict[str, str] = {}
         """The unit in which each field was given, of those that have none in the rules."""
@@ -75,7 +76,7 @@ class Amounts:
             return exact(number), unit
         if cell.isdecimal() and len(cell) < 10:
             return int(cell), ""
-        parts = _COUNT.fullmatch(cell[:_LONGEST].lower())
+        parts = _COUNT.fullmatch(in_full(cell[:_LONGEST]).lower())
         if not parts:
             raise LadenError(f"{quote(cell)} is not a count.")
         return self._number(parts["number"], whole=True), parts["unit"].strip()
@@ -97,7 +98,7 @@ class Amounts:
             return self._convert(exact(cell.number), field, cell.unit.lower().split()[0].strip("."))
         if len(cell) > _LONGEST:
             return field.input_domain.number(cell)
-        plain = unicodedata.normalize("NFKC", cell.translate(_FRACTIONS)).lower()
+        plain = unicodedata.normalize("NFKC", in_full(cell).translate(_FRACTIONS)).lower()
         text = " ".join(_ASIDE.sub("", plain).split())
         parts = list(_PART.finditer(text))
         if "".join(part[0] for part in parts) != text:
@@ -127,7 +128,7 @@ class Amounts:
         """Such as "lb" for "pounds", or a coin's name in the catalogue for "gold"."""
         if usual := _UNITS.get(normalise(unit)):
             return usual
-        coin = self._catalogue.get(unit)
+        coin = self.catalogue.get(unit)
         return coin.name if coin and is_coin(coin) else unit
 
     def _number(self, text: str, *, whole: bool = False) -> Number:

@@ -9,8 +9,9 @@ from math import ceil
 from laden.base.errors import LadenError, quote
 from laden.base.numbers import Number, digits, exact
 from laden.formats.lists.amounts import Amounts
-from laden.formats.lists.labels import coils, is_coin, lots
+from laden.formats.lists.labels import is_coin
 from laden.formats.lists.lines import Cell, text_of
+from laden.formats.lists.lots import coils, lots
 from laden.formats.lists.row import ListRow, as_name
 from laden.formats.lists.titles import TICKS, Column
 from laden.formats.lists.words import BLANK, EMPTY, FEET, GONE, NO, NOTHING, YES, place_of
@@ -67,9 +68,12 @@ def read_count(row: ListRow, cell: Cell, amounts: Amounts) -> None:
     if unit in FEET:
         row.count, row.lot = (entry and coils(entry, given)) or ceil(min(given, 1)), 1
         return
+    if entry and unit and (measure := amounts.catalogue.get(f"{row.called} (1 {unit})")):
+        row.name = measure.name if row.name == entry.name else row.name  # "2 gallons" of water
+        row.entry = entry = measure
     # The name may have a count too: two of "Arrows (20)" are 40, but twenty of them are 20.
     pieces = given if given >= min(row.count, _MANY) else given * row.count
-    row.count = (entry and lots(entry, given)) or ceil(pieces)
+    row.count = (entry and lots(entry, row.called, given)) or ceil(pieces)
     row.lot = 1 if row.count == given else exact(Fraction(row.count, given))
     if row.count != pieces:
         row.notes.append(f"{digits(given)} of {quote(row.text)} is taken as {row.count}.")
@@ -108,10 +112,12 @@ def _is_idle_formula(row: ListRow, column: Column, typed: str) -> bool:
 
 def value_as_count(row: ListRow) -> None:
     """A coin is worth what the rules say, so "Gold, 245 gp" tells how many there are."""
-    if is_coin(row.entry) and not row.exported:
-        values = list(row.stated.pop("price", {}).values())
-        if values and not row.counted and (price := row.listed("price")):
-            row.count = row.lot = int(values[-1] // price) or 1
+    if is_coin(row.entry) and not row.exported and "price" in row.stated:
+        *_, value = row.stated.pop("price").values()
+        if not (price := row.listed("price")):  # mixed coins are worth what the list says
+            row.stated["price"] = {"total": value}
+        elif not row.counted:
+            row.count = row.lot = int(value // price) or 1
 
 
 def _odd(row: ListRow, column: Column, cell: Cell, error: LadenError, outcome: str) -> None:

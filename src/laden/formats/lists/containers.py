@@ -101,6 +101,8 @@ class _Finder:
         place = self.places.get(heading.bare)
         row.place = row.place or place or place_in(heading.bare) or ""
         is_the_owner = heading is self.rows[0] and _is_too_heavy(heading, self.book)  # "# Mule"
+        if _is_too_heavy(heading, self.book) and not (heading.is_bag or is_the_owner):
+            row.place = row.place or "dropped"  # it is on the mule
         if heading.is_bag and not (place or is_the_owner):
             name = heading.entry.name if heading.entry else CONTENTS.sub("", heading.bare)
             is_listed = heading.line.form in ("text", "bullet") or heading.line.strong

@@ -8,6 +8,7 @@ from fractions import Fraction
 from laden.base.documents import Data
 from laden.base.errors import Mistakes, first_few, quote
 from laden.formats.lists.row import ListRow
+from laden.formats.lists.usual import usual
 from laden.formats.matching import match_entry
 from laden.party.entries import EntryReader
 from laden.rulebook.rules import Rulebook
@@ -64,6 +65,9 @@ def _stacks(book: Rulebook, row: ListRow, inside: Contents) -> list[Data]:
 
 def _entry(book: Rulebook, row: ListRow, figures: Data) -> Data:
     if row.entry and not row.exported:
+        if figures.get("weight") and figures["weight"] == usual(book, row.entry, "load"):
+            # "Mithral breastplate, 15 lb" gives what the rules have halved already.
+            figures = figures | {"weight": row.listed("weight")}
         return match_entry(book, row.name, figures, ids=[row.entry.name])
     data: Data = {"item": row.entry.name} if row.entry else {"name": row.name}
     data |= figures | {k: v for k, v in row.details.items() if k not in ("own", "all")}

@@ -4,50 +4,35 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from fractions import Fraction
 from functools import lru_cache
-from math import ceil
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from laden.base.documents import Data
 from laden.base.errors import LadenError
-from laden.base.numbers import Number
+from laden.formats.lists.asides import split_asides
 from laden.formats.lists.lines import LINE_LENGTH
+from laden.formats.lists.lots import in_portions
 from laden.formats.lists.titles import FIELDS, Column, column
-from laden.formats.lists.words import BAGS, GONE, NUMERALS, place_of, words_of
+from laden.formats.lists.words import BAGS, COUNT, GONE, NUMERALS, place_of, whole, words_of
 from laden.party.entries import read_fields
-from laden.party.phrases import MEASURES, read_phrase
+from laden.party.entry_keys import phrase_table
+from laden.party.phrases import MEASURES, in_full, read_phrase, split_bundle
 from laden.rulebook.catalogue import CatalogueEntry
 from laden.rulebook.rules import Rulebook
 
 _LONG_ASIDE = 30  # letters, from which it is a description and no part of the name
 _LONG_NAME = 60
 _ASIDES_TRIED = 12  # as part of a name
-_SMALLEST_LOT = 20  # pieces; "5 pitons" could as well be five bags of ten
 _ROOM_FIELDS = ("holds", "holds_count", "capacity", "storage")
 
-_N = r"(?P<n>\d{1,3}(?:,\d{3})+|\d{1,9})"
-
-# What sets an aside off from the name
-_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")  # "Idol (4 lb)"
-_BREAK = re.compile(
-    r" [-\u2013\u2014=|@]+ "  # "Idol - 4 lb"
-    r"|[:,;] "  # "Idol, 4 lb"
-    r"|(?<=\D) (?=worth \d|[\d./]+ ?(?:lbs?|kg)\b\.?(?: each)?$)"  # "Idol 4 lb"
-)
-
 # Asides
-_COUNT = re.compile(  # "x5", "qty: 5", "5 days"
-    rf"(?:[x×]|qty:?|(?:quiver|case|bundle) of)? ?{_N} ?"
-    r"(?:[x×]|pcs|pieces?|left|remaining|total|days?|flasks?|vials?|sheets?|sticks?)?"
+_HOW_MANY = re.compile(  # "x5", "qty: 5", "5 days"
+    rf"(?:[x×]|qty:?|(?:quiver|case|bundle) of)? ?{COUNT} ?"
+    r"(?:[x×]|pcs|pieces?|left|remaining|total|days?|flasks?|vials?|sheets?|sticks?|bags?)?"
 )
-_LEFT_OF = re.compile(r"^(\d+) ?/ ?\d+$")  # "17/20"
-_LENGTH = re.compile(rf"(?i){_N}[ -]?(?:ft\.?|feet|foot|')(?: of)?(?: |$)")  # "50 ft of "
-_DURATION = re.compile(  # "2 weeks", "5 days' worth of rations"
-    rf"(?i){_N} (?P<unit>day|week)'?s?'?(?: worth)?(?: of)?(?: (?P<name>.+))?"
-)
-_DAYS = {"day": 1, "week": 7}
+_LENGTH = re.compile(rf"(?i){COUNT}[ -]?(?:ft\.?|feet|foot|')(?: of)?(?: |$)")  # "50 ft of "
 _FIGURE = re.compile(  # "4 lb each", "worth $30", "bulk: l"
     r"(?:(?P<title>[a-z]+):? )?~?(?P<number>(?:\$ ?)?[\d.,/½¼ ]*\d|[½¼l]) ?(?P<unit>[a-z]*)\.?"
     r"(?: (?P<basis>each|ea|total)\.?)?"
@@ -55,7 +40,6 @@ _FIGURE = re.compile(  # "4 lb each", "worth $30", "bulk: l"
 _INSIDE = re.compile(r"^in (?:the |my )?")  # "in my pouch"
 
 # Words around a name
-_SYMBOLS = re.compile(r"^[^\w+$]+(?=\w)")  # "→ Idol"
 _PACKAGING = re.compile(  # "a flask of ", "days' worth of "
     r"(?i)^(?:an? )?(?:day'?s?'?|(?:bag|box|set|pair|flask|vial|pint|bottle|piece|coil)s? of)"
     r"(?: worth)?(?: of)? "
@@ -64,23 +48,24 @@ CONTENTS = re.compile(  # "In the backpack", "Backpack contents"
     r"(?i)^(?:(?:items |stored )?in(?:side)?|contents of) (?:the |my )?| contents$"
 )
 _TIMES = [
-    re.compile(rf"(?i){_N} ?(?:x |[×*] ?)(?=\D|\d+\D)(?P<name>.+)"),  # "3x idol"
-    re.compile(rf"(?i)x{_N} (?P<name>.+)"),  # "x3 idol"
-    re.compile(rf"(?i)(?P<name>.+?)(?: x| ?[×*]) ?{_N}"),  # "idol x3"
+    re.compile(rf"(?i){COUNT} ?(?:x |[×*] ?)(?=\D|\d+\D)(?P<name>.+)"),  # "3x idol"
+    re.compile(rf"(?i)x{COUNT} (?P<name>.+)"),  # "x3 idol"
+    re.compile(rf"(?i)(?P<name>.+?)(?: x| ?[×*]) ?{COUNT}"),  # "idol x3"
 ]
-_THOUSANDS = re.compile(r"(?i)(\d{1,6}(?:\.\d{1,3})?)k (.+)")  # "1.5k gp"
+_NUMERAL = re.compile(rf"(?i)({'|'.join(NUMERALS)}) (.+)")  # "two daggers"
+_PAIR = re.compile(r"(?i)(?:a )?pair of (.+s)")
+_SHORTHAND = [  # for money
+    (re.compile(r"(?i)\b([csegp])\.p\b\.?"), r"\1p"),  # "g.p."
+    (re.compile(r"(?i)^([$€£₽]) ?(\d[\d,.]*k?)(?: (?:in )?cash)?$"), r"\2 \1"),  # "$250"
+    (re.compile(r"(?<=\d) (?=\d{3}\b)"), ","),  # "1 200"
+]
 _BESIDE_A_KNOWN_NAME = [
-    re.compile(rf"{_N} ?(?P<name>.+)"),  # "3 torches", "30gp"
-    re.compile(rf"(?P<name>.+) {_N}"),  # "torches 3"
+    re.compile(rf"{COUNT} ?(?P<name>.+)"),  # "3 torches", "30gp"
+    re.compile(rf"(?P<name>.+) {COUNT}"),  # "torches 3"
 ]
 _COUNT_FIRST = re.compile(  # "3 idols", but not "10 foot ladle"
-    rf"(?i){_N} (?!(?:{MEASURES}|gauge|hand(?:ed)?|person)\b)(?P<name>[^\W\d].*)"
+    rf"(?i){COUNT} (?!(?:{MEASURES}|yards?|gauge|hand(?:ed)?|person)\b)(?P<name>[^\W\d].*)"
 )
-
-# The catalogue's own spellings of what is sold in lots
-_SOLD_BY_LENGTH = re.compile(r"^(\d+) feet of |\((\d+) feet\)$")  # "rope (50 feet)"
-_SOLD_BY_DAYS = re.compile(r"\((\d+) days\)$")  # "rations (3 days)"
-_SOLD_BY_THE_BAG = re.compile(r"\(bag of (\d[\d,]*)\)$")  # "caltrops (bag of 20)"
 
 
 class Label(Struct):
@@ -88,6 +73,7 @@ class Label(Struct):
 
     name: str
     entry: CatalogueEntry | None = None
+    called: str = ""  # the name as it is written, without its count and asides
     count: int | None = None
     multiplies: bool = False  # the count is written as "x3", or beside a known name
     feet: int | None = None
@@ -102,60 +88,52 @@ def read_label(book: Rulebook, text: str) -> Label:
     if len(text) > LINE_LENGTH:
         return Label(text)
     if entry := book.catalogue.get(text):
-        return Label(entry.name, entry)
+        return Label(entry.name, entry, text)
     if "[" in text and (typed := _as_in_a_party_file(book, text)):
         return typed
+    if (longhand := _longhand(text)) != text and _is_money(read_label(book, longhand)):
+        return read_label(book, longhand)
+    name, count = split_bundle(text, book.catalogue.get)
+    if name.endswith(")") and (entry := book.catalogue.get(name)):  # "Water (2 gallons)"
+        return Label(entry.name, entry, name, count)
     label = Label(text)
-    core, asides = _in_portions(book, *_split_asides(text))
+    core, asides = in_portions(book, *split_asides(book, text))
     remarks = [aside for aside in asides if not _take_aside(book, aside, label)]
-    _name(book, _take_count(book, core, label), remarks, label)
+    core = _take_count(book, core, label)
+    _name(book, core, remarks, label)
+    label.called = core
     return label
+
+
+def _longhand(text: str) -> str:
+    for pattern, plain in _SHORTHAND:
+        text = pattern.sub(plain, text)
+    return in_full(text)
+
+
+def _is_money(label: Label) -> bool:
+    """So that "24k gold ring" is one ring."""
+    return is_coin(label.entry) or any(each.field == "price" for each, _ in label.figures)
 
 
 def _as_in_a_party_file(book: Rulebook, text: str) -> Label | None:
     """Read "2 magazines[weapon=shotgun]"."""
     with suppress(LadenError):
         phrase = read_phrase(text, book.catalogue.get)
-        if entry := book.catalogue.get(phrase.name):
-            return Label(entry.name, entry, phrase.count, fields=read_fields(book, phrase.fields))
+        fields = phrase_table(book, replace(phrase, count=None))
+        if entry := book.catalogue.get(fields.pop("item", "")):
+            given = read_fields(book, fields)
+            return Label(entry.name, entry, phrase.name, phrase.count, fields=given)
     return None
-
-
-def _split_asides(text: str) -> tuple[str, list[str]]:
-    core, *asides = _BREAK.split(_BRACKETS.sub("", text).removesuffix("."))
-    asides += [part for inner in _BRACKETS.findall(text) for part in re.split("[,;] ", inner)]
-    if core.endswith("s"):  # "Arrows (17/20)" is a count, but "Wand (5/7)" has charges
-        asides = [_LEFT_OF.sub(r"\1", aside) for aside in asides]
-    return _SYMBOLS.sub("", core.strip()), [aside.strip() for aside in asides]
-
-
-def _in_portions(book: Rulebook, core: str, asides: list[str]) -> tuple[str, list[str]]:
-    """Make "2 weeks" a count, for a thing that is sold by so many days or by the week."""
-    for text in (core, *asides[:_ASIDES_TRIED]):
-        found = _DURATION.fullmatch(text)
-        if not found or (text is core) != bool(found["name"]):
-            continue
-        name = found["name"] or core
-        if portion := _days_in_one(book, name):
-            count = ceil(Fraction(_whole(found["n"]) * _DAYS[found["unit"].lower()], portion))
-            return name, [str(count), *(each for each in asides if each != text)]
-    return core, asides
-
-
-def _days_in_one(book: Rulebook, name: str) -> int:
-    if not (entry := book.catalogue.get(name)):
-        return 0
-    whole = (days for unit, days in _DAYS.items() if book.catalogue.get(f"{name} (1 {unit})"))
-    return next(whole, 0) or _lot_size(entry, _SOLD_BY_DAYS)
 
 
 def _take_aside(book: Rulebook, aside: str, label: Label) -> bool:
     """Take in a count, a length, a figure or a place. Returns whether the name can do without."""
     text = aside.lower()
-    if found := _COUNT.fullmatch(text):
-        label.count, label.multiplies = _whole(found["n"]), "x" in text or "×" in text
+    if found := _HOW_MANY.fullmatch(text):
+        label.count, label.multiplies = whole(found["n"]), "x" in text or "×" in text
     elif found := _LENGTH.fullmatch(text):
-        label.feet = _whole(found["n"])
+        label.feet = whole(found["n"])
         return False  # it stays in the name of a thing that is not sold by length
     elif (found := _FIGURE.fullmatch(text)) and (under := _column_of(book, **found.groupdict(""))):
         label.figures.append((under, found["number"]))
@@ -199,26 +177,26 @@ def _take_count(book: Rulebook, core: str, label: Label) -> str:
         return core
     for pattern in _TIMES:
         if found := pattern.fullmatch(core):
-            label.count, label.multiplies = _whole(found["n"]), True
+            label.count, label.multiplies = whole(found["n"]), True
             return found["name"].strip()
     if (found := _LENGTH.search(core)) and _find(book, rest := _LENGTH.sub("", core).strip()):
-        label.feet = _whole(found["n"])
+        label.feet = whole(found["n"])
         return rest
     if label.count is not None:  # an aside gave it
         return core
-    if (found := _THOUSANDS.fullmatch(core)) and is_coin(book.catalogue.get(found[2])):
-        label.count = int(Fraction(found[1]) * 1000)
+    if (found := _PAIR.fullmatch(core)) and _is_by_the_piece(book, found[1]):
+        label.count = 2
+        return found[1]
+    if (found := _NUMERAL.fullmatch(core)) and _find(book, found[2]):
+        label.count = NUMERALS.get(found[1].lower())
         return found[2]
-    first, _, rest = core.partition(" ")
-    if first.lower() in NUMERALS and _find(book, rest):  # "two daggers"
-        label.count = NUMERALS[first.lower()]
-        return rest
     for pattern in _BESIDE_A_KNOWN_NAME:
-        if (found := pattern.fullmatch(core)) and _find(book, found["name"]):
-            label.count, label.multiplies = _whole(found["n"]), True
-            return found["name"]
+        name = found["name"] if (found := pattern.fullmatch(core)) else ""
+        if found and (_find(book, name) or is_coin(book.catalogue.standing_for(name))):
+            label.count, label.multiplies = whole(found["n"]), True
+            return name
     if found := _COUNT_FIRST.fullmatch(core):
-        label.count = _whole(found["n"])
+        label.count = whole(found["n"])
         return found["name"]
     return core
 
@@ -227,11 +205,11 @@ def _name(book: Rulebook, core: str, remarks: list[str], label: Label) -> None:
     """A remark may be part of the catalogue's name, as in "Lantern, hooded", or the owner's own."""
     for remark in remarks[:_ASIDES_TRIED]:
         if entry := _find(book, f"{core} ({remark})"):
-            label.name, label.entry = entry.name, entry
-            return
+            core, remarks = entry.name, [each for each in remarks if each != remark]
     entry = _find(book, core)
     if entry:  # "Gold (gp)" says it twice
         remarks = [each for each in remarks if book.catalogue.get(each) is not entry]
+        remarks = [each for each in remarks if not _take_field(book, entry, each, label)]
     label.entry = None if is_coin(entry) and remarks else entry  # "Silver (mirror)" is no coin
     kept = [r for r in remarks if len(r) < _LONG_ASIDE and not (entry and _LENGTH.match(r))]
     says_more_than_a_name = label != Label(label.name)
@@ -241,6 +219,20 @@ def _name(book: Rulebook, core: str, remarks: list[str], label: Label) -> None:
         label.name = entry.name
     elif core and (says_more_than_a_name or len(label.name) > _LONG_NAME):
         label.name = f"{core} ({', '.join(kept)})" if kept else core
+
+
+def _take_field(book: Rulebook, entry: CatalogueEntry, remark: str, label: Label) -> bool:
+    """Take in "lit" or "cheap", or the "pistol" that a magazine needs."""
+    needed = [{name: remark} for name in entry.spec.needs[:1] if book.catalogue.get(remark)]
+    for written in (*needed, {remark: "true"}):
+        with suppress(LadenError):
+            given = read_fields(book, written)
+            specs = [book.item[name].spec for name in given]
+            # A dagger that is "light" doesn't become light armor.
+            if not any(spec.hidden or "none" in spec.choices for spec in specs):
+                label.fields |= given
+                return True
+    return False
 
 
 def _of_a_sort(book: Rulebook, core: str, remarks: list[str]) -> CatalogueEntry | None:
@@ -257,8 +249,10 @@ def _find(book: Rulebook, name: str) -> CatalogueEntry | None:
     return None if is_coin(entry) else entry  # not "a bag of gold"
 
 
-def _whole(digits: str) -> int:
-    return int(digits.replace(",", ""))
+def _is_by_the_piece(book: Rulebook, name: str) -> bool:
+    """True of "daggers", but not of "boots"."""
+    entry = book.catalogue.get(name)
+    return bool(entry and not entry.name.endswith("s"))
 
 
 def is_coin(entry: CatalogueEntry | None) -> bool:
@@ -269,20 +263,3 @@ def holds_things(name: str, entry: CatalogueEntry | None) -> bool:
     if entry and (entry.spec.contents or any(map(entry.field_values.get, _ROOM_FIELDS))):
         return True
     return bool(words_of(entry.name if entry else name) & BAGS)
-
-
-def coils(entry: CatalogueEntry, feet: Number) -> int | None:
-    """How many of a thing make that length, if it is sold by length."""
-    size = _lot_size(entry, _SOLD_BY_LENGTH)
-    return ceil(feet / size) if size else None
-
-
-def lots(entry: CatalogueEntry, pieces: Number) -> int | None:
-    """How many bags or coils a bare count makes. "2 ropes" is under half of one, so it is two."""
-    size = _lot_size(entry, _SOLD_BY_THE_BAG) or _lot_size(entry, _SOLD_BY_LENGTH)
-    return ceil(pieces / size) if size >= _SMALLEST_LOT and 2 * pieces >= size else None
-
-
-def _lot_size(entry: CatalogueEntry, spelling: re.Pattern[str]) -> int:
-    found = next(filter(None, map(spelling.search, entry.spec.aliases)), None)
-    return _whole("".join(found.groups(""))) if found else 0

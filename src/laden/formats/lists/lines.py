@@ -37,6 +37,7 @@ class ListLine(Struct):
     indents: dict[int, int] | None = None  # of a row's cells, by column
     strong: bool = False  # set off as headings are, such as in bold
     struck: bool = False
+    numbered: bool = False  # its bullet is a number
     merged: dict[int, Cell] | None = None  # by column, the cells that it shares with a row above
 
 

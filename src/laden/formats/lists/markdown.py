@@ -93,6 +93,7 @@ def _lines(source: list[str]) -> Iterator[ListLine]:
             tag = tokens[n - 1].tag
             leads_on = source[start].rstrip("*_ ").endswith(":")
             for line in _paragraph(start, token.content, tag, len(bullets), is_bullet):
+                line.numbered = line.form == "bullet" and bool(tokens[n - 2].info)
                 if line.form == "text" and line.depth and not (is_bullet and leads_on):
                     # CommonMark runs a line on from the bullet above, however it is indented.
                     inside = sum(each < _indent(source[line.number]) for each in bullets)

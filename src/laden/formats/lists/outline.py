@@ -31,6 +31,16 @@ _DECORATED = re.compile(r".*:|#+ .*|([-=*]).*\1|\[.*\]|`+\w*")  # "Camp:", "== C
 _SOMEONES = re.compile(  # "Kem's stuff", but not "Smith's tools" or "Climber's gear"
     r"(?i).{1,60}['\u2019]s? (stuff|things|inventory|belongings|possessions)"
 )
+_TITLE = re.compile(r"(?i).{1,60}['\u2019]s? (gear|equipment|items|loot)")  # on the first line
+_SCORE = re.compile(  # "STR 15", "Gear slots: 12/15", but not "Level 2 keycard"
+    r"(?i)(str|dex|con|int|wis|cha|wil|hp|ac|xp|level|(\w+ )?slots( used)?):? ?[-+]?\d[\d,/]*"
+    r"($|\W{0,2} (\w+:? [-+]?)?\d| \()"
+)
+_WHO = re.compile(  # "Kem - Level 5 Ranger", "Morgan, Fighter 1"
+    r"(?i)(.{1,60}[,\u2013\u2014-] )?((level|lvl) \d+ )?"
+    r"(barbarian|bard|cleric|druid|fighter|magic-user|monk|paladin|priest|ranger|rogue|sorcerer"
+    r"|thief|warlock|wizard)(?(2)| \d+)"
+)
 
 
 def outline(rows: list[ListRow], book: Rulebook) -> None:
@@ -51,8 +61,13 @@ def _mark_headings(rows: list[ListRow], below: dict[ListRow, ListRow], book: Rul
         if row.is_open and not row.counted:
             after = below.get(row)
             in_bold = row.line.strong and bool(after and (is_bold_rare or not after.line.strong))
-            if _is_heading(row, after, book, in_bold=in_bold):
+            is_title = row is rows[0] and _is_title(row)
+            if is_title or _is_heading(row, after, book, in_bold=in_bold):
                 row.kind = "heading"
+
+
+def _is_title(first: ListRow) -> bool:
+    return first.line.form == "text" and not first.entry and bool(_TITLE.fullmatch(first.bare))
 
 
 def _is_heading(row: ListRow, below: ListRow | None, book: Rulebook, *, in_bold: bool) -> bool:
@@ -77,7 +92,7 @@ def _is_heading(row: ListRow, below: ListRow | None, book: Rulebook, *, in_bold:
 def _sounds_like_a_heading(row: ListRow, book: Rulebook) -> bool:
     return (
         is_category(row.bare)  # "Weapons"
-        or normalise(row.bare) in book.places  # "Worn"
+        or normalise(row.bare) in (*book.places, "freetocarry")  # "Worn"
         or place_in(row.bare) not in (None, "carried")  # "At home"
         or normalise(row.bare) in OTHER_TITLES  # "Spells"
         or bool(_DECORATED.fullmatch(row.text) or _SOMEONES.fullmatch(row.bare))
@@ -220,6 +235,7 @@ def _is_remark(row: ListRow, book: Rulebook, *, has_layout: bool, after_total: b
 
 
 def _is_statistic(row: ListRow, book: Rulebook) -> bool:
-    """True of "Capacity (150 lb)" and "Strength: 14"."""
+    """True of "Capacity (150 lb)", "Strength: 14" and "AC 3, HP 6"."""
     label = re.split(r"[:(]", row.bare)[0].strip()
-    return normalise(label) in LIMITS or book.stats.get(label) is not None
+    is_value = normalise(label) in LIMITS or book.stats.get(label) is not None
+    return is_value or bool(_SCORE.match(row.bare) or _WHO.fullmatch(row.bare))

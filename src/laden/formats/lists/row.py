@@ -28,6 +28,7 @@ class ListRow(Struct, eq=False):
     kind: RowKind = "thing"
     depth: int = 0
     name: str = ""
+    called: str = ""  # as in its `Label`
     entry: CatalogueEntry | None = None
     count: int = 1
     counted: bool = False  # whether the list says how many

@@ -13,8 +13,9 @@ from laden.base.shapes import as_dict
 from laden.formats.lists.amounts import Amounts
 from laden.formats.lists.cells import read_count, read_figure, read_whereabouts, value_as_count
 from laden.formats.lists.columns import ListTable
-from laden.formats.lists.labels import Label, coils, is_coin, lots, read_label
+from laden.formats.lists.labels import Label, is_coin, read_label
 from laden.formats.lists.lines import Cell, ListLine, Worksheet, text_of
+from laden.formats.lists.lots import coils, lots
 from laden.formats.lists.row import ListRow, as_name
 from laden.formats.lists.series import split_things
 from laden.formats.lists.titles import Column
@@ -54,6 +55,7 @@ class RowReader:
             return
         for part, depth in split_things(self.book, text):
             row = self._thing(ListRow(line, table, part, depth=line.depth + depth))
+            _drop_uncounted_coins(row)
             if not row.entry and is_total(part.partition(":")[0], self._owners):
                 row.kind = "total"
             yield row
@@ -77,6 +79,7 @@ class RowReader:
             field, unit = self.book.item[each.field], texts.get("unit", "")
             read_figure(row, each, _cell(line, each), field, self.amounts, unit)
         value_as_count(row)
+        _drop_uncounted_coins(row)
 
         may_be_a_total = not (row.entry or "details" in texts)
         if may_be_a_total and any(is_total(label, self._owners) for label in _labels(row)):
@@ -103,13 +106,13 @@ class RowReader:
     def _take(self, row: ListRow, label: Label) -> None:
         row.entry, row.place = label.entry, label.place or row.place
         row.name = label.name and as_name(label.name)
-        row.figures = dict(label.fields)
+        row.called, row.figures = label.called, dict(label.fields)
         count = 1 if label.count is None else label.count
         row.count, row.counted = count, label.count is not None
         if row.entry and label.feet:
             row.count = count * (coils(row.entry, label.feet) or 1)
         elif row.entry and count > 1:
-            row.count = lots(row.entry, count) or count
+            row.count = lots(row.entry, row.called, count) or count
         # In a table, "x3" is like a Qty. Beside any other count, a figure is for all of them.
         times = count if label.multiplies and row.table.columns else 1
         row.lot = exact(Fraction(row.count, times)) if row.count > 1 or times > 1 else 1
@@ -143,6 +146,12 @@ class RowReader:
             for text in texts
         )
         return [self._thing(part) for part in parts]
+
+
+def _drop_uncounted_coins(row: ListRow) -> None:
+    """With no count, "Coins" is a heading or a sum of money, and not one coin."""
+    if is_coin(row.entry) and not (row.counted or row.exported) and words_of(row.called) <= MONEY:
+        row.entry, row.name = None, as_name(row.called)
 
 
 def _add_up_to(row: ListRow, coins: list[ListRow]) -> bool:

@@ -26,6 +26,7 @@ from laden.formats.lists.reading import (
 )
 from laden.formats.lists.row import ListRow
 from laden.formats.lists.rows import RowReader
+from laden.formats.lists.slots import size_by_headings, skip_second_slots
 from laden.formats.lists.topics import skip_other_topics
 from laden.formats.lists.totals import settle
 from laden.formats.lists.words import is_category, place_in
@@ -51,6 +52,8 @@ class ListSheet:
         self.corrected_keys = self._correct()
         outline(self.rows, book)
         skip_other_topics(self.rows, title, is_document=source.document)
+        skip_second_slots(self.rows)
+        size_by_headings(self.rows, book)
         if not is_alone and not any(table.header for table in self.tables):
             self._skip_unless_gear()
         self._notes = [

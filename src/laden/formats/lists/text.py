@@ -5,7 +5,9 @@ from __future__ import annotations
 import csv
 import io
 import re
-from itertools import islice
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby, islice
 
 from charset_normalizer import from_bytes
 
@@ -16,13 +18,17 @@ from laden.formats.lists.titles import HEADER, familiarity
 
 _LONGEST_HEADER = 10_000  # letters that are looked at
 _ALIGNED_COLUMNS = 20  # at most
+_FEWEST_NUMBERED = 5  # lines that count up from 1, for that to be no chance
 
 _INERT = re.compile(r"^'(?='*[-=+@])")  # the apostrophe that keeps "'=1+1" from being a formula
 _MARKDOWN = re.compile(  # "## Gear", "**Worn", a fence, "|---|" or "[[Link"
     r"^(#{1,6} \w|\*\*\w|```| *\|? *:?-+:? *\|)|\[\[\w", re.MULTILINE
 )
 _PIECE = re.compile(r"\S+(?: \S+)*")  # words up to a wider gap
-_BULLET = re.compile(r"^(?:[-*+•·◦▪\u2013]|\d{1,3}[.)]) +(?:\[[ xX]\] +)?")  # "- [x] ", "1. "
+_BULLET = re.compile(  # "- [x] ", "1. ", "a - "
+    r"^(?:[-*+•·◦▪\u2013]|\d{1,3}[.)]|[a-z](?:\)| [-+])) +(?:\[[ xX]\] +)?"
+)
+_NUMBERED = re.compile(r"\s*(\d{1,3}):?(?: +|$)")  # "1 Sword"
 
 
 def read_text(content: bytes, ending: str) -> list[Worksheet]:
@@ -35,7 +41,11 @@ def read_text(content: bytes, ending: str) -> list[Worksheet]:
 
 
 def _decoded(content: bytes) -> str:
-    found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
+    found: object = None
+    with suppress(UnicodeDecodeError):  # what is valid UTF-8 is hardly ever anything else
+        found = None if b"\0" in content else content.decode()
+    if not found:
+        found = from_bytes(content, cp_isolation=["utf_16", "cp1252"], threshold=9).best()
     text = io.StringIO(str(found or "").removeprefix("\ufeff"), newline=None).read()
     if not text or "\0" in text:
         raise LadenError(
@@ -72,11 +82,22 @@ def _stray_quote(error: csv.Error) -> LadenError:
 
 def plain_lines(texts: list[str]) -> list[ListLine]:
     lines: list[ListLine] = []
-    for number, text in enumerate(texts, 1):
+    for number, text in enumerate(_with_full_stops(texts), 1):
         bare, bullets = _BULLET.subn("", " ".join(text.split()))
-        if re.search(r"\w", bare):
-            lines.append(ListLine(number, [bare], "bullet" if bullets else "text", indent_of(text)))
+        if re.search(r"\w", bare) and not re.fullmatch(r"\d+\.", bare):
+            line = ListLine(number, [bare], "bullet" if bullets else "text", indent_of(text))
+            line.numbered = bool(bullets) and text.lstrip()[0].isdigit()
+            lines.append(line)
     return lines
+
+
+def _with_full_stops(texts: list[str]) -> Iterator[str]:
+    """In "1 Sword", "2 Torch", "3 Rope" and so on, the numbers are the lines' and not counts."""
+    for _, group in groupby(texts, lambda text: bool(_NUMBERED.match(text))):
+        run = list(group)
+        numbers = [int(found[1]) for text in run if (found := _NUMBERED.match(text))]
+        counts_up = len(numbers) >= _FEWEST_NUMBERED and numbers == [*range(1, len(run) + 1)]
+        yield from (_NUMBERED.sub(r"\1. ", text, count=1) if counts_up else text for text in run)
 
 
 def _aligned(texts: list[str]) -> Worksheet | None:

@@ -17,6 +17,11 @@ def is_too_heavy(book: Rulebook, entry: CatalogueEntry | None) -> bool:
     return bool(entry and _usual(book, entry.name, book.builtin("too_heavy", "item").term))
 
 
+def usual(book: Rulebook, entry: CatalogueEntry, name: str) -> Any:
+    """One of its values, or None if the game has none of that name."""
+    return _usual(book, entry.name, book.item[name].term) if name in book.item else None
+
+
 def shares_slots(book: Rulebook, entry: CatalogueEntry | None) -> bool:
     """Whether its slots go by how many there are in all, as those of coins or arrows may."""
     if not (entry and book.slots):

@@ -19,29 +19,32 @@ def word_set(words: str) -> set[str]:
 
 NOTHING = {"-", "--", "---", "\u2013", "\u2014", "neg", "neg.", "negligible", "none", "nil"}
 BLANK = {"", "n/a", "?"}
-EMPTY = BLANK | NOTHING
+EMPTY = BLANK | NOTHING | {"empty", "(empty)"}
 YES = {"yes", "y", "true", "x", "1", "on", "✓", "✔", "☑", "✅"}
 NO = {"no", "n", "false", "0", "off", "☐", *NOTHING}
-_COUNTING = "one two three four five six seven eight nine ten"
-NUMERALS = {"a": 1, "an": 1} | {word: n for n, word in enumerate(_COUNTING.split(), 1)}
+COUNT = r"(?P<n>\d{1,3}(?:,\d{3})+|\d{1,9})"
+_COUNTING = "one two three four five six seven eight nine ten eleven twelve"
+NUMERALS = {"half a dozen": 6, "a dozen": 12, "two dozen": 24, "twenty": 20, "a": 1, "an": 1}
+NUMERALS |= {word: n for n, word in enumerate(_COUNTING.split(), 1)}
 FEET = ("ft", "ft.", "feet", "foot", "'")
 PLACES = vocabulary(
     worn="worn, wearing, wear, equipped, on body, body, head, torso, neck, feet, legs, finger,"
     " armor, ring, cloak, waist, wrists, shoulders",
     held="held, holding, hand, hands, in hand, main hand, off hand, left hand, right hand,"
-    " both hands, wielded, wielding",
+    " both hands, wielded, wielding, paw, paws, main paw, off paw",
     carried="carried, carry, carrying, on person, on my person, on me, person, self, inventory,"
     " stowed, packed, loose, readied, unequipped, belt, on belt, back, hip, shoulder, slung,"
     " sheathed, pocket, pockets, backpack, pack, bag, pouch, belt pouch, sack, satchel, rucksack,"
     " quiver, holster",
     dropped="dropped, ground, on the ground, floor, not carried, left behind, home, at home, camp,"
-    " at camp, storage, in storage, stored, bank, in the bank",
+    " at camp, storage, in storage, stored, bank, in the bank, banked",
     stash="stash, stashed",
 )
 BAGS = word_set(
     "backpack pack bag bags pouch sack satchel rucksack haversack knapsack quiver case chest box"
     " crate barrel basket purse saddlebag saddlebags bandolier cart wagon sled"
 )
+PURSES = word_set("pouch purse")
 GONE = word_set("sold used consumed lost destroyed spent gone")
 NOBODY = vocabulary(
     stash="stash, party, party loot, party stash, loot, nobody, unclaimed, shared, ?"
@@ -55,7 +58,7 @@ GEAR = MONEY | word_set(
 _BESIDE_GEAR = word_set(
     "adventuring adventure general magic magical slotted mundane personal main basic"
     " starting current list and of my the s worn equipped carried held wielded clothes food gems"
-    " kits shields contents"
+    " kits shields contents petty"
 )
 LIMITS = vocabulary(
     limit="capacity, carrying capacity, carry capacity, max, max load, max weight, maximum, limit,"
@@ -73,13 +76,19 @@ OTHER_TITLES = word_set(
 _LONGEST_LABEL = 400  # letters that are looked at
 _WORD = re.compile(r"[^\W\d_]+")
 _ELSEWHERE = re.compile(
-    r"(?i)(left|stashed) (at|in|on|with) |(stored )?at the "
-)  # "left at the inn"
+    r"(?i)(left|stashed) (at|in|on|with) |(stored )?at the "  # "left at the inn"
+    r"|on (the |my )?(mule|donkey|horse|pony|camel|mount)$"
+)
 _TOTALS = word_set("total totals subtotal sum summe gesamt")
 _BESIDE_TOTALS = GEAR | word_set(
     "grand sub weight wt load carried worn bulk slots value cost lb lbs kg party all for of s in"
     " current"
 )
+
+
+def whole(digits: str) -> int:
+    """The number that `COUNT` found."""
+    return int(digits.replace(",", ""))
 
 
 def place_of(text: str) -> str | None:

@@ -1,0 +1,16 @@
+"""Counts of pieces, for an entry that is many of them: 20 arrows may be one quiver."""
+
+from __future__ import annotations
+
+from laden.base.names import inflections, normalise
+from laden.base.numbers import Number
+from laden.rulebook.catalogue import CatalogueEntry
+
+
+def bundles(entry: CatalogueEntry, called: str, count: Number) -> int | None:
+    """How many "20 arrows" are. None for "2 arrows" or "20 quivers", which count whole ones."""
+    sizes = entry.spec.pieces
+    if not sizes or count < min(sizes):
+        return None
+    names_the_piece = any(key in normalise(entry.name) for key in inflections(called))
+    return -(-count // max(sizes)) if names_the_piece else None
