@@ -88,9 +88,7 @@ def aggregate(op: str, span: Span, where: Node, body: Node, keys: Sequence[Node]
     low, high = min(0, body.low * reach), max(0, body.high * reach)
     if span.contents:  # the readers refuse a larger total, which stops growth by recursion
         low, high = max(low, -HUGE), min(high, HUGE)
-    node = Node(op, (where, body, *keys), low, high, span)
-    node.local = span.contents
-    return node
+    return Node(op, (where, body, *keys), low, high, span, local=span.contents)
 
 
 def _nested(low: int, high: int, define: Callable[[Node], Node]) -> Node:

@@ -15,31 +15,24 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from msgspec import Struct
+
 from laden.base import limits
 from laden.base.errors import LadenError
 
 AGGREGATES = ("sum", "most", "group")
 
 
-class Node:
-    """One operation. It is `local` if it differs from item to item."""
+class Node(Struct, eq=False):
+    """One operation. It is `local` if it differs from item to item, and `known` if a constant."""
 
-    __slots__ = ("args", "data", "high", "known", "local", "low", "op")
-
-    def __init__(
-        self,
-        op: str,
-        args: Sequence[Node],
-        low: int,
-        high: int,
-        data: Any = None,
-        local: bool = False,
-    ) -> None:
-        self.op, self.args, self.low, self.high, self.data = op, args, low, high, data
-        for arg in args:
-            local = local or arg.local
-        self.local: bool = local
-        self.known = op == "const"
+    op: str
+    args: Sequence[Node]
+    low: int
+    high: int
+    data: Any = None
+    local: bool = False
+    known: bool = False
 
     def __repr__(self) -> str:
         return str(self.low) if self.known else f"<{self.op} {self.low}..{self.high}>"
@@ -55,7 +48,7 @@ class Definition:
 
 
 def const(number: int) -> Node:
-    return Node("const", (), number, number)
+    return Node("const", (), number, number, None, False, True)
 
 
 ZERO, ONE = const(0), const(1)
@@ -74,7 +67,7 @@ def read(source: str, index: int, low: int, high: int) -> Node:
 def fallback(given: Node, otherwise: Node) -> Node:
     """An input that may be left empty."""
     low, high = min(given.low, otherwise.low), max(given.high, otherwise.high)
-    return Node("fallback", (given, otherwise), low, high)
+    return Node("fallback", (given, otherwise), low, high, local=given.local or otherwise.local)
 
 
 def given(slot: Node) -> Node:
@@ -95,34 +88,51 @@ def at(place: str) -> Node:
 
 def note(inner: Node, remark: object) -> Node:
     """The same number, with a remark for explanations."""
-    return Node("note", (inner,), inner.low, inner.high, remark)
+    return Node("note", (inner,), inner.low, inner.high, remark, inner.local)
 
 
 def _make(op: str, args: Sequence[Node], low: int, high: int) -> Node:
-    if op in ("add", "mul") and max(-low, high).bit_length() > limits.BITS:
+    if low == high:
+        return const(low)
+    for arg in args:
+        if arg.local:
+            return Node(op, args, low, high, local=True)
+    return Node(op, args, low, high)
+
+
+def _grown(op: str, args: Sequence[Node], low: int, high: int) -> Node:
+    if low.bit_length() > limits.BITS or high.bit_length() > limits.BITS:
         raise LadenError("the numbers here can grow too large. Give the parts a min and a max.")
-    return const(low) if low == high else Node(op, args, low, high)
+    return _make(op, args, low, high)
 
 
 def add(*terms: Node) -> Node:
-    rest = [term for term in terms if not term.known]
-    if fixed := sum(term.low for term in terms if term.known):
+    rest, fixed, low, high = [], 0, 0, 0
+    for term in terms:
+        low += term.low
+        high += term.high
+        if term.known:
+            fixed += term.low
+        else:
+            rest.append(term)
+    if fixed:
         rest.append(const(fixed))
-    if len(rest) == 1:
-        return rest[0]
-    return _make("add", rest, sum(t.low for t in rest), sum(t.high for t in rest))
+    return rest[0] if len(rest) == 1 else _grown("add", rest, low, high)
 
 
 def mul(a: Node, b: Node) -> Node:
     """A product. A constant factor comes second."""
     if a.known:
         a, b = b, a
-    if b.known and b.low == 1:
+    if not b.known:
+        corners = (a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high)
+        return _grown("mul", (a, b), min(corners), max(corners))
+    if (factor := b.low) == 1:
         return a
-    if b.known and a.op == "mul" and a.args[1].known:
-        return mul(a.args[0], const(a.args[1].low * b.low))
-    corners = (a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high)
-    return _make("mul", (a, b), min(corners), max(corners))
+    if a.op == "mul" and a.args[1].known:
+        return mul(a.args[0], const(a.args[1].low * factor))
+    low, high = (a.low, a.high) if factor > 0 else (a.high, a.low)
+    return _grown("mul", (a, b), low * factor, high * factor)
 
 
 def neg(a: Node) -> Node:
@@ -184,19 +194,21 @@ def some(*truths: Node) -> Node:
 
 
 def _logic(op: str, truths: Sequence[Node], decisive: int) -> Node:
-    if any(truth.known and truth.low == decisive for truth in truths):
-        return const(decisive)
-    rest = [truth for truth in truths if not truth.known]
+    rest = []
+    for truth in truths:
+        if not truth.known:
+            rest.append(truth)
+        elif truth.low == decisive:
+            return const(decisive)
     if len(rest) > 1:
-        return Node(op, rest, 0, 1)
+        return _make(op, rest, 0, 1)
     return rest[0] if rest else const(1 - decisive)
 
 
 def choose(condition: Node, yes: Node, no: Node) -> Node:
     if condition.known:
         return yes if condition.low else no
-    low, high = min(yes.low, no.low), max(yes.high, no.high)
-    return const(low) if low == high else Node("if", (condition, yes, no), low, high)
+    return _make("if", (condition, yes, no), min(yes.low, no.low), max(yes.high, no.high))
 
 
 def band(amount: Node, *tops: Node) -> Node:
@@ -211,7 +223,7 @@ def pick(index: Node, *cells: Node) -> Node:
         return cells[index.low]
     reachable = cells[max(0, index.low) : index.high + 1]  # bounds may be wider than the cells
     low, high = min(c.low for c in reachable), max(c.high for c in reachable)
-    return const(low) if low == high else Node("pick", (index, *cells), low, high)
+    return _make("pick", (index, *cells), low, high)
 
 
 ARITHMETIC: dict[str, Callable[..., Node]] = {
