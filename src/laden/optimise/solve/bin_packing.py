@@ -14,33 +14,34 @@ BITS = 2**29  # in the tables of sums, over all tries at one bin
 
 
 def pack_bins(
-    weights: list[int], counts: list[int], room: list[int], doors: Array, deadline: Deadline
+    weights: Array, counts: Array, room: Array, doors: Array, deadline: Deadline
 ) -> Array:
     """How many of each lot go in each bin that `doors` opens to it. Some may be left out."""
-    open_to = doors.tolist()
-    lots = sorted(range(len(weights)), key=weights.__getitem__, reverse=True)
-    bins = sorted(range(len(room)), key=room.__getitem__)
-    best = _worst_fit_decreasing(lots, weights, counts, room, open_to)
-    size = max(1, *room) * max(1, sum(count.bit_length() for count in counts))
+    lots = np.argsort(-weights, kind="stable").tolist()
+    bins = np.argsort(room, kind="stable").tolist()
+    given = weights.tolist(), counts.tolist(), room.tolist(), doors.tolist()
+    best = _worst_fit_decreasing(lots, *given)
+    if best.sum() == counts.sum() or room.min() < 0:
+        return best
+    size = max(1, int(room.max())) * sum(count.bit_length() for count in counts.tolist())
     shuffling = random.Random(0)
-    for tried in range(min(TRIES, BITS // size) if min(room) >= 0 else 0):
-        if best.sum() == sum(counts) or deadline.poll():
+    for tried in range(min(TRIES, BITS // size)):
+        if deadline.poll() or (tried == 1 and overflows(weights, counts, room, doors)):
             break
-        if tried == 1 and _overflows(weights, counts, room, doors):
-            break
-        shares = _subset_sums(lots, bins, weights, counts, room, open_to)
+        shares = _subset_sums(lots, bins, *given)
         best = max(best, shares, key=lambda each: int(each.sum(1) @ weights))
+        if best.sum() == counts.sum():
+            break
         shuffling.shuffle(bins)
         lots.sort(key=lambda lot: -weights[lot] * shuffling.uniform(0.5, 1.5))
     return best
 
 
-def _overflows(weights: list[int], counts: list[int], room: list[int], doors: Array) -> bool:
+def overflows(weights: Array, counts: Array, room: Array, doors: Array) -> bool:
     """Hall's condition fails: the lots that may go only in some bins are too much for those."""
-    sets = np.array(list(set(map(tuple, doors.tolist())))[:TRIES])
+    sets = np.array(list(dict.fromkeys(map(tuple, doors.tolist())))[:TRIES])
     confined = (doors <= sets[:, None]).all(2)
-    loads = np.array(weights, np.int64) * counts
-    return bool((confined @ loads > sets @ np.array(room, np.int64)).any())
+    return bool((confined @ (weights * counts) > sets @ room).any())
 
 
 def _worst_fit_decreasing(

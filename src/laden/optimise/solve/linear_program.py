@@ -13,7 +13,7 @@ from laden.formula.graph import Node
 from laden.formula.linear import linear
 from laden.optimise.solve.linearise import is_limit
 from laden.optimise.solve.problem import SearchProblem
-from laden.optimise.solve.totals import rough_sum
+from laden.optimise.solve.totals import common_factor
 
 LIMITS = 40  # more are taken only while limits × lots × spots is within CELLS
 CELLS = 50_000_000
@@ -69,13 +69,13 @@ def as_linear_program(
         unit = gcd(*factors.values()) or 1
         table, size = np.zeros(others.shape, np.int64), 0.0
         for total, factor in factors.items():
-            most = rough_sum(abs(total.weights).max(0), choices.counts[total.lots])
-            if abs(factor // unit) >> BITS or (size := size + abs(factor // unit) * most) > 2**BITS:
+            times = abs(factor // unit)
+            if times >> BITS or (size := size + times * total.reach) > 2**BITS:
                 return None
             total.add_to(table, factor // unit)
         at_first = table.take(first_cells)
         changes = table.take(cells) - at_first[lots]
-        shared = int(np.gcd.reduce(changes, initial=0)) or 1
+        shared = common_factor(changes) or 1
         found.append(
             (changes // shared, fixed + unit * int(at_first @ choices.counts), unit * shared)
         )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from math import gcd
 
 from msgspec import Struct
@@ -21,13 +20,11 @@ from laden.optimise.solve.totals import values
 MERGED = 2**46  # aims are settled together while one number of this size can rank them all
 FEW_BINS = 3  # with more, the knapsack solver is lost among answers that are alike
 
-_Solver = Callable[[LinearProgram, Deadline], SolverResult | None]
-
 
 class Weighted(Struct):
     """One `node` that ranks answers as the first `count` of some linear aims do.
 
-    The first aim is `node // weight * step + constant`.
+    The first aim is `node // weight * step + constant`, and the last is in `node % last_span`.
     """
 
     node: Node
@@ -35,6 +32,7 @@ class Weighted(Struct):
     weight: int
     step: int
     constant: int
+    last_span: int = 1
 
     def first_aim(self, value: int) -> int:
         return value // self.weight * self.step + self.constant
@@ -59,6 +57,7 @@ def weighted(aims: list[Node]) -> Weighted:
         else:
             merged.node = g.add(g.mul(merged.node, g.const(span)), steps, g.const(-steps.low))
             merged.count, merged.weight = merged.count + 1, merged.weight * span
+            merged.last_span = span
     assert merged is not None
     return merged
 
@@ -71,37 +70,36 @@ def solve_linear(
     An answer whose first aim is below `floor` may be passed over.
     """
     aims = [*problem.aims, *problem.tidy_ups] or [g.ZERO]
-    tries: list[tuple[_Solver, int]] = [(fill_bins, len(aims)), (knapsack, len(aims))]
-    if problem.tidy_ups and len(aims) > 1 and not aims[-1].known:
-        # The last tidy-up prefers one bin to another, which hides that they are alike.
-        # It is only for looks, so it can go unsettled.
-        tries.insert(1, (fill_bins, len(aims) - 1))
-    if len(aims) > 1:  # the later aims can fill the bins too tightly to be packed
-        tries.insert(-1, (fill_bins, 1))
     has_bins = len(problem.conditions) > 1
     programs: dict[int, tuple[Weighted, LinearProgram | None]] = {}
     answers: list[Array] = []
     bounds: list[int] = []
-    for solver, count in tries:
-        if solver is fill_bins and not has_bins:
+    # The later aims can fill the bins too tightly to be packed, so the first is also tried alone.
+    for as_bins, count in dict.fromkeys([(True, len(aims)), (True, 1), (False, len(aims))]):
+        if as_bins and not has_bins:
             continue
         if count not in programs:
             merged = weighted(aims[:count])
             least = None if floor is None else merged.least_with(floor)
             programs[count] = merged, as_linear_program(problem, merged.node, least)
         merged, program = programs[count]
-        if program is None or (solver is knapsack and bounds and len(program.room) > FEW_BINS):
+        if program is None or (not as_bins and bounds and len(program.room) > FEW_BINS):
             break
-        found = solver(program, deadline)
+        # The last tidy-up prefers one bin to another. It is only for looks, so it can go unsettled.
+        looks = merged.last_span if problem.tidy_ups and merged.count == len(aims) else 1
+        found = fill_bins(program, deadline, looks - 1) if as_bins else knapsack(program, deadline)
         has_bins = found is not None
-        if found:
-            if found.proved:
-                found.bound = None if found.bound is None else merged.first_aim(found.bound)
-                only_looks = problem.tidy_ups and merged.count == len(aims) - 1
-                return found, len(aims) if only_looks else merged.count
-            if found.answer is not None:
-                answers.append(found.answer)
-            if found.bound is not None:
-                bounds.append(merged.first_aim(found.bound))
+        if found is None:
+            continue
+        if not found.proved and found.answer is not None and found.bound is not None:
+            found.proved = values([merged.node], found.answer)[0] // looks >= found.bound // looks
+        found.bound = None if found.bound is None else merged.first_aim(found.bound)
+        if found.proved:
+            only_looks = problem.tidy_ups and merged.count == len(aims) - 1
+            return found, len(aims) if only_looks else merged.count
+        if found.answer is not None:
+            answers.append(found.answer)
+        if found.bound is not None:
+            bounds.append(found.bound)
     best = max(answers, key=lambda answer: values(aims, answer), default=None)
     return SolverResult(best, proved=False, bound=min(bounds, default=None)), 0

@@ -88,7 +88,8 @@ def restricted(problem: SearchProblem, allowed: Array, sizes: Array | None = Non
     @cache
     def node(total: WeightedSum) -> Node:
         if sizes is not None:
-            total = WeightedSum(total.spots, total.lots, total.weights * sizes[total.lots])
+            weights = total.weights * sizes[total.lots]
+            total = WeightedSum(total.spots, total.lots, weights, total.reach)
         return choices.node(total)
 
     nodes = iter(rebuilt([*problem.conditions, *problem.aims, *problem.tidy_ups], node))

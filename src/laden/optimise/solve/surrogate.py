@@ -15,26 +15,30 @@ from msgspec.structs import replace
 
 from laden.formula.arrays import Array
 from laden.optimise.deadline import Deadline
-from laden.optimise.solve.bin_packing import pack_bins
+from laden.optimise.solve.bin_packing import overflows, pack_bins
 from laden.optimise.solve.knapsack import knapsack
 from laden.optimise.solve.linear_program import BITS, LinearProgram
 from laden.optimise.solve.problem import SolverResult
 from laden.optimise.solve.totals import rough_sum
 
 
-def fill_bins(program: LinearProgram, deadline: Deadline) -> SolverResult | None:
-    """None if the problem has another shape."""
+def fill_bins(program: LinearProgram, deadline: Deadline, trifle: int) -> SolverResult | None:
+    """None if the problem has another shape.
+
+    If the things don't fit in their best bins, each may go in one that is up to `trifle` worse.
+    """
     if len(program.room) < 2 or not len(program.lots):
         return None
     ways = _Ways(program)
     if (scales := ways.scales()) is None:
         return None
     bins, size = scales > 0, len(program.lots)
-    weights = scales @ ways.loads
-    alike = ways.alike(bins, weights)
-    # Each lot keeps one of its ways into a bin, which stands for them all.
-    standing = ways.first(alike)
-    kept = np.flatnonzero((~alike | (standing[ways.lot] == np.arange(len(alike))))[:size])
+    weights, into_one = scales @ ways.loads, ways.single & (scales[ways.row] > 0)
+    # Each lot keeps its best way into a bin, which stands for all those of the same weight.
+    standing = ways.best(into_one)
+    model = standing[ways.lot]
+    alike = into_one & (weights == weights[model])
+    kept = np.flatnonzero((~alike | (model == np.arange(len(alike))))[:size])
     merged = replace(
         program,
         lots=program.lots[kept],
@@ -52,39 +56,46 @@ def fill_bins(program: LinearProgram, deadline: Deadline) -> SolverResult | None
     times = np.zeros(len(alike), np.int64)
     times[kept] = found.answer[merged.spots, merged.lots]
     times[size:] = found.answer[program.sources[ways.firsts], program.lots[ways.firsts]]
-    binned = standing[standing >= 0]
-    binned = binned[times[binned] > 0]
-    counts, times[binned] = times[binned], 0
+    taken = standing[standing >= 0]
+    taken = taken[times[taken] > 0]
+    losses = (ways.gains[model] - ways.gains) * program.unit
+    best, fair = (ways.doors(alike & (losses <= most))[ways.lot[taken]] for most in (0, trifle))
+    # A lot that has only one bin is in it already.
+    free = np.count_nonzero(fair >= 0, axis=1) > 1
+    taken, best, fair = taken[free], best[free][:, bins], fair[free][:, bins]
+    counts, times[taken] = times[taken], 0
     room = (scales * (ways.room - ways.loads @ times))[bins]
-    doors = np.full((len(ways.firsts), len(bins)), -1)  # the way into each bin, for each lot
-    for row in np.flatnonzero(bins):
-        doors[:, row] = ways.first(alike & (ways.row == row))
-    doors = doors[ways.lot[binned]][:, bins]
-    shares = pack_bins(
-        weights[binned].tolist(), counts.tolist(), room.tolist(), doors >= 0, deadline
-    )
+    tries = [fair] if np.array_equal(best, fair) else [best, fair]
+    for doors in tries:
+        if doors is fair or not overflows(weights[taken], counts, room, doors >= 0):
+            shares = pack_bins(weights[taken], counts, room, doors >= 0, deadline)
+            if whole := bool(shares.sum() == counts.sum()):
+                break
     times[doors[shares > 0]] = shares[shares > 0]
     # What found no room stays where it was, which may still be an answer.
-    fits = (program.uses @ times[:size] <= program.room).all()
-    whole = bool(fits and shares.sum() == counts.sum())
-    return SolverResult(
-        program.answer(times[:size]) if fits else None, found.proved and whole, found.bound
-    )
+    if (program.uses @ times[:size] > program.room).any():
+        return SolverResult(None, proved=False, bound=found.bound)
+    proved = found.proved and whole and doors is tries[0]
+    return SolverResult(program.answer(times[:size]), proved, found.bound)
 
 
 class _Ways:
     """Every option and then, for each lot, staying put; with what each loads on each limit."""
 
     def __init__(self, program: LinearProgram) -> None:
-        _, self.firsts, lot = np.unique(program.lots, return_index=True, return_inverse=True)
+        is_first = np.append(True, program.lots[1:] != program.lots[:-1])
+        self.firsts, lot = np.flatnonzero(is_first), np.cumsum(is_first) - 1
         staying = -np.minimum(0, np.minimum.reduceat(program.uses, self.firsts, axis=1))
-        self.loads = np.hstack([program.uses + staying[:, lot], staying])
+        self.loads = np.hstack([program.uses + staying.take(lot, axis=1), staying])
         self.lot = np.append(lot, np.arange(len(self.firsts)))
         self.gains = np.append(program.gains, np.zeros(len(self.firsts), np.int64))
         self.counts = program.counts[self.firsts]
         self.room = program.room + staying @ self.counts
         self.single = np.count_nonzero(self.loads, axis=0) == 1
-        self.row = self.loads.argmax(0)
+        self.row, self.load = self.loads.argmax(0), self.loads.max(0)
+        # From the worst to the best. Of equals, staying put is best, and then the first option.
+        equals = np.append(np.arange(len(lot))[::-1], np.arange(len(lot), len(self.lot)))
+        self.rising = equals[np.argsort(self.gains[equals], kind="stable")]
 
     def scales(self) -> Array | None:
         """What brings each bin to the same unit, and 0 for the other limits.
@@ -92,7 +103,7 @@ class _Ways:
         The limit that most lots can load is a bin, and so is any that they load in proportion.
         """
         sizes = np.zeros((len(self.room), len(self.firsts)), np.int64)
-        sizes[self.row[self.single], self.lot[self.single]] = self.loads.max(0)[self.single]
+        sizes[self.row[self.single], self.lot[self.single]] = self.load[self.single]
         main, ratios = sizes[np.count_nonzero(sizes, axis=1).argmax()], []
         for row in sizes:
             ours, theirs = (each[(row > 0) & (main > 0)] for each in (row, main))
@@ -102,24 +113,18 @@ class _Ways:
             return None
         common = lcm(*(ratio.denominator for ratio in ratios))
         scales = [int(ratio * common) for ratio in ratios]
-        most = rough_sum(self.loads.max(0), self.counts[self.lot]) + abs(self.room).max()
+        most = rough_sum(self.load, self.counts[self.lot]) + abs(self.room).max()
         return None if sum(scales) * int(most) >> BITS else np.array(scales, np.int64)
 
-    def first(self, among: Array) -> Array:
-        """Each lot's first of some ways, or -1. Staying put comes first."""
-        order = np.roll(np.arange(len(among)), len(self.firsts))
-        order = order[among[order]]
-        lots, at = np.unique(self.lot[order], return_index=True)
-        firsts = np.full(len(self.firsts), -1)
-        firsts[lots] = order[at]
-        return firsts
+    def best(self, among: Array) -> Array:
+        """Each lot's best of some ways, or -1."""
+        ways, best = self.rising[among[self.rising]], np.full(len(self.firsts), -1)
+        best[self.lot[ways]] = ways  # the last for each lot stands
+        return best
 
-    def alike(self, bins: Array, weights: Array) -> Array:
-        """The ways that put a lot in one bin, with the same weight and gain as its first does."""
-        into_one = self.single & bins[self.row]
-        model = self.first(into_one)[self.lot]
-        alike = into_one & (weights == weights[model]) & (self.gains == self.gains[model])
-        doors = np.unique((self.lot * len(bins) + self.row)[alike])
-        several: Array = np.bincount(doors // len(bins), minlength=len(self.firsts)) > 1
-        result: Array = alike & several[self.lot]
-        return result
+    def doors(self, among: Array) -> Array:
+        """By lot and limit, the best of some ways that loads it, or -1."""
+        ways = self.rising[among[self.rising]]
+        doors = np.full((len(self.firsts), len(self.room)), -1)
+        doors[self.lot[ways], self.row[ways]] = ways
+        return doors

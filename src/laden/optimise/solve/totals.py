@@ -5,8 +5,10 @@ Graphs see it only through totals: `var` nodes that each stand for a weighted su
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from math import gcd
 
 import numpy as np
 
@@ -28,20 +30,27 @@ class TooLarge(LadenError):
 
 
 class WeightedSum:
-    """`weights` has a row for each of `spots` and a column for each of `lots`. The rest are 0."""
+    """`weights` has a row for each of `spots` and a column for each of `lots`. The rest are 0.
 
-    def __init__(self, spots: list[int], lots: Array | slice, weights: Array) -> None:
-        self.spots, self.lots, self.weights = spots, lots, weights
+    `reach` is about the most that its terms can come to, if their signs are left out.
+    """
 
-    def part(self, table: Array) -> Array:
-        return _part(table, self.spots, self.lots)
+    def __init__(self, spots: list[int], lots: Array | slice, weights: Array, reach: float) -> None:
+        self.spots, self.lots, self.weights, self.reach = spots, lots, weights, reach
+        self.cells = _cells(spots, lots)
 
     def of(self, answer: Array) -> int:
-        return int((self.part(answer) * self.weights).sum())
+        return int(np.vdot(answer[self.cells], self.weights))
 
     def add_to(self, table: Array, factor: int) -> None:
-        for spot, weights in zip(self.spots, self.weights, strict=True):
-            table[spot, self.lots] += weights * factor
+        table[self.cells] += self.weights * factor
+
+
+def _cells(spots: list[int], lots: Array | slice) -> tuple[Array | slice, Array | slice]:
+    """An index to a table. With slices it gives a view, which spares a copy."""
+    if spots == list(run := range(spots[0], spots[0] + len(spots))):
+        return slice(run.start, run.stop), lots
+    return np.array(spots) if isinstance(lots, slice) else np.array(spots)[:, None], lots
 
 
 class Splits:
@@ -76,18 +85,23 @@ class Choices:
         """The node for a sum, from the weights of `lots` in some spots."""
         if not weights:
             return g.ZERO
-        spots, lots = list(weights), slice(len(self.counts)) if lots is None else lots
-        table = np.array(list(weights.values())) * _part(self.allowed, spots, lots)
-        if not (factor := abs(int(np.gcd.reduce(table, axis=None, initial=0)))):
+        lots = slice(len(self.counts)) if lots is None else lots
+        return self.of_table(list(weights), lots, np.array(list(weights.values())))
+
+    def of_table(self, spots: list[int], lots: Array | slice, table: Array) -> Node:
+        """The node for a sum, from a row of weights for each of `spots`."""
+        table = table * self.allowed[_cells(spots, lots)]
+        if not (factor := common_factor(table)):
             return g.ZERO
         table = table // factor if factor > 1 else table
         sizes = abs(table).max(0)
-        if sizes.max() >> BITS or rough_sum(sizes, self.counts[lots]) >= 2**BITS:
+        if table.dtype == object and sizes.max() >> BITS:
             raise TooLarge
-        if 2 * np.count_nonzero(sizes) < len(sizes):
-            used = np.flatnonzero(sizes)
+        if (reach := rough_sum(sizes, self.counts[lots])) >= 2**BITS:
+            raise TooLarge
+        if 2 * len(used := sizes.nonzero()[0]) < len(sizes):
             lots, table = used if isinstance(lots, slice) else lots[used], table[:, used]
-        total = WeightedSum(spots, lots, table.astype(np.int64, copy=False))
+        total = WeightedSum(spots, lots, table.astype(np.int64, copy=False), reach)
         return g.mul(self.node(total), g.const(factor))
 
     def count(self, spots: Sequence[int], lots: Sequence[int] | Array) -> Node:
@@ -109,16 +123,16 @@ class Choices:
         factors, constant = summed(forms)
         if len(factors) + bool(weights) < 2:
             return g.add(self.total(weights), *others)
-        size = sum(abs(factor) * int(abs(total.weights).max()) for total, factor in factors.items())
+        size = sum(abs(factor) * int(total.reach) for total, factor in factors.items())
         large = size >> 60 or any(array.dtype == object for array in weights.values())
         spots = sorted({*weights, *(spot for total in factors for spot in total.spots)})
-        table = {spot: np.zeros(len(self.counts), object if large else np.int64) for spot in spots}
+        table = np.zeros((len(spots), len(self.counts)), object if large else np.int64)
         for spot, array in weights.items():
-            table[spot] += array
+            table[bisect_left(spots, spot)] = array
         for total, factor in factors.items():
-            for spot, array in zip(total.spots, total.weights, strict=True):
-                table[spot][total.lots] += array.astype(table[spot].dtype) * factor
-        return g.add(self.total(table), *rest, g.const(constant))
+            rows = _cells([bisect_left(spots, spot) for spot in total.spots], total.lots)
+            table[rows] += total.weights.astype(table.dtype, copy=False) * factor
+        return g.add(self.of_table(spots, slice(len(self.counts)), table), *rest, g.const(constant))
 
     def node(self, total: WeightedSum) -> Node:
         counts = self.counts[total.lots]
@@ -128,7 +142,7 @@ class Choices:
     def extremes(self, total: WeightedSum) -> tuple[Array, Array]:
         """The least and the most that one thing of each of a total's lots can add to it."""
         if total not in self._extremes:
-            here = total.part(self.allowed)
+            here = self.allowed[total.cells]
             elsewhere = (self.ways[total.lots] == here.sum(0)) * _FAR
             least = np.minimum(np.where(here, total.weights, _FAR).min(0), elsewhere)
             most = np.maximum(np.where(here, total.weights, -_FAR).max(0), -elsewhere)
@@ -149,7 +163,14 @@ def splits(choices: Choices, lots: Array) -> Node:
 
 def rough_sum(sizes: Array, counts: Array) -> float:
     """`sizes @ counts` in floats, which can't overflow. With `@`, BLAS would start its threads."""
-    return float((sizes.astype(float) * counts).sum())
+    return float(np.multiply(sizes, counts, dtype=float, casting="unsafe").sum())
+
+
+def common_factor(table: Array) -> int:
+    """The greatest common divisor, or 0 if all are 0. A few of them usually show that it is 1."""
+    numbers = table[table != 0]
+    few = gcd(*numbers[:8].tolist())
+    return few if few == 1 or len(numbers) <= 8 else int(np.gcd.reduce(numbers))
 
 
 def _addends(nodes: Sequence[Node]) -> list[Node]:
@@ -163,10 +184,6 @@ def _addends(nodes: Sequence[Node]) -> list[Node]:
         else:
             found.append(g.mul(node, g.const(factor)))
     return found
-
-
-def _part(table: Array, spots: list[int], lots: Array | slice) -> Array:
-    return table[spots, lots] if isinstance(lots, slice) else table[np.array(spots)[:, None], lots]
 
 
 def rebuilt(roots: Sequence[Node], unknown: Callable[[WeightedSum], Node]) -> list[Node]:
