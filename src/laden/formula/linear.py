@@ -53,11 +53,16 @@ def summed(forms: Iterable[Linear[K]]) -> Linear[K]:
 
 def linear(root: Node) -> Linear[Any] | None:
     """A node as a form over what its `var` nodes stand for, if it is no more than that."""
-    if root.op == "var":  # most are, or a multiple of one
-        return Linear({root.data: 1})
-    if root.op == "mul" and root.args[0].op == "var" and root.args[1].known:
-        return Linear({root.args[0].data: root.args[1].low})
-    if not (root.known or _keeps_linear(root)):
+    node, factor, constant = root, 1, 0
+    while node.op in ("add", "mul") and len(node.args) == 2 and node.args[1].known:
+        if node.op == "add":
+            constant += factor * node.args[1].low
+        else:
+            factor *= node.args[1].low
+        node = node.args[0]
+    if node.op == "var":  # most have just one
+        return Linear({node.data: factor}, constant)
+    if not (node.known or _keeps_linear(node)):
         return None
     forms: dict[Node, Linear[Any]] = {}
     for node in g.ordered([root], lambda node: node.args if _keeps_linear(node) else ()):

@@ -139,8 +139,9 @@ def _found(attempt: _Attempt) -> Answer:
     placement = Placement(demands.pool, found.answer)
     after = question.party.update(*placement.holders())
     verifier = Verifier(demands, lenient=bool(attempt.excused))
-    verifier.confirm(after, values(demands.goals, found.answer))
-    score, purchases = attempt.scores[0], placement.bought()
+    scores, purchases = attempt.scores, placement.bought()
+    verifier.confirm(after, scores[-len(demands.goals) :])
+    score = scores[0]
     dressed = demands.pool.in_outfit.any()
     could_swap = dressed and question.may_put_on and not question.change_outfit
     result = Answer(

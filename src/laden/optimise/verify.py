@@ -5,7 +5,7 @@ from __future__ import annotations
 from laden.base.errors import join_words, quote
 from laden.explain.problems import broken_rules
 from laden.formula.unroll import Unrolled
-from laden.optimise.model.conditions import worked_out
+from laden.optimise.model.conditions import WorkedOut
 from laden.optimise.model.demands import Demands
 from laden.optimise.questions import Condition
 from laden.party.character import Character
@@ -38,7 +38,7 @@ class Verifier:
 
     def _judge(self, character: Character) -> tuple[Unrolled, list[str]]:
         """A way to work out formulas from the character's values, and the conditions that fail."""
-        worked = worked_out(character)
+        worked = WorkedOut(character)
         who = [each.name for each in self.affected].index(character.name)
         truths = (truth for truth in self.truths if who < len(truth.nodes))
         broken = [str(t.condition) for t in truths if not worked(t.nodes[who]).low]

@@ -20,6 +20,7 @@ from laden.optimise.questions import Goal, Question
 from laden.optimise.summary import money_unit
 from laden.party.roles import of_kind
 from laden.rulebook.bars import heaviest_row
+from laden.rulebook.rules import Rulebook
 
 
 class Objective(Struct):
@@ -64,11 +65,10 @@ def goal_node(goal: Goal, term: Term, models: Sequence[Model]) -> Node:
         return models[0].pool.choices.sum({}, nodes) if goal.summed else g.least(*nodes)
 
 
-def steps(model: Model) -> list[Node]:
+def steps(book: Rulebook) -> list[Node]:
     """A character's pace, and how light their band is, as far as the rulebook has these."""
-    book = model.character.rules.book
-    pace = [model(book.slowest.term.node)] if book.slowest else []
-    return pace + ([g.neg(model(heaviest_row(book.bars)))] if book.bars else [])
+    pace = [book.slowest.term.node] if book.slowest else []
+    return pace + ([g.neg(heaviest_row(book.bars))] if book.bars else [])
 
 
 def penalties(steps: list[list[Node]], goals: list[Node], setters: list[int]) -> list[Node]:

@@ -17,7 +17,7 @@ from laden.explain.bar import band_names, shown_bars
 from laden.formula import graph as g
 from laden.formula import terms
 from laden.formula.graph import Node
-from laden.formula.unroll import Unrolled
+from laden.formula.unroll import Row, Unrolled
 from laden.optimise.questions import Condition, Question
 from laden.party import evaluation
 from laden.party.character import Character
@@ -102,16 +102,22 @@ def _within_band(characters: Sequence[Character], band: str) -> Truth:
 
 
 def now(character: Character, node: Node) -> Node:
-    return worked_out(character)(node)
+    return WorkedOut(character)(node)
 
 
-def worked_out(character: Character) -> Unrolled:
-    """A way to work out formulas from the values on a character's sheet."""
-    worked = evaluation.unrolled(character)
-    for name, value in character.values.items():
-        term = character.rules.book.character[name].term
-        worked.done[term.node] = g.const(term.type.encode(value))
-    return worked
+class WorkedOut(Unrolled):
+    """Works out formulas from the values on a character's sheet. Few of those need the gear."""
+
+    def __init__(self, character: Character) -> None:
+        super().__init__(evaluation.sources(character), ())
+        self.items = character.items
+        for name, value in character.values.items():
+            term = character.rules.book.character[name].term
+            self.done[term.node] = g.const(term.type.encode(value))
+
+    def members(self, total: Node, row: Row | None) -> Sequence[Row]:
+        self.rows = self.rows or evaluation.rows(self.items)
+        return super().members(total, row)
 
 
 def without_units(rules: Rules, formula: str) -> str:

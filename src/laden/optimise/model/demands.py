@@ -89,7 +89,8 @@ class Demands:
         ]
         self.first_aims = [g.neg(self._cost())] if question.is_shopping_list else []
         self.first_aims += self.goals
-        self.steps = list(map(aims.steps, everyone))
+        steps = aims.steps(self.book)
+        self.steps = [list(map(model, steps)) for model in everyone]
         self.ties = [tie for tie in self._ties() if not tie.known]
         self.effort, self.tidy_ups = aims.tidy_ups(pool)
 

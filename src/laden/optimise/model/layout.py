@@ -28,16 +28,17 @@ class Placement:
         self.touched = touched
         lots = np.flatnonzero(touched)
         places, spots = np.nonzero(answer[:, lots].T)
-        for lot, spot in zip(lots[places].tolist(), spots.tolist(), strict=True):
-            to, parent, count = pool.spots[spot], int(pool.parent[lot]), int(answer[spot, lot])
-            stays_in = parent != NOWHERE and answer[AWAY, parent]
-            bag = parent if spot == AWAY and stays_in else to.bag
-            if bag != NOWHERE:
+        lots = lots[places]
+        origins = pool.parent[lots], pool.home[lots], pool.owner[lots]
+        pieces = np.stack([lots, spots, answer[spots, lots], *origins], axis=1)
+        for lot, spot, count, parent, home, owner in pieces.tolist():
+            to = pool.spots[spot]
+            stays_in = spot == AWAY and parent != NOWHERE and answer[AWAY, parent]
+            if (bag := parent if stays_in else to.bag) != NOWHERE:
                 self.inside[bag].append((lot, count, spot, bag != parent))
             else:
-                new = spot != pool.home[lot] or parent != NOWHERE
-                owner = to.who if spot != AWAY else int(pool.owner[lot])
-                self.loose[owner].append((lot, count, spot, new))
+                new = spot != home or parent != NOWHERE
+                self.loose[owner if spot == AWAY else to.who].append((lot, count, spot, new))
 
     def holders(self) -> Iterator[Holder]:
         pool = self.pool

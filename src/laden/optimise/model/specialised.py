@@ -97,7 +97,7 @@ class Specialised(WithColumns):
     def members(self, total: Node, row: Row | None) -> Sequence[Row]:
         """For extremes and groups: one row for all the plain lots that look the same to them."""
         args = [total.args[0], *total.args[2 if total.op == "group" else 1 :]]
-        counts = self._counter(total) if total.op == "group" else None
+        counts = self._counter(total)
         found: list[Row] = []
         alike: dict[tuple[int, ...], dict[int, Any]] = {}
         for each in super().members(total, row):
@@ -107,7 +107,7 @@ class Specialised(WithColumns):
                 if (sorted_lots := self._sorted(each, args)) is None:
                     found += self._singles(each)
                 for label, lots in (sorted_lots or {}).items():
-                    if counts is None or counts(label[1:]):
+                    if counts(label[1:]):
                         alike.setdefault(label, {})[each.item] = lots
         for label, spots in alike.items():
             lots = reduce(np.union1d, spots.values())
@@ -119,8 +119,10 @@ class Specialised(WithColumns):
         return found
 
     def _counter(self, total: Node) -> Callable[[tuple[int, ...]], bool]:
-        """A test of whether a group with some keys could add anything, at any size."""
+        """A test of whether things with some keys could matter, however many there are."""
         _, body, *by = total.args
+        if total.op != "group":
+            return lambda keys: body.low < 0 or keys[0] > 0
         read = set(g.ordered([body], lambda n: g.parts(n) if n.local and n not in by else ()))
         matters = [key in read for key in by]
 

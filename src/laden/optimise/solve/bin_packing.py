@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from itertools import compress
 
 import numpy as np
 
@@ -49,13 +50,14 @@ def _worst_fit_decreasing(
 ) -> Array:
     """The heaviest thing first, to whoever has the most room."""
     room, shares = list(room), np.zeros((len(weights), len(room)), np.int64)
+    bins, turns = range(len(room)), 2 * len(room)
     for lot in lots:
         weight, left = weights[lot], counts[lot]
-        bins = [at for at, is_open in enumerate(doors[lot]) if is_open]
-        while left and room[at := max(bins, key=room.__getitem__)] >= weight:
-            count = min(-(-left // (2 * len(room))), room[at] // weight)
+        while left and room[at := max(compress(bins, doors[lot]), key=room.__getitem__)] >= weight:
+            count = 1 if left <= turns else min(-(-left // turns), room[at] // weight)
             shares[lot, at] += count
-            room[at], left = room[at] - count * weight, left - count
+            room[at] -= count * weight
+            left -= count
     return shares
 
 

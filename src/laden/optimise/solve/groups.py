@@ -75,6 +75,28 @@ class Groups(Struct):
         most = np.searchsorted(np.cumsum(np.sort(uses[things])), room, "right")
         return replace(self, uses=np.vstack([uses, things]), room=np.append(self.room, most))
 
+    def exchanged(self, chosen: Array, options: Array) -> Array:
+        """Under one limit, a choice after its best pair of changes to some options.
+
+        Things that are far from a close call can fill the last of the room exactly.
+        """
+        [all_uses], replaced = self.uses, chosen[self.group[options]]
+        uses = all_uses[options] - all_uses[replaced]
+        order = np.argsort(uses)
+        options, uses = options[order], uses[order]
+        gains = self.gains[options] - self.gains[replaced[order]]
+        # Each change goes with the best of those that then fit, which are the first few.
+        fitting = np.searchsorted(uses, self.room[0] - all_uses[chosen].sum() - uses, "right")
+        highest = np.maximum.accumulate(gains)
+        partners = np.searchsorted(highest, highest[fitting - 1])
+        groups = self.group[options]
+        valid = (fitting > 0) & (groups != groups[partners])
+        totals, result = (gains + gains[partners]) * valid, chosen.copy()
+        if totals[best := totals.argmax()] > 0:
+            pair = [best, partners[best]]
+            result[groups[pair]] = options[pair]
+        return result
+
     def taken(self, chosen: Array) -> Array:
         taken = np.zeros(self.size, np.int64)
         np.add.at(taken, self.origin[chosen], self.times[chosen])

@@ -92,8 +92,17 @@ class _Search:
         # their weight does (Martello and Toth's cardinality bound).
         counted = groups.part(core, np.array([room])).with_cardinality()
         self.top = min(self.top, max(self.gain, int(gain) + upper_bound(counted)))
+        if self.top <= self.gain:
+            return
+        options = np.union1d(hopeful, self.favourites[core])
+        if self.chosen is not None:
+            self.offer(groups.exchanged(self.chosen, options))
         if self.top > self.gain:
-            self.tabulate(core, np.union1d(hopeful, self.favourites[core]), int(room))
+            self.tabulate(core, options, int(room))
+
+    def offer(self, chosen: Array) -> None:
+        if (gain := int(self.groups.gains[chosen].sum())) > self.gain:
+            self.gain, self.chosen = gain, chosen
 
     def tabulate(self, core: Array, options: Array, room: int) -> None:
         """Settle some groups with a table, if it is small enough."""
@@ -105,8 +114,7 @@ class _Search:
             return
         if (best := table.best()) is not None:
             chosen[core] = options[best]
-            if (gain := int(groups.gains[chosen].sum())) > self.gain:
-                self.gain, self.chosen = gain, chosen
+            self.offer(chosen)
         self.top = self.gain
 
     def improve(self, size: int, width: int) -> None:

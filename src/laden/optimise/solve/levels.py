@@ -8,16 +8,18 @@ This is the multiple-choice formulation of a piecewise constant function.
 from __future__ import annotations
 
 from bisect import bisect_left
-from itertools import product, starmap
+from collections.abc import Callable, Iterable
+from itertools import product
 from math import prod
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.formula import graph as g
 from laden.formula.arrays import Array
 from laden.formula.graph import Node
-from laden.optimise.solve.linearise import amount_of, is_bound, is_limit, reaching, simplified
+from laden.optimise.solve.linearise import Rewriting, amount_of, is_bound, is_limit, simplified
 from laden.optimise.solve.problem import SearchProblem, within_limits
 from laden.optimise.solve.totals import Choices, TooLarge, rebuilt
 
@@ -25,6 +27,14 @@ STEPS = 16  # a node with more values than this is left as it is
 
 _Tops = dict[object, int]
 """A limit on each of some amounts."""
+
+
+class _Levels(Struct):
+    """For each level, from the loosest: the value of each step, and the top of each amount."""
+
+    count: int
+    values: list[tuple[int, ...]]
+    tops: dict[object, tuple[int, ...]]
 
 
 def with_levels(problem: SearchProblem) -> SearchProblem:
@@ -36,7 +46,7 @@ def with_levels(problem: SearchProblem) -> SearchProblem:
     found = [(steps, _levels(steps, given, amounts)) for steps in problem.steps]
     people = [(steps, levels) for steps, levels in found if levels]
     spots, lots = problem.before.shape
-    shape = max([spots, *(len(levels) for _, levels in people)]), lots + len(people)
+    shape = max([spots, *(levels.count for _, levels in people)]), lots + len(people)
 
     def widened(table: Array) -> Array:
         wide = np.zeros(shape, table.dtype)
@@ -46,22 +56,17 @@ def with_levels(problem: SearchProblem) -> SearchProblem:
     allowed, before = widened(problem.choices.allowed), widened(problem.before)
     before[0, lots:] = 1
     for lot, (_, levels) in enumerate(people, lots):
-        allowed[: len(levels), lot] = True
+        allowed[: levels.count, lot] = True
     choices = Choices(allowed, before.sum(0))
-
-    def by_level(lot: int, numbers: list[int]) -> Node:
-        weights = {spot: np.array([n - numbers[0]], object) for spot, n in enumerate(numbers)}
-        return g.add(choices.total(weights, np.array([lot])), g.const(numbers[0]))
 
     linear: dict[Node, Node] = {}
     for lot, (steps, levels) in enumerate(people, lots):
-        for n, node in enumerate(steps):
-            linear[node] = by_level(lot, [values[n] for _, values in levels])
-        for key in dict.fromkeys(key for tops, _ in levels for key in tops):
-            loosest = given.get(key, amounts[key].high)
-            top = by_level(lot, [tops.get(key, loosest) for tops, _ in levels])
+        for node, values in zip(steps, levels.values, strict=True):
+            linear[node] = choices.pick(lot, values)
+        for key, tops in levels.tops.items():
             conditions = [c for c in conditions if not is_bound(c) or amount_of(c) != key]
-            conditions.append(g.le(choices.sum({}, [amounts[key], g.neg(top)]), g.ZERO))
+            excess = choices.sum({}, [amounts[key], g.neg(choices.pick(lot, tops))])
+            conditions.append(g.le(excess, g.ZERO))
 
     def levelled(aim: Node) -> Node:
         if aim.op in ("min", "add") and aim not in linear:
@@ -74,9 +79,9 @@ def with_levels(problem: SearchProblem) -> SearchProblem:
         conditions=conditions,
         aims=list(map(levelled, problem.aims)),
         steps=[],
+        levels=len(people),
         before=before,
         effort=widened(problem.effort),
-        blocks=[[*problem.blocks[0], *range(spots, shape[0])], *problem.blocks[1:]],
     )
 
 
@@ -93,8 +98,7 @@ def highest_level(problem: SearchProblem, aim: Node, levels: list[int]) -> int:
     allowed = within_limits(choices, limits)
 
     def is_beyond(level: int) -> bool:
-        [reached] = reaching(aim, [level])
-        left = allowed & within_limits(choices, reached)
+        left = allowed & within_limits(choices, Rewriting().reaching(aim, level))
         if not left.any(0).all():
             return True
         return rebuilt([excess], Choices(left, choices.counts).node)[0].low > 0
@@ -102,32 +106,40 @@ def highest_level(problem: SearchProblem, aim: Node, levels: list[int]) -> int:
     return bisect_left(levels, True, key=is_beyond) - 1
 
 
-def _levels(
-    steps: list[Node], given: _Tops, amounts: dict[object, Node]
-) -> list[tuple[_Tops, tuple[int, ...]]]:
+def _levels(steps: list[Node], given: _Tops, amounts: dict[object, Node]) -> _Levels | None:
     """Each set of further limits that gains something, from none, and what it makes the steps."""
+    rewriting = Rewriting()
     options: list[list[tuple[int, _Tops]]] = []
     for node in steps:
         if (values := few_values(node)) is None:
-            return []
+            return None
         options.append([])
-        for value, reached in zip(values[::-1], reaching(node, values[::-1]), strict=True):
+        for value in reversed(values):
+            reached = rewriting.reaching(node, value)
             if any(each.known for each in reached):
                 continue
             if (tops := _tops(reached, amounts)) is None:
-                return []
+                return None
             tighter = {k: top for k, top in tops.items() if top < given.get(k, amounts[k].high)}
             options[-1].insert(0, (value, tighter))
             if not tighter:  # this much is certain, so no lower value matters
                 break
-    levels: dict[frozenset[tuple[object, int]], tuple[int, ...]] = {}
-    for chosen in product(*options):  # the values rise, so the last for some limits is the best
-        tighter = {}
-        for _, tops in chosen:
-            for key, top in tops.items():
-                tighter[key] = min(top, tighter.get(key, top))
-        levels[frozenset(tighter.items())] = tuple([value for value, _ in chosen])
-    return [(dict(tops), values) for tops, values in levels.items()]
+    loosest = {
+        k: given.get(k, amounts[k].high) for each in options for _, tops in each for k in tops
+    }
+    levels: dict[tuple[int, ...], tuple[int, ...]] = {tuple(loosest.values()): ()}
+    for each in options:
+        rows = [(value, (loosest | tops).values()) for value, tops in each]
+        # The values rise, so the last for some limits is the best.
+        levels = {
+            tuple(map(min, so_far, tops)): (*values, value)
+            for so_far, values in levels.items()
+            for value, tops in rows
+        }
+    if not levels:
+        return None
+    by_amount = dict(zip(loosest, zip(*levels, strict=True), strict=True))
+    return _Levels(len(levels), list(zip(*levels.values(), strict=True)), by_amount)
 
 
 def _tops(conditions: list[Node], amounts: dict[object, Node]) -> _Tops | None:
@@ -140,6 +152,13 @@ def _tops(conditions: list[Node], amounts: dict[object, Node]) -> _Tops | None:
         amounts.setdefault(key, amount)
         tops[key] = min(top.low, tops.get(key, top.low))
     return tops
+
+
+def _worked_out(op: str) -> Callable[[Iterable[int]], int]:
+    """An operation on plain numbers."""
+    if op in ("add", "mul"):
+        return sum if op == "add" else prod
+    return lambda numbers: g.ARITHMETIC[op](*map(g.const, numbers)).low
 
 
 def few_values(root: Node) -> list[int] | None:
@@ -156,8 +175,7 @@ def few_values(root: Node) -> list[int] | None:
         elif node.op in ("min", "max"):
             found[node] = {n for values in each for n in values if node.low <= n <= node.high}
         elif each and prod(map(len, each)) <= STEPS**2:
-            cases = product(*(map(g.const, values) for values in each))
-            found[node] = {case.low for case in starmap(g.ARITHMETIC[node.op], cases)}
+            found[node] = set(map(_worked_out(node.op), product(*each)))
         else:
             return None
     return sorted(found[root]) if len(found[root]) <= STEPS else None

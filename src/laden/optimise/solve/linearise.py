@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby, islice, product, takewhile
 
 from laden.base.numbers import first_where
@@ -18,25 +18,20 @@ _PIECES = 8
 
 def simplified(conditions: Iterable[Node]) -> list[Node]:
     """The same conditions, in as many parts as possible. A limit is `le(linear, const)`."""
-    rewriting = _Rewriting()
-    return _parts([rewriting.at_most(each, -1, -1, 0) for each in conditions])
-
-
-def reaching(node: Node, values: Iterable[int]) -> Iterator[list[Node]]:
-    """For each value, the simplified conditions for a node to be at least that."""
-    rewriting = _Rewriting()
-    return (_parts([rewriting.at_most(node, -1, -value, 0)]) for value in values)
+    rewriting = Rewriting()
+    return _parts([rewriting.truth(each, True, 0) for each in conditions])
 
 
 def _parts(conditions: list[Node]) -> list[Node]:
-    parts = g.ordered(conditions, _conjuncts)
     found: dict[object, Node] = {}
-    for part in (_by_bisection(part) for part in parts if part.op != "and"):
+    for part in g.ordered(conditions, _conjuncts):
+        if part.op == "and" or (part := _by_bisection(part)).low:
+            continue
         # Of two limits on the same amount, only the lower matters.
         key = amount_of(part)
         if found.setdefault(key, part) is not part and part.args[1].low < found[key].args[1].low:
             found[key] = part
-    return [part for part in found.values() if not part.low]
+    return list(found.values())
 
 
 def amount_of(condition: Node) -> object:
@@ -47,86 +42,112 @@ def amount_of(condition: Node) -> object:
     return (frozenset(form.factors.items()), form.constant) if form else amount
 
 
-def _conjuncts(node: Node) -> list[Node]:
-    return list(node.args) if node.op == "and" else []
+def _conjuncts(node: Node) -> Sequence[Node]:
+    return node.args if node.op == "and" else ()
 
 
-class _Rewriting:
+class Rewriting:
+    """It remembers its steps, so conditions that share parts are best put to the same one."""
+
     def __init__(self) -> None:
-        self.done: dict[tuple[Node, int, int], Node] = {}
+        self._done: dict[tuple[Node, int, int], Node] = {}
+        self._parts: dict[Node, list[Node]] = {}
+
+    def reaching(self, node: Node, value: int) -> list[Node]:
+        """The simplified conditions for a node to be at least some value."""
+        whole = self.at_most(node, -1, -value, 0)
+        if whole not in self._parts:
+            self._parts[whole] = _parts([whole])
+        return self._parts[whole]
 
     def at_most(self, node: Node, sign: int, top: int, depth: int) -> Node:
         """Whether sign × node <= top."""
-        low, high = (node.low, node.high) if sign > 0 else (-node.high, -node.low)
-        if not low <= top < high:
-            return g.ONE if high <= top else g.ZERO
-        if (key := (node, sign, top)) not in self.done:
-            go_on = depth < _DEPTH and len(self.done) < _STEPS
-            found = self._through(node, sign, top, depth + 1) if go_on else None
-            found = found or g.le(g.mul(node, g.const(sign)), g.const(top))
-            self.done[key] = (g.ZERO, g.ONE)[found.low] if found.known else found
-        return self.done[key]
+        if top >= (node.high if sign > 0 else -node.low):
+            return g.ONE
+        if top < (node.low if sign > 0 else -node.high):
+            return g.ZERO
+        if (found := self._done.get(key := (node, sign, top))) is None:
+            if node.args and depth < _DEPTH and len(self._done) < _STEPS:
+                found = self._through(node, sign, top, depth + 1)
+            found = found or g.le(node if sign > 0 else g.neg(node), g.const(top))
+            found = self._done[key] = (g.ZERO, g.ONE)[found.low] if found.known else found
+        return found
+
+    def truth(self, node: Node, wanted: bool, depth: int) -> Node:
+        return self.at_most(node, -1, -1, depth) if wanted else self.at_most(node, 1, 0, depth)
+
+    def _ordering(self, a: Node, b: Node, wanted: bool, depth: int) -> Node:
+        apart, most = (a, b.low) if b.known else (g.sub(a, b), 0)
+        sign, top = (1, most) if wanted else (-1, -most - 1)
+        return self.at_most(apart, sign, top, depth)
 
     def _through(self, node: Node, sign: int, top: int, depth: int) -> Node | None:
-        def at_most(part: Node, sign: int, top: int) -> Node:
-            return self.at_most(part, sign, top, depth)
-
-        def truth(part: Node, wanted: bool) -> Node:
-            return at_most(part, -1, -1) if wanted else at_most(part, 1, 0)
-
-        def ordering(a: Node, b: Node, wanted: bool) -> Node:
-            apart, most = (a, b.low) if b.known else (g.sub(a, b), 0)
-            return at_most(apart, 1, most) if wanted else at_most(apart, -1, -most - 1)
-
+        args = node.args
+        first, last = args[0], args[-1]
         wanted = sign < 0  # for a truth, which is all that the limit can say
-        match node.op, node.args:
-            case "not", [a]:
-                return truth(a, not wanted)
-            case "and" | "or", args:
-                join = g.every if (node.op == "and") == wanted else g.some
-                return join(*(truth(arg, wanted) for arg in args))
-            case "le", [a, b]:
-                return ordering(a, b, wanted)
-            case "eq", [a, b]:
-                join = g.every if wanted else g.some
-                return join(ordering(a, b, wanted), ordering(b, a, wanted))
-            case "min" | "max", args:
+        match node.op:
+            case "add" if len(args) == 2 and last.known:
+                return self.at_most(first, sign, top - sign * last.low, depth)
+            case "add":
+                return self._sum(node, sign, top, depth)
+            case "mul" if last.known:
+                sign = sign if last.low > 0 else -sign
+                return self.at_most(first, sign, top // abs(last.low), depth)
+            case "div" if last.known and last.low > 0:
+                top = (top + 1) * last.low - 1 if sign > 0 else top * last.low
+                return self.at_most(first, sign, top, depth)
+            case "band":
+                return self._ordering(first, args[1 + top if sign > 0 else -top], sign > 0, depth)
+            case "min" | "max":
                 join = g.every if (node.op == "max") == (sign > 0) else g.some
-                return join(*(at_most(arg, sign, top) for arg in args))
-            case "mul", [a, b] if b.known:
-                return at_most(a, sign if b.low > 0 else -sign, top // abs(b.low))
-            case "div", [a, b] if b.known and b.low > 0:
-                return at_most(a, sign, (top + 1) * b.low - 1 if sign > 0 else top * b.low)
-            case "add", [a, b] if b.known:
-                return at_most(a, sign, top - sign * b.low)
-            case "add", args:
-                lows = [min(sign * arg.low, sign * arg.high) for arg in args]
-                if sum(lows) == top:  # no room, so each part is at its best
-                    return g.every(*(at_most(a, sign, n) for a, n in zip(args, lows, strict=True)))
-                if len(pieces := _pieces(node, sign)) > 1:
-                    return g.every(*(at_most(piece, sign, top) for piece in pieces))
-            case "band", [amount, *tops]:
-                return ordering(amount, tops[top if sign > 0 else -top - 1], sign > 0)
-            case "if", [test, a, b]:
-                yes, no = at_most(a, sign, top), at_most(b, sign, top)
-                if not no.known:
-                    if not yes.known:
-                        return g.some(
-                            g.every(truth(test, True), yes), g.every(truth(test, False), no)
-                        )
-                    test, yes, no = g.negate(test), no, yes
-                if no.low:
-                    return g.some(truth(test, False), yes)
-                return g.every(truth(test, True), yes)
-            case "pick", [index, *cells]:
-                rows, runs = range(index.low, index.high + 1), []
-                for test, some in groupby(rows, lambda row: at_most(cells[row], sign, top)):
-                    if test.high:
-                        run = list(some)
-                        within = at_most(index, -1, -run[0]), at_most(index, 1, run[-1])
-                        runs.append(g.every(test, *within))
-                return g.some(*runs)
+                return join(*[self.at_most(arg, sign, top, depth) for arg in args])
+            case "not":
+                return self.truth(first, not wanted, depth)
+            case "and" | "or":
+                join = g.every if (node.op == "and") == wanted else g.some
+                return join(*[self.truth(arg, wanted, depth) for arg in args])
+            case "le":
+                return self._ordering(first, last, wanted, depth)
+            case "eq":
+                up = self._ordering(first, last, wanted, depth)
+                down = self._ordering(last, first, wanted, depth)
+                return g.every(up, down) if wanted else g.some(up, down)
+            case "if":
+                return self._choice(node, sign, top, depth)
+            case "pick":
+                return self._cell(node, sign, top, depth)
         return None
+
+    def _sum(self, node: Node, sign: int, top: int, depth: int) -> Node | None:
+        lows = [min(sign * arg.low, sign * arg.high) for arg in node.args]
+        if sum(lows) == top:  # no room, so each part is at its best
+            parts = zip(node.args, lows, strict=True)
+            return g.every(*(self.at_most(arg, sign, low, depth) for arg, low in parts))
+        if len(pieces := _pieces(node, sign)) > 1:
+            return g.every(*(self.at_most(piece, sign, top, depth) for piece in pieces))
+        return None
+
+    def _choice(self, node: Node, sign: int, top: int, depth: int) -> Node:
+        test, *branches = node.args
+        yes, no = (self.at_most(branch, sign, top, depth) for branch in branches)
+        if not no.known:
+            if not yes.known:
+                holds, fails = self.truth(test, True, depth), self.truth(test, False, depth)
+                return g.some(g.every(holds, yes), g.every(fails, no))
+            test, yes, no = g.negate(test), no, yes
+        if no.low:
+            return g.some(self.truth(test, False, depth), yes)
+        return g.every(self.truth(test, True, depth), yes)
+
+    def _cell(self, node: Node, sign: int, top: int, depth: int) -> Node:
+        (index, *cells), runs = node.args, []
+        rows = range(index.low, index.high + 1)
+        for test, some in groupby(rows, lambda row: self.at_most(cells[row], sign, top, depth)):
+            if test.high:
+                run = list(some)
+                after = self.at_most(index, -1, -run[0], depth)
+                runs.append(g.every(test, after, self.at_most(index, 1, run[-1], depth)))
+        return g.some(*runs)
 
 
 def _pieces(node: Node, sign: int, depth: int = 8) -> list[Node]:

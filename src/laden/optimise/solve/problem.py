@@ -37,6 +37,7 @@ class SearchProblem(Struct, frozen=True, kw_only=True):
     blocks: list[list[int]]  # the spots of each character, after spot 0, which is nobody's
     bags: dict[int, tuple[int, int]]  # for a spot inside a bag, that bag's spot and lot
     hint: Array | None = None  # an answer to begin from
+    levels: int = 0  # how many of the last lots are not things, but levels of the steps
 
 
 class SolverResult(Struct):
@@ -58,14 +59,7 @@ def narrowed(problem: SearchProblem) -> SearchProblem | None:
         if any(condition.known for condition in problem.conditions):
             return None
         allowed = within_limits(problem.choices, problem.conditions)
-        ways: dict[WeightedSum, int] = {}
-        for node, way in directions(
-            dict.fromkeys([*problem.conditions, *problem.aims], UP)
-        ).items():
-            if node.op == "var":
-                ways[node.data] = ways.get(node.data, 0) | way
-        for block in problem.blocks:
-            _drop_dominated(allowed, block, ways, problem.effort, hint)
+        _drop_dominated(allowed, problem)
         if not allowed.any(0).all():
             return None
         if np.array_equal(allowed, problem.choices.allowed):
@@ -110,41 +104,42 @@ def within_limits(choices: Choices, conditions: list[Node]) -> Array:
         if not (form := linear(amount)) or len(form[0]) != 1:
             continue
         [(total, factor)] = form[0].items()
-        if not factor:
-            continue
-        sign = 1 if factor > 0 else -1
-        best = sign * choices.extremes(total)[sign < 0]
+        least, most = choices.extremes(total)
+        best, weights = (least, total.weights) if factor > 0 else (-most, -total.weights)
         room = (top.low - form[1]) // abs(factor) - int(best @ choices.counts[total.lots])
-        fits = np.repeat([-best <= room], len(allowed), axis=0)
-        fits[total.spots] = sign * total.weights - best <= room
-        allowed[:, total.lots] &= fits
+        fitting = allowed[total.cells] & (weights - best <= room)
+        allowed[:, total.lots] &= best >= -room  # in any other spot it adds nothing
+        allowed[total.cells] = fitting
     return allowed
 
 
-def _drop_dominated(
-    allowed: Array,
-    block: list[int],
-    ways: dict[WeightedSum, int],
-    effort: Array,
-    hint: Array | None,
-) -> None:
-    """Rule out a spot for a lot where another is as good in every total, and no more effort.
+def _drop_dominated(allowed: Array, problem: SearchProblem) -> None:
+    """Rule out a spot for a thing where another is as good in every total, and no more effort."""
+    is_thing = np.arange(allowed.shape[1]) < allowed.shape[1] - problem.levels
+    ways: dict[WeightedSum, int] = {}
+    for node, way in directions(dict.fromkeys([*problem.conditions, *problem.aims], UP)).items():
+        if node.op == "var" and is_thing[node.data.lots].any():
+            ways[node.data] = ways.get(node.data, 0) | way
+    in_use = (allowed & is_thing).any(1).tolist()
+    for block in problem.blocks:
+        if len(spots := [spot for spot in block if in_use[spot]]) > 1:
+            as_good = _as_good(spots, ways, problem.effort) & is_thing
+            _drop(allowed, spots, as_good, problem.hint)
 
-    What the hint has there goes to that other spot.
-    """
-    spots = [block[n] for n in np.flatnonzero(allowed[block].any(1)).tolist()]
-    if len(spots) < 2:
-        return
-    rows = {spot: n for n, spot in enumerate(spots)}
+
+def _as_good(spots: list[int], ways: dict[WeightedSum, int], effort: Array) -> Array:
+    """By rival, spot and lot: whether the rival, one of the first spots, is no worse."""
     table = effort[spots]
-    as_good = table[:RIVALS, None] <= table  # by rival, spot and lot
+    as_good: Array = table[:RIVALS, None] <= table
     for total, way in ways.items():
-        if shared := [(rows[spot], n) for n, spot in enumerate(total.spots) if spot in rows]:
-            table = np.zeros((len(spots), total.weights.shape[1]), np.int64)
-            here, there = map(list, zip(*shared, strict=True))
-            table[here] = total.weights[there]
+        if (table := total.rows(spots)) is not None:
             compare = np.greater_equal if way == UP else np.less_equal if way == DOWN else np.equal
             as_good[:, :, total.lots] &= compare(table[:RIVALS, None], table)
+    return as_good
+
+
+def _drop(allowed: Array, spots: list[int], as_good: Array, hint: Array | None) -> None:
+    """What the hint has in a spot that is ruled out goes to its rival."""
     left = allowed[spots]
     for n in reversed(range(len(spots))):  # so that of equal spots the first stays
         was = left[n].copy()

@@ -20,7 +20,7 @@ from laden.optimise.deadline import Deadline
 from laden.optimise.solve.greedy_start import with_bags_dealt
 from laden.optimise.solve.lagrangian import times
 from laden.optimise.solve.levels import few_values
-from laden.optimise.solve.linearise import reaching
+from laden.optimise.solve.linearise import Rewriting
 from laden.optimise.solve.problem import SearchProblem, narrowed
 from laden.optimise.solve.totals import values
 
@@ -48,9 +48,10 @@ def _climb(problem: SearchProblem, deadline: Deadline) -> Array | None:
     if not (levels := few_values(aim)):
         return _Walk(problem, problem.conditions, aim).run(problem.hint, deadline)
     # No single move may raise an aim such as a speed, so each next level is made a condition.
-    best = problem.hint
-    for level, reached in zip(levels, reaching(aim, levels), strict=True):
+    best, rewriting = problem.hint, Rewriting()
+    for level in levels:
         if best is None or values([aim], best)[0] < level:
+            reached = rewriting.reaching(aim, level)
             found = _Walk(problem, [*problem.conditions, *reached], g.ZERO).run(best, deadline)
             if found is None:
                 break

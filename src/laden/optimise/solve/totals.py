@@ -42,6 +42,17 @@ class WeightedSum:
     def of(self, answer: Array) -> int:
         return int(np.vdot(answer[self.cells], self.weights))
 
+    def rows(self, spots: list[int]) -> Array | None:
+        """The weights in some spots, or None if all are 0."""
+        if self._filled.keys().isdisjoint(spots):
+            return None
+        nothing = np.zeros(self.weights.shape[1], np.int64)
+        return np.array([self._filled.get(spot, nothing) for spot in spots])
+
+    @cached_property
+    def _filled(self) -> dict[int, Array]:
+        return dict(zip(self.spots, self.weights, strict=True))
+
     def add_to(self, table: Array, factor: int) -> None:
         table[self.cells] += self.weights * factor
 
@@ -95,9 +106,7 @@ class Choices:
             return g.ZERO
         table = table // factor if factor > 1 else table
         sizes = abs(table).max(0)
-        if table.dtype == object and sizes.max() >> BITS:
-            raise TooLarge
-        if (reach := rough_sum(sizes, self.counts[lots])) >= 2**BITS:
+        if sizes.max() >> BITS or (reach := rough_sum(sizes, self.counts[lots])) >= 2**BITS:
             raise TooLarge
         if 2 * len(used := sizes.nonzero()[0]) < len(sizes):
             lots, table = used if isinstance(lots, slice) else lots[used], table[:, used]
@@ -108,6 +117,18 @@ class Choices:
         """The node for how many things of some lots are in some spots."""
         ones = np.ones(len(lots), np.int64)
         return self.total(dict.fromkeys(spots, ones), np.asarray(lots, np.intp))
+
+    def pick(self, lot: int, numbers: Sequence[int]) -> Node:
+        """The node for `numbers[spot]`, for a lot of one thing that is open to just those spots."""
+        rises = [number - numbers[0] for number in numbers]
+        if not (factor := gcd(*rises)):
+            return g.const(numbers[0])
+        low, high = min(rises) // factor, max(rises) // factor
+        if (reach := max(-low, high)) >> BITS:
+            raise TooLarge
+        weights = np.array([[rise // factor] for rise in rises], np.int64)
+        total = WeightedSum(list(range(len(numbers))), slice(lot, lot + 1), weights, reach)
+        return g.add(g.mul(g.var(total, low, high), g.const(factor)), g.const(numbers[0]))
 
     def sum(self, weights: Mapping[int, Array], others: Sequence[Node]) -> Node:
         """`total(weights)` plus `others`, with all that is linear in them as one total.
