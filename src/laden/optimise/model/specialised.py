@@ -40,6 +40,7 @@ class Specialised(WithColumns):
         self.insides = {(pool.spots[n].above, pool.spots[n].bag): n for n in self.spots}
         self.singles: dict[Row, list[Row]] = {}
         self.empties: dict[Row, Row] = {}
+        self.counters: dict[Node, Callable[[tuple[int, ...]], bool]] = {}
         tops = [spot for spot in self.spots if pool.spots[spot].bag == NOWHERE]
         sources: dict[str, Sequence[Slot]] = {
             "inputs": evaluation.inputs(self.character),
@@ -97,7 +98,7 @@ class Specialised(WithColumns):
     def members(self, total: Node, row: Row | None) -> Sequence[Row]:
         """For extremes and groups: one row for all the plain lots that look the same to them."""
         args = [total.args[0], *total.args[2 if total.op == "group" else 1 :]]
-        counts = self._counter(total)
+        counts = self.counters.get(total) or self.counters.setdefault(total, self._counter(total))
         found: list[Row] = []
         alike: dict[tuple[int, ...], dict[int, Any]] = {}
         for each in super().members(total, row):

@@ -129,10 +129,12 @@ def _drop_dominated(allowed: Array, problem: SearchProblem) -> None:
 
 def _as_good(spots: list[int], ways: dict[WeightedSum, int], effort: Array) -> Array:
     """By rival, spot and lot: whether the rival, one of the first spots, is no worse."""
-    table = effort[spots]
+    rows, table = {spot: n for n, spot in enumerate(spots)}, effort[spots]
     as_good: Array = table[:RIVALS, None] <= table
     for total, way in ways.items():
-        if (table := total.rows(spots)) is not None:
+        if there := [n for n, spot in enumerate(total.spots) if spot in rows]:
+            table = np.zeros((len(spots), total.weights.shape[1]), np.int64)
+            table[[rows[total.spots[n]] for n in there]] = total.weights.take(there, axis=0)
             compare = np.greater_equal if way == UP else np.less_equal if way == DOWN else np.equal
             as_good[:, :, total.lots] &= compare(table[:RIVALS, None], table)
     return as_good

@@ -42,17 +42,6 @@ class WeightedSum:
     def of(self, answer: Array) -> int:
         return int(np.vdot(answer[self.cells], self.weights))
 
-    def rows(self, spots: list[int]) -> Array | None:
-        """The weights in some spots, or None if all are 0."""
-        if self._filled.keys().isdisjoint(spots):
-            return None
-        nothing = np.zeros(self.weights.shape[1], np.int64)
-        return np.array([self._filled.get(spot, nothing) for spot in spots])
-
-    @cached_property
-    def _filled(self) -> dict[int, Array]:
-        return dict(zip(self.spots, self.weights, strict=True))
-
     def add_to(self, table: Array, factor: int) -> None:
         table[self.cells] += self.weights * factor
 
