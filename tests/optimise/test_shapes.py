@@ -14,6 +14,7 @@ from laden.optimise import pack, share
 from laden.optimise.solve import cpsat, knapsack
 from laden.optimise.solve.bellman import BellmanTable
 from laden.party.reader import read_party
+from tests.optimise.parties import thing
 
 RULES = {
     "extends": "dark-future",
@@ -111,11 +112,26 @@ def test_the_table_agrees_with_trying_every_choice():
             assert gains[best].sum() == max(gains[choice].sum() for choice in fitting)
 
 
-def test_worth_that_follows_weight_needs_no_general_solver(monkeypatch):
+@pytest.mark.parametrize("seed", range(6))
+def test_worth_that_follows_weight_needs_no_table_or_general_solver(seed, monkeypatch):
     monkeypatch.setattr(cpsat, "cp_sat", None)
-    runners = loot(random.Random(1), 1000, "strongly correlated")
+    monkeypatch.setattr(knapsack, "BellmanTable", None)
+    runners = loot(random.Random(seed), 2000, "strongly correlated")
     answer, best = runners["Laden"](), runners["KnapsackSolver's divide and conquer"]()
     assert (answer.status, answer.objective) == ("optimal", best)
+
+
+@pytest.mark.parametrize(("things", "to_the_burdened"), [(10, False), (45, True)])
+def test_those_with_no_penalty_take_it_all_if_they_can(things, to_the_burdened, monkeypatch):
+    monkeypatch.setattr(cpsat, "cp_sat", None)
+    loads = {"Brick": 21, "Raven": 1, "Wren": 1}
+    characters = {name: {"carried": [thing("kit", load)]} for name, load in loads.items()}
+    stashes = {"Hoard": [thing(f"thing {n}", 1) for n in range(things)]}
+    party = read_party({"rules": "dark-future", "characters": characters, "stashes": stashes})
+    answer = share(party, maximise="move")
+    assert answer.status == "optimal"
+    assert [each["move"] for each in answer.party.characters.values()] == [7, 8, 8]
+    assert (answer.party["Brick"]["load"] > 21) is to_the_burdened
 
 
 def test_a_plain_question_does_not_load_or_tools(cli):

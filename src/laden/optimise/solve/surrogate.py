@@ -56,27 +56,32 @@ def fill_bins(program: LinearProgram, deadline: Deadline, trifle: int) -> Solver
     times = np.zeros(len(alike), np.int64)
     times[kept] = found.answer[merged.spots, merged.lots]
     times[size:] = found.answer[program.sources[ways.firsts], program.lots[ways.firsts]]
-    taken = standing[standing >= 0]
-    taken = taken[times[taken] > 0]
     losses = (ways.gains[model] - ways.gains) * program.unit
-    best, fair = (ways.doors(alike & (losses <= most))[ways.lot[taken]] for most in (0, trifle))
+    best, fair = (ways.doors(alike & (losses <= most)) for most in (0, trifle))
     # A lot that has only one bin is in it already.
-    free = np.count_nonzero(fair >= 0, axis=1) > 1
-    taken, best, fair = taken[free], best[free][:, bins], fair[free][:, bins]
+    lots = np.flatnonzero((np.count_nonzero(fair >= 0, axis=1) > 1) & (times[standing] > 0))
+    taken = standing[lots]
     counts, times[taken] = times[taken], 0
     room = (scales * (ways.room - ways.loads @ times))[bins]
-    tries = [fair] if np.array_equal(best, fair) else [best, fair]
-    for doors in tries:
-        if doors is fair or not overflows(weights[taken], counts, room, doors >= 0):
-            shares = pack_bins(weights[taken], counts, room, doors >= 0, deadline)
-            if whole := bool(shares.sum() == counts.sum()):
-                break
+    best, fair = best[lots][:, bins], fair[lots][:, bins]
+    doors, shares = _packed(weights[taken], counts, room, best, fair, deadline)
     times[doors[shares > 0]] = shares[shares > 0]
     # What found no room stays where it was, which may still be an answer.
     if (program.uses @ times[:size] > program.room).any():
         return SolverResult(None, proved=False, bound=found.bound)
-    proved = found.proved and whole and doors is tries[0]
-    return SolverResult(program.answer(times[:size]), proved, found.bound)
+    as_good = bool(shares.sum() == counts.sum() and not losses[doors[shares > 0]].any())
+    return SolverResult(program.answer(times[:size]), found.proved and as_good, found.bound)
+
+
+def _packed(
+    weights: Array, counts: Array, room: Array, best: Array, fair: Array, deadline: Deadline
+) -> tuple[Array, Array]:
+    """The `best` doors if they let all in, or else the `fair` ones; and how many pass each."""
+    if not (np.array_equal(best, fair) or overflows(weights, counts, room, best >= 0)):
+        shares = pack_bins(weights, counts, room, best >= 0, deadline)
+        if shares.sum() == counts.sum():
+            return best, shares
+    return fair, pack_bins(weights, counts, room, fair >= 0, deadline)
 
 
 class _Ways:
