@@ -42,7 +42,7 @@ def decode(part: Array, of: Type, out: Array, start: int) -> None:
             raise error.at(f"row {row}")
         out[:] = np.fromiter(map(of.decode, raws.tolist()), out.dtype, len(raws))[where]
     if of.endless and kind == "f":
-        out[out >= NO_LIMIT] = np.inf
+        out[out >= float(NO_LIMIT)] = np.inf  # a Fraction would be compared row by row
 
 
 def _name_choices(codes: Array, names: tuple[str, ...], out: Array) -> None:
