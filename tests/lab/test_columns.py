@@ -1,4 +1,5 @@
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
 
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 import laden
 from laden import LadenError
 from laden.formula import graph as g
-from laden.formula.arrays import Kernel, over_arrays
+from laden.formula.arrays import Kernel, lookup, over_arrays
 from laden.lab import columns
 from laden.lab.columns import evaluate, reduced
 from laden.party.settings import apply_settings
@@ -96,7 +97,7 @@ def graphs(draw):
     constant = st.sampled_from([0, 1, -1, 2, 3, 10, -10, 100, 127, -128, 10_000]).map(g.const)
     for _ in range(draw(st.integers(1, 14))):
         a, b, c = (draw(st.sampled_from(pool[::-1]) | constant) for _ in range(3))
-        k, count = draw(constant), g.greatest(a, g.ZERO)
+        k, count, truth = draw(constant), g.greatest(a, g.ZERO), g.le(c, b)
         toward_zero = g.choose(g.le(g.ZERO, a), g.div(a, k), g.neg(g.div(g.neg(a), k)))
         made = [
             g.add(a, b, c), g.sub(a, b), g.mul(a, k), g.add(g.mul(a, k), b), g.div(a, b),
@@ -110,7 +111,10 @@ def graphs(draw):
             g.least(g.add(g.mul(a, k), k), draw(constant)), g.greatest(g.mul(g.le(a, b), k), c),
             g.choose(g.le(g.ONE, count), g.mul(g.div(count, k), b), g.ZERO), g.lt(k, a),
             g.choose(g.le(g.ONE, count), g.div(g.add(count, k), b), g.ZERO),
-            g.choose(g.lt(a, b), g.ZERO, c),
+            g.choose(g.lt(a, b), g.ZERO, c), g.neg(g.div(g.neg(a), k)),
+            g.choose(truth, g.add(g.mul(truth, c), k), draw(constant)),
+            g.le(g.mul(a, k), g.add(g.mul(b, k), truth, draw(constant))),
+            g.le(g.add(g.mul(a, k), truth, draw(constant)), g.mul(b, k)),
         ]  # fmt: skip
         if a.high - a.low < 2**200:
             made.append(g.mul(a, b))
@@ -177,6 +181,11 @@ def test_results_have_types_that_do_not_depend_on_the_data():
     assert [each.dtype.str[1:] for each in found.values()] == ["i8", "U5", "b1", "f8"]
 
 
+def test_no_limit_comes_back_as_infinity():
+    found = evaluate(laden.character("d20"), {"chainmail to worn": [0, 1]}, "max_dex")
+    assert found["max_dex"].tolist() == [np.inf, 2]
+
+
 def test_a_limit_belongs_to_the_lower_band():
     one = RAVEN.add({"name": "kit", "weight": 12}).add("extended magazine[weapon=smg]")
     found = evaluate(one, {"extended magazine": [5, 6]}, ["load", "penalty"])
@@ -188,6 +197,39 @@ def test_later_chunks_may_be_wider_and_of_another_kind(monkeypatch):
     given = [1, 2, 200, 70_000, 0.5, 1.25, -(10**12), 3, Decimal("0.1"), "7", 1]
     found = evaluate(laden.character(FINE), {"x": given}, "x * x", exact=True)["x * x"]
     assert found.tolist() == [Fraction(n) ** 2 for n in given]
+
+
+@pytest.mark.parametrize("late", [0.5, 257.0, 256.5, -1.0, -0.0, 2.0**32 + 1, 1e-3])
+def test_a_float_after_whole_ones_is_not_cut_short(late, monkeypatch):
+    monkeypatch.setattr(columns, "CHUNK", 4)
+    given = [1.0, 2.0, 3.0, 0.0, 1.0, late, 2.0, 3.0, 3.0, 2.0, 1.0, 0.0]
+    assert evaluate(laden.character(FINE), {"x": np.array(given)}, "x")["x"].tolist() == given
+
+
+@pytest.mark.parametrize("late", [np.nan, np.inf, -1, 2.5, 1001, 2**32 + 1])
+def test_a_bad_row_in_a_later_chunk_leaves_the_next_call_right(late, monkeypatch):
+    monkeypatch.setattr(columns, "CHUNK", 4)
+    good = np.array([1, 2, 3, 0, 1, 3, 2, 3])
+    expected = [RAVEN.set(running=n)["sprint"] for n in good.tolist()]
+    assert evaluate(RAVEN, {"running": good}, "sprint")["sprint"].tolist() == expected
+    with pytest.raises(LadenError, match="running: row 6: "):
+        evaluate(RAVEN, {"running": np.r_[good[:6], late, 0]}, "sprint")
+    assert evaluate(RAVEN, {"running": good}, "sprint")["sprint"].tolist() == expected
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_calls_of_one_question_do_not_touch_each_other(threads):
+    base, random = laden.character(FINE), np.random.default_rng(0)
+    crowds = [random.integers(0, top, (2, 120_000)) for top in [9, 9, 9, 9, 300, 9] * 4]
+
+    def ask(crowd):
+        return evaluate(base, {"x": crowd[0], "n": crowd[1]}, ["n", "x * n - x"])
+
+    with ThreadPoolExecutor(threads) as pool:
+        results = list(pool.map(ask, crowds))
+    for (x, n), found in zip(crowds, results, strict=True):
+        assert np.array_equal(found["n"], n)
+        assert np.array_equal(found["x * n - x"], x * n - x)
 
 
 def test_a_result_past_64_bits_is_refused_or_exact():
@@ -269,7 +311,8 @@ def test_no_rows():
 def test_extra_memory_does_not_grow_with_the_rows():
     def extra(rows):
         table = {"running": np.arange(rows) % 9, "pin.load": np.arange(rows) % 1200 / 10}
-        evaluate(RAVEN, table, "sprint")
+        # To compile it. With as many rows, its arrays would be used again and go uncounted.
+        evaluate(RAVEN, {name: each[:-1] for name, each in table.items()}, "sprint")
         tracemalloc.start()
         result = evaluate(RAVEN, table, "sprint")["sprint"]
         peak = tracemalloc.get_traced_memory()[1]
@@ -329,6 +372,22 @@ def test_a_frames_text(library, dtype):
         capacity("tiny", "tiny", "big", "awful", "big")
     with pytest.raises(LadenError, match="size: row 1: this is empty"):
         capacity("tiny", None)
+
+
+@pytest.mark.parametrize("rows", [10, 40_000, 40_001])
+@pytest.mark.parametrize(("cells", "size"), [(2, 1), (22, 1000), (128, 10**25), (129, 1)])
+def test_lookups_in_few_rows_and_many(rows, cells, size):
+    table = np.array([n * n % 101 * size for n in range(cells)], object)
+    index = g.var("index", 0, cells - 1)
+    given = np.random.default_rng(0).integers(0, cells, rows)
+    (found,) = Kernel([index], [lookup(index, table)])([given])
+    assert found.tolist() == table[given].tolist()
+
+
+def test_a_kernel_leaves_its_callers_arrays_alone():
+    x, given = g.var("x", 0, 9), np.array([1, 9], np.int8)
+    (found,) = Kernel([x], [g.add(x, g.ONE)])([given])
+    assert (found.tolist(), given.tolist()) == ([2, 10], [1, 9])
 
 
 def test_a_kernel_does_not_look_inside_its_inputs():

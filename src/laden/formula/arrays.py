@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,16 +23,32 @@ Array = NDArray[Any]
 _TYPES = [(2 ** (8 * size - 1), np.dtype(f"i{size}")) for size in (1, 2, 4, 8)]
 _CACHE_LINE = 64  # bytes
 
-# Each takes its operands, and then the array to write to.
-_CALLS: dict[str, Callable[..., object]] = {
-    "add": np.add,
-    "sub": np.subtract,
-    "mul": np.multiply,
-    "div": np.floor_divide,
-    "min": lambda a, b, out: np.minimum(a, b, out=out),
-    "max": lambda a, b, out: np.maximum(a, b, out=out),
-    "le": lambda a, b, out: np.less_equal(a, b, out.view(bool)),
-    "eq": lambda a, b, out: np.equal(a, b, out.view(bool)),
+Call = Callable[[], object]
+
+
+def _bound_lookup(table: Array, index: Array, out: Array) -> Call:
+    if index.itemsize == 1 and len(index) % 2 == 0 and len(index) >= 256 * len(table):
+        # NumPy's cost is in the number of copies, so two bytes as one index fetch two cells.
+        pairs = np.empty((len(table), 256, 2), table.dtype)
+        pairs[..., 0], pairs[..., 1] = np.resize(table, 256), table[:, None]
+        table, index, out = pairs.reshape(-1, 2), index.view("<u2"), out.reshape(-1, 2)
+    # Every index is in range, and to wrap is the quickest way not to check.
+    return partial(table.take, index, 0, out, "wrap")
+
+
+# Each takes its operands and then the array to write to, and gives a call that runs no Python.
+_BINDERS: dict[str, Callable[..., Call]] = {
+    "add": lambda a, b, out: partial(np.add, a, b, out),
+    "sub": lambda a, b, out: partial(np.subtract, a, b, out),
+    "mul": lambda a, b, out: partial(np.multiply, a, b, out),
+    "div": lambda a, b, out: partial(np.floor_divide, a, b, out),
+    "unsigned div": lambda *arrays: partial(np.floor_divide, *map(unsigned, arrays)),
+    "min": lambda a, b, out: partial(np.minimum, a, b, out=out),
+    "max": lambda a, b, out: partial(np.maximum, a, b, out=out),
+    "le": lambda a, b, out: partial(np.less_equal, a, b, out.view(bool)),
+    "eq": lambda a, b, out: partial(np.equal, a, b, out.view(bool)),
+    "copy": lambda source, out: partial(out.__setitem__, ..., source),
+    "lookup": _bound_lookup,
 }
 
 
@@ -60,8 +76,14 @@ def lookup(index: Node, table: Array) -> Node:
     return Node("lookup", (index,), low, high, table.astype(narrowest(low, high)))
 
 
-def _copy(source: Array, out: Array) -> None:
-    out[...] = source
+def unsigned(integers: Array) -> Array:
+    """The same bits, read without a sign."""
+    return integers.view(_unsigned_type(integers.dtype))
+
+
+@cache
+def _unsigned_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    return np.dtype(dtype.str.replace("i", "u"))
 
 
 def aligned(size: int, dtype: np.dtype[Any]) -> Array:
@@ -76,7 +98,7 @@ def aligned(size: int, dtype: np.dtype[Any]) -> Array:
 class _Step(NamedTuple):
     """One NumPy call. Its operands and its result are numbered registers."""
 
-    call: Callable[..., object]
+    op: str
     operands: tuple[int, ...]
     result: int
     dtype: np.dtype[Any]
@@ -108,20 +130,21 @@ class Kernel:
 
     def __call__(self, columns: Sequence[Array]) -> list[Array]:
         typed = zip(columns, self._input_types, strict=True)
-        return self.bound([column.astype(dtype, copy=False) for column, dtype in typed])()
+        return self.bound([column.astype(dtype) for column, dtype in typed])()
 
     def bound(self, columns: Sequence[Array]) -> Callable[[], list[Array]]:
         """The call for arrays that are filled again and again. It overwrites its last results.
 
-        Each array must have the narrowest type for its input.
+        Each array must be contiguous, in the narrowest type for its input. It is overwritten too.
         """
-        arrays = [aligned(len(columns[0]), dtype) for dtype in self._array_types]
+        others = self._array_types[len(columns) :]
+        arrays = [*columns, *(aligned(len(columns[0]), dtype) for dtype in others)]
         registers = [*columns, *self._start[len(columns) :]]
         for register, n in self._array_of.items():
             registers[register] = arrays[n]
         calls = [
-            partial(call, *map(registers.__getitem__, operands), registers[result])
-            for call, operands, result, _ in self._steps
+            _BINDERS[op](*map(registers.__getitem__, operands), registers[result])
+            for op, operands, result, _ in self._steps
         ]
 
         def run() -> list[Array]:
@@ -132,14 +155,14 @@ class Kernel:
         return run
 
     def _share_arrays(self) -> tuple[list[np.dtype[Any]], dict[int, int]]:
-        """The type of each array, and which of them each result is in.
+        """The type of each array, and which of them each input and each result is in.
 
         One that is spent is used again, as it is in the cache.
         """
-        types: list[np.dtype[Any]] = []
-        array_of: dict[int, int] = {}
-        computed = {step.result for step in self._steps}.difference(self._outputs)
-        last_use = {n: step for step in self._steps for n in step.operands if n in computed}
+        types = list(self._input_types)
+        array_of = {n: n for n in range(len(types))}
+        spendable = {*array_of, *(step.result for step in self._steps)}.difference(self._outputs)
+        last_use = {n: step for step in self._steps for n in step.operands if n in spendable}
         free: dict[np.dtype[Any], list[int]] = defaultdict(list)
         for step in self._steps:
             for n in set(step.operands):
@@ -153,10 +176,10 @@ class Kernel:
 
     def _emit(self, node: Node) -> None:
         if node.op == "lookup":
-            table = node.data
-            index = self._register(node.args[0], np.dtype(np.intp))
-            # Every index is in range, and to wrap is the quickest way not to check.
-            result = self._step(lambda n, out: table.take(n, None, out, "wrap"), table.dtype, index)
+            table, (index,) = node.data, node.args
+            by_byte = narrowest(index.low, index.high) == np.int8
+            held = self._register(index, np.dtype(np.int8 if by_byte else np.intp))
+            result = self._step("lookup", table.dtype, self._constant(table), held)
             self._held[node] = {table.dtype: result}
             return
         involved = (node, *node.args)
@@ -164,28 +187,34 @@ class Kernel:
         operands = [self._register(arg, dtype) for arg in node.args]
         if node.op in ("min", "max") and node.args[1].known:
             # NumPy's minimum and maximum are many times as fast between two whole arrays.
-            operands[1] = self._step(_copy, dtype, operands[1])
+            operands[1] = self._step("copy", dtype, operands[1])
         if node.op in ("le", "eq"):
             dtype = np.dtype(np.int8)
-        self._held[node] = {dtype: self._step(_CALLS[node.op], dtype, *operands)}
+        op = node.op
+        if op == "div" and all(arg.low >= 0 for arg in node.args):
+            op = "unsigned div"  # twice as fast, with no sign to round by
+        self._held[node] = {dtype: self._step(op, dtype, *operands)}
 
     def _register(self, node: Node, dtype: np.dtype[Any]) -> int:
         if node.known:
-            self._start.append(np.array(node.low, dtype))
-            return len(self._start) - 1
+            return self._constant(np.array(node.low, dtype))
         held = self._held[node]
         if dtype not in held:
-            held[dtype] = self._step(_copy, dtype, next(iter(held.values())))
+            held[dtype] = self._step("copy", dtype, next(iter(held.values())))
         return held[dtype]
 
-    def _step(self, call: Callable[..., object], dtype: np.dtype[Any], *operands: int) -> int:
+    def _constant(self, array: Array) -> int:
+        self._start.append(array)
+        return len(self._start) - 1
+
+    def _step(self, op: str, dtype: np.dtype[Any], *operands: int) -> int:
         self._start.append(None)
-        self._steps.append(_Step(call, operands, len(self._start) - 1, dtype))
+        self._steps.append(_Step(op, operands, len(self._start) - 1, dtype))
         return len(self._start) - 1
 
 
 def _basic(node: Node, args: list[Node]) -> Node:
-    """The same number from lookups and the operations in `_CALLS`, two operands at a time."""
+    """The same number from lookups and the operations in `_BINDERS`, two operands at a time."""
     match node.op, args:
         case "const", _:
             return node

@@ -7,13 +7,14 @@ and what comes out.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import Any
+from itertools import repeat
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from laden.base.errors import LadenError, located, quote
+from laden.base.errors import LadenError, quote
 from laden.base.extras import needing
 
 with needing("lab"):
@@ -25,7 +26,7 @@ from laden.formula.arrays import Array, Kernel
 from laden.formula.graph import Node
 from laden.formula.terms import Type
 from laden.lab.columns.lookups import tabulate
-from laden.lab.columns.reading import ColumnReader, Extent
+from laden.lab.columns.reading import Buffer, ColumnReader, Extent
 from laden.lab.columns.results import decode, result_type
 from laden.lab.columns.simplify import simplify
 from laden.lab.columns.steps import as_steps
@@ -40,7 +41,7 @@ from laden.lab.variables import (
 from laden.party.character import Character
 from laden.party.item import Item
 
-CHUNK = 2**16  # rows at a time, so that the narrow arrays in use stay in the cache
+CHUNK = 100_000  # rows at a time, so that the narrow arrays in use stay in the cache
 
 
 def evaluate(
@@ -71,6 +72,18 @@ def _crowd(character: Character, names: tuple[str, ...], asked: tuple[str, ...])
     return Crowd(*variables(character, names), measures)
 
 
+class _Bound(NamedTuple):
+    """A kernel with the arrays that it reads, and how its results are held."""
+
+    buffers: tuple[Buffer, ...]
+    calculate: Callable[[], list[Array]]
+    types: list[Type]
+
+
+# A question is often asked again of as many rows. Only one's arrays are kept, as they are large.
+_last_run: dict[tuple[Crowd, int], _Bound | None] = {}
+
+
 class Crowd:
     """One question about characters who differ in some variables, or about their `item`."""
 
@@ -83,6 +96,7 @@ class Crowd:
     ) -> None:
         self.character, self.variables, self.measures = character, varying, measures
         self.item = item
+        self._readers = list(map(ColumnReader, varying))
         self._kernel = lru_cache(maxsize=32)(self._compile)
 
     def run(
@@ -90,20 +104,25 @@ class Crowd:
     ) -> list[Array]:
         size = self._size(columns)
         results = [np.empty(size, result_type(each.term.type, exact)) for each in self.measures]
-        readers = list(map(ColumnReader, self.variables, columns))
-        bound_for = None
-        for start, stop in _chunks(size):
-            for reader in readers:
-                reader.read(start, stop)
-            extents = tuple(reader.extent for reader in readers)
-            if extents != bound_for:
-                kernel, types = self._kernel(extents)
-                calculate, bound_for = kernel.bound([each.values for each in readers]), extents
-            for each, raw, of, out in zip(self.measures, calculate(), types, results, strict=True):
-                with located(each.name):
-                    decode(raw, of, out[start:stop], start)
+        chunks = _chunks(size)
+        # Taken out while in use, so that no other thread shares its arrays.
+        bound = _last_run.pop((self, size), None)
+        spares = bound.buffers if bound else repeat(None)
+        streams = map(ColumnReader.read, self._readers, columns, repeat(chunks), spares)
+        for chunk, buffers in zip(chunks, zip(*streams, strict=True), strict=True):
+            if not bound or buffers != bound.buffers:
+                kernel, types = self._kernel(tuple(each.extent for each in buffers))
+                bound = _Bound(buffers, kernel.bound([each.values for each in buffers]), types)
+            raws = bound.calculate()
+            for each, raw, of, out in zip(self.measures, raws, bound.types, results, strict=True):
+                try:
+                    decode(raw, of, out[chunk], chunk.start)
+                except LadenError as error:
+                    raise error.at(each.name) from None
             if reporter:
-                reporter.report(done=stop, total=size)
+                reporter.report(done=chunk.stop, total=size)
+        _last_run.clear()
+        _last_run[self, size] = bound
         return results
 
     def _size(self, columns: Sequence[Any]) -> int:
@@ -135,14 +154,14 @@ class Crowd:
         return kernel, [replace(of, scale=n) for of, (_, n) in zip(types, found, strict=True)]
 
 
-def _chunks(size: int) -> list[tuple[int, int]]:
+def _chunks(size: int) -> list[slice]:
     """Runs of one length, so that they share their arrays. The last may overlap another."""
     if not size:
         return []
     count = -(-size // CHUNK)
     length = min(size, -(-size // (4 * count)) * 4)  # names are copied in fours
     starts = [*range(0, size - length, length), size - length]
-    return [(start, start + length) for start in starts]
+    return [slice(start, start + length) for start in starts]
 
 
 def reduced(roots: Sequence[Node], scales: Sequence[int]) -> list[tuple[Node, int]]:

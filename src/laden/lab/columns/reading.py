@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable
-from functools import cache
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from laden.base import limits
 from laden.base.errors import LadenError
 from laden.base.numbers import StatValue
-from laden.formula.arrays import Array, aligned, narrowest
+from laden.formula.arrays import Array, aligned, narrowest, unsigned
 from laden.lab.variables import Variable
 from laden.rulebook.inputs import Domain
 
@@ -31,75 +30,97 @@ class Extent(NamedTuple):
     unit: int = 1
 
 
+class Buffer:
+    """One chunk of a column after another, in the narrowest type for their `extent`."""
+
+    def __init__(self, extent: Extent, size: int) -> None:
+        self.extent = extent
+        self.values = aligned(size, narrowest(extent.low, extent.high))
+
+    def refill(self, rows: Array) -> bool:
+        """Copy in the rows if they are whole numbers within the extent. If not, hold rubbish."""
+        if rows.dtype.kind == "f":
+            return _copy_whole(rows, self.values) and self._covers(self.values)
+        if covered := self._covers(rows):
+            self.values[...] = rows
+        return covered
+
+    def _covers(self, rows: Array) -> bool:
+        low, high, _ = self.extent
+        kind = rows.dtype.kind
+        if kind == "b":
+            return low <= 0 < high
+        if kind not in "iu":
+            return False
+        if low == 0 and high.bit_length() < 8 * rows.itemsize:
+            # One pass will do: read without a sign, a negative number is above every other.
+            return int(np.maximum.reduce(unsigned(rows))) <= high
+        least, most = _limits(rows)
+        return low <= least and most <= high
+
+
 class ColumnReader:
-    """Reads an array, a list, or a pandas or Polars series.
+    """Reads a variable's arrays, lists, and pandas or Polars series."""
 
-    `values` has the last chunk, in the narrowest type for `extent`. Chunks have one length, so it
-    stays the same array until the extent changes.
-    """
-
-    def __init__(self, variable: Variable, column: Any) -> None:
-        self._variable, self._domain = variable, variable.domain
-        self._rows = getattr(column, "iloc", column)
+    def __init__(self, variable: Variable) -> None:
+        self._name, self._domain = variable.name, variable.domain
+        self._multiplies = variable.multiplies
         self._least, self._most = self._domain.bounds()
         of = self._domain.type
         self._takes_whole = of.sort in ("number", "boolean") and self._domain.step.numerator == 1
-        self._is_text = not isinstance(column, np.ndarray) and bool(
+
+    def read(self, column: Any, chunks: Iterable[slice], spare: Buffer | None) -> Iterator[Buffer]:
+        """Each of the chunks, which have one length. The buffer changes only if the extent does.
+
+        `spare` is used if it has just the extent that these rows would get.
+        """
+        is_text = not isinstance(column, np.ndarray) and bool(
             _TEXT_TYPE.match(str(getattr(column, "dtype", "")))
         )
-        self.extent = Extent(0, 0, unit=0)  # no unit yet
-        self.values: Array = np.empty(0)
-
-    def read(self, start: int, stop: int) -> None:
-        rows, whole = self._rows[start:stop], None
+        column = getattr(column, "iloc", column)
+        buffer, holds_whole = None, False
         try:
-            if not self._is_text:
-                rows = _as_array(rows)
-                whole = _whole(rows) if self._takes_whole else None
-            if whole is not None and self._is_within_extent(whole):
-                self.values[:] = whole
-                return
-            part, found = self._encode(rows, whole, start)
+            for chunk in chunks:
+                rows = column[chunk] if is_text else _as_array(column[chunk])
+                if not (buffer and holds_whole and buffer.refill(rows)):
+                    encode = self._encode_text if is_text else self._encode
+                    part, found = encode(rows, chunk.start)
+                    extent = self._next_extent(found, len(part), buffer)
+                    buffer = buffer or spare
+                    if not buffer or buffer.extent != extent:
+                        buffer = Buffer(extent, len(part))
+                    buffer.values[...] = part
+                    holds_whole = (
+                        self._takes_whole and not is_text and found.unit == self._domain.type.scale
+                    )
+                yield buffer
         except LadenError as error:
-            raise error.at(self._variable.name) from None
-        old = self.extent
-        if found.unit != old.unit:
-            self._widen(found, digits=4 if len(part) >= _TYPICAL else 0)
-        elif found.low < old.low or found.high > old.high:
-            self._widen(Extent(min(found.low, old.low), max(found.high, old.high), old.unit), 0)
-        if self.extent != old:
-            self.values = aligned(len(part), narrowest(self.extent.low, self.extent.high))
-        self.values[:] = part
+            raise error.at(self._name) from None
 
-    def _is_within_extent(self, whole: Array) -> bool:
-        """Whether some integers are like those before them, as most chunks are."""
-        low, high, unit = self.extent
-        if unit != self._domain.type.scale:
-            return False
-        if whole.dtype.kind == "b":
-            return low <= 0 < high
-        if low == 0 and high.bit_length() < 8 * whole.itemsize:
-            # One pass will do: read without a sign, a negative number is above every other.
-            return int(np.maximum.reduce(whole.view(_unsigned(whole.dtype)))) <= high
-        least, most = _limits(whole)
-        return low <= least and most <= high
+    def _next_extent(self, found: Extent, size: int, last: Buffer | None) -> Extent:
+        if not last or found.unit != last.extent.unit:
+            return self._widened(found, digits=4 if size >= _TYPICAL else 0)
+        old = last.extent
+        both = Extent(min(found.low, old.low), max(found.high, old.high), old.unit)
+        return old if both == old else self._widened(both, digits=0)
 
-    def _widen(self, needed: Extent, digits: int) -> None:
+    def _widened(self, needed: Extent, digits: int) -> Extent:
         """Leave room, so that later chunks and like data reuse the kernel. Less room is faster."""
         low, high, unit = needed
         # With an effect that multiplies, each spare copy would count against the limit on factors.
-        if not self._variable.multiplies:
+        if not self._multiplies:
             low = max(~_rounded_up(~low, digits) if low < 0 else 0, -(-self._least // unit))
             high = min(_rounded_up(max(high, 0), digits), self._most // unit)
-        self.extent = Extent(low, high, unit)
+        return Extent(low, high, unit)
 
-    def _encode(self, rows: Any, whole: Array | None, start: int) -> tuple[Array, Extent]:
+    def _encode_text(self, series: Any, start: int) -> tuple[Array, Extent]:
+        labels, codes = _factorised(series)
+        read = _one_by_one(labels, self._domain, lambda n: start + np.argmax(codes == n))
+        return read.take(codes), Extent(*_limits(read))
+
+    def _encode(self, rows: Array, start: int) -> tuple[Array, Extent]:
         domain = self._domain
-        if self._is_text:
-            labels, codes = _factorised(rows)
-            read = _one_by_one(labels, domain, lambda n: start + np.argmax(codes == n))
-            return read.take(codes), Extent(*_limits(read))
-        if whole is not None:
+        if self._takes_whole and (whole := _whole(rows)) is not None:
             (low, high), scale = _limits(whole), domain.type.scale
             if self._least <= low * scale and high * scale <= self._most:
                 return whole, Extent(low, high, scale)
@@ -113,11 +134,6 @@ class ColumnReader:
 def _rounded_up(number: int, digits: int) -> int:
     """The greatest number with the same length and the same first binary `digits`."""
     return number | ((1 << max(number.bit_length() - digits, 0)) - 1)
-
-
-@cache
-def _unsigned(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    return np.dtype(dtype.str.replace("i", "u"))
 
 
 def _limits(part: Array) -> tuple[int, int]:
@@ -147,11 +163,19 @@ def _factorised(series: Any) -> tuple[Array, Array]:
 def _whole(part: Array) -> Array | None:
     """The chunk as integers, if that is what it holds. A frame often keeps them as floats."""
     if part.dtype.kind == "f":
-        # Within half of a float's width, a whole number's decimal text is its exact value.
-        with np.errstate(invalid="ignore"):
-            whole = part.astype(f"i{part.itemsize // 2}")
-        return whole if np.array_equal(whole, part) else None
+        whole = np.empty(len(part), f"i{part.itemsize // 2}")
+        return whole if _copy_whole(part, whole) else None
     return part if part.dtype.kind in "biu" else None
+
+
+def _copy_whole(floats: Array, out: Array) -> bool:
+    """Copy floats to integers, and say whether those are what their decimal text says."""
+    # Within half of a float's width, a whole number's decimal text is its exact value.
+    if out.dtype.hasobject or out.itemsize > floats.itemsize // 2:
+        return False
+    with np.errstate(invalid="ignore"):
+        out[...] = floats
+    return bool((out == floats).all())
 
 
 def _steps(part: Array, domain: Domain, start: int) -> Array:

@@ -7,6 +7,7 @@ factor out lets a load fit in one or two bytes instead of four or eight.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from math import gcd
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from laden.formula import graph as g
 from laden.formula.graph import Node
 from laden.formula.linear import Linear, summed
 
+_NEAR = 40  # nodes that are searched under each guard, as a graph may have very many
 _REGROUPED = 8  # terms in a sum that may be taken apart again. A longer one is worth sharing
 
 
@@ -48,17 +50,28 @@ def simplify(roots: Sequence[Node], scales: Sequence[int]) -> list[tuple[Node, i
 
 
 def _guards_nothing(node: Node) -> bool:
-    """Whether it is `y if count >= 1 else 0`, where `y` is 0 anyway when the count is."""
-    if node.op != "if" or node.args[0].op != "le":
+    """Whether it is `y if count >= 1 else 0`, or `if truth`, where `y` would be 0 anyway."""
+    if node.op != "if" or not node.args[2].known:
         return False
-    (least, count), yes, no = node.args[0].args, *node.args[1:]
-    if (least.low, least.high, count.low, no.low, no.high) != (1, 1, 0, 0, 0):
-        return False
+    test, yes, no = node.args
+    is_count = test.op == "le" and (test.args[0].low, test.args[0].high) == (1, 1)
+    zero = test.args[1] if is_count and test.args[1].low == 0 else test
+    unguarded = _where_zero(yes, zero)
+    return unguarded.known and unguarded.low == no.low
 
-    def factors(part: Node) -> Sequence[Node]:
-        return part.args if part.op == "mul" else part.args[:1] if part.op == "div" else ()
 
-    return count in g.ordered([yes], factors)
+def _where_zero(root: Node, zero: Node) -> Node:
+    """What `root` comes to where `zero` is 0, as far as its nearest parts tell."""
+    near = [root]
+    for node in islice(near, _NEAR):
+        near += node.args
+    # A table has no row for an index that only loose bounds allow.
+    opened = {node for node in near[:_NEAR] if node.args and node.op != "pick"}
+    made = {zero: g.ZERO}
+    for node in g.ordered([root], lambda node: node.args if node in opened else ()):
+        if node in opened and node is not zero and any(arg in made for arg in node.args):
+            made[node] = g.ARITHMETIC[node.op](*(made.get(arg, arg) for arg in node.args))
+    return made.get(root, root)
 
 
 def _floor_for_trunc(node: Node, forms: dict[Node, Scaled]) -> Node:
@@ -144,10 +157,7 @@ class _Builder:
             case "div", [a, b]:
                 return self.divide(a, b)
             case "le", [a, b] if a.factor and b.factor and not self.overlap(a, b):
-                # Each side stays whole, as a load is compared with several limits.
-                shared = gcd(a.factor, b.factor)
-                left, right = Scaled(a.factor, a.node), b._replace(offset=b.offset - a.offset)
-                return _scaled(1, self.make(g.le, *(self.whole(n, shared) for n in (left, right))))
+                return self.at_most(a, b)
             case "min" | "max" | "and" | "or", _:
                 args = _undominated(args, lowest=node.op in ("min", "and"))
                 if len(args) == 1:
@@ -202,6 +212,8 @@ class _Builder:
             return _scaled(1, self.make(g.div, self.whole(a, shared), self.whole(b, shared)))
         # Whatever the divisor goes into exactly needs no division.
         divisor = b.offset
+        if a.factor < 0:  # as in rounding up. The sign moves outside, where it may cancel
+            return self.divide(Scaled(-a.factor, a.node, divisor - 1 - a.offset), b).times(-1)
         terms = [Scaled(factor, node) for node, factor in self.linear(a).factors.items()]
         exact = [Scaled(t.factor // divisor, t.node) for t in terms if t.factor % divisor == 0]
         rest = self.add(*(term for term in terms if term.factor % divisor))
@@ -221,6 +233,18 @@ class _Builder:
         shared = gcd(factor, limit - offset)
         operands = self.whole(Scaled(factor, node), shared), g.const((limit - offset) // shared)
         return _scaled(shared, self.make(g.ARITHMETIC[op], *operands), offset)
+
+    def at_most(self, a: Scaled, b: Scaled) -> Scaled:
+        """Whether `a <= b`, for two unknowns with no term in common."""
+        # Terms too small to tip it are left out, as a few tenths are against a whole limit.
+        gap = self.add(b, a.times(-1))
+        coarse = self.divide(gap, _fixed(max(abs(a.factor), abs(b.factor))))
+        if self.linear(coarse).factors.keys() < self.linear(gap).factors.keys():
+            return self.compare("le", coarse.times(-1))
+        # Each side stays whole, as a load is compared with several limits.
+        shared = gcd(a.factor, b.factor)
+        left, right = Scaled(a.factor, a.node), b._replace(offset=b.offset - a.offset)
+        return _scaled(1, self.make(g.le, *(self.whole(n, shared) for n in (left, right))))
 
     def compare(self, op: str, difference: Scaled) -> Scaled:
         """Whether a difference is 0 ("eq"), or at most 0 ("le")."""
