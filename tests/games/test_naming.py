@@ -31,7 +31,6 @@ from laden.party.writer import entries
         ("mausritter", "6 spikes", "slots_used", 1),
         ("cairn", "20 caltrops", "slots_used", 1),
         ("shadowdark", "10 bags of caltrops", "slots_used", 10),
-        ("dnd5e", "2000 ball bearings", "load", 4),
         ("d20", "breastplate[mithral]", "worth", 4200),
         ("d20", "2 longswords[masterwork, cold iron]", "worth", 660),
         ("shadowdark", "chainmail[mithral]", "worth", 240),

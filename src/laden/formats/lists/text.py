@@ -6,7 +6,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import groupby, islice
 
 from charset_normalizer import from_bytes
@@ -17,6 +16,7 @@ from laden.formats.lists.lines import CELLS, Cell, ListLine, Worksheet, indent_o
 from laden.formats.lists.titles import HEADER, familiarity
 
 _LONGEST_HEADER = 10_000  # letters that are looked at
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits: UTF-8 hardly ever does by chance
 _ALIGNED_COLUMNS = 20  # at most
 _FEWEST_NUMBERED = 5  # lines that count up from 1, for that to be no chance
 
@@ -41,11 +41,8 @@ def read_text(content: bytes, ending: str) -> list[Worksheet]:
 
 
 def _decoded(content: bytes) -> str:
-    found: object = None
-    with suppress(UnicodeDecodeError):  # what is valid UTF-8 is hardly ever anything else
-        found = None if b"\0" in content else content.decode()
-    if not found:
-        found = from_bytes(content, cp_isolation=["utf_16", "cp1252"], threshold=9).best()
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=9)
+    found = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     text = io.StringIO(str(found or "").removeprefix("\ufeff"), newline=None).read()
     if not text or "\0" in text:
         raise LadenError(
