@@ -11,8 +11,8 @@ is for int64 and bool columns, and int32 and float64 ones are reported too.
 
 The other peers have two of the rules. Hand-tuned NumPy and Numba are the limit, not a target:
 their narrow types and tables were chosen for this data. Compiling is outside the timings, for Numba
-and Laden alike, and Laden keeps its working arrays, so its first call is reported too. Extra memory
-is tracemalloc's peak, less the result, at two sizes.
+and Laden alike, so Laden's first call is reported too. Extra memory is tracemalloc's peak, less the
+result, at two sizes.
 """
 
 import os
@@ -125,9 +125,8 @@ def with_numba(case, data):
 
 
 def extra_memory(case, rows):
-    # To compile it. With as many rows, its arrays would be used again and go uncounted.
-    with_laden(case, crowd(case, rows - 1))()
     runner = with_laden(case, crowd(case, rows))
+    runner()
     tracemalloc.start()
     result = runner()
     peak = tracemalloc.get_traced_memory()[1]

@@ -7,10 +7,10 @@ and what comes out.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -26,7 +26,7 @@ from laden.formula.arrays import Array, Kernel
 from laden.formula.graph import Node
 from laden.formula.terms import Type
 from laden.lab.columns.lookups import tabulate
-from laden.lab.columns.reading import Buffer, ColumnReader, Extent
+from laden.lab.columns.reading import ColumnReader, Extent
 from laden.lab.columns.results import decode, result_type
 from laden.lab.columns.simplify import simplify
 from laden.lab.columns.steps import as_steps
@@ -72,18 +72,6 @@ def _crowd(character: Character, names: tuple[str, ...], asked: tuple[str, ...])
     return Crowd(*variables(character, names), measures)
 
 
-class _Bound(NamedTuple):
-    """A kernel with the arrays that it reads, and how its results are held."""
-
-    buffers: tuple[Buffer, ...]
-    calculate: Callable[[], list[Array]]
-    types: list[Type]
-
-
-# A question is often asked again of as many rows. Only one's arrays are kept, as they are large.
-_last_run: dict[tuple[Crowd, int], _Bound | None] = {}
-
-
 class Crowd:
     """One question about characters who differ in some variables, or about their `item`."""
 
@@ -104,25 +92,19 @@ class Crowd:
     ) -> list[Array]:
         size = self._size(columns)
         results = [np.empty(size, result_type(each.term.type, exact)) for each in self.measures]
-        chunks = _chunks(size)
-        # Taken out while in use, so that no other thread shares its arrays.
-        bound = _last_run.pop((self, size), None)
-        spares = bound.buffers if bound else repeat(None)
-        streams = map(ColumnReader.read, self._readers, columns, repeat(chunks), spares)
+        chunks, bound_for = _chunks(size), None
+        streams = map(ColumnReader.read, self._readers, columns, repeat(chunks))
         for chunk, buffers in zip(chunks, zip(*streams, strict=True), strict=True):
-            if not bound or buffers != bound.buffers:
+            if buffers != bound_for:
                 kernel, types = self._kernel(tuple(each.extent for each in buffers))
-                bound = _Bound(buffers, kernel.bound([each.values for each in buffers]), types)
-            raws = bound.calculate()
-            for each, raw, of, out in zip(self.measures, raws, bound.types, results, strict=True):
+                calculate, bound_for = kernel.bound([each.values for each in buffers]), buffers
+            for each, raw, of, out in zip(self.measures, calculate(), types, results, strict=True):
                 try:
                     decode(raw, of, out[chunk], chunk.start)
                 except LadenError as error:
                     raise error.at(each.name) from None
             if reporter:
                 reporter.report(done=chunk.stop, total=size)
-        _last_run.clear()
-        _last_run[self, size] = bound
         return results
 
     def _size(self, columns: Sequence[Any]) -> int:

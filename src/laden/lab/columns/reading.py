@@ -69,11 +69,8 @@ class ColumnReader:
         of = self._domain.type
         self._takes_whole = of.sort in ("number", "boolean") and self._domain.step.numerator == 1
 
-    def read(self, column: Any, chunks: Iterable[slice], spare: Buffer | None) -> Iterator[Buffer]:
-        """Each of the chunks, which have one length. The buffer changes only if the extent does.
-
-        `spare` is used if it has just the extent that these rows would get.
-        """
+    def read(self, column: Any, chunks: Iterable[slice]) -> Iterator[Buffer]:
+        """Each of the chunks, which have one length. The buffer changes only if the extent does."""
         is_text = not isinstance(column, np.ndarray) and bool(
             _TEXT_TYPE.match(str(getattr(column, "dtype", "")))
         )
@@ -86,7 +83,6 @@ class ColumnReader:
                     encode = self._encode_text if is_text else self._encode
                     part, found = encode(rows, chunk.start)
                     extent = self._next_extent(found, len(part), buffer)
-                    buffer = buffer or spare
                     if not buffer or buffer.extent != extent:
                         buffer = Buffer(extent, len(part))
                     buffer.values[...] = part
