@@ -93,3 +93,31 @@ def test_totals_that_are_carried_through_edits_are_those_worked_out_afresh(chara
             afresh = replace(character)
             assert character.values == afresh.values
             assert [character[name] for name in names] == [afresh[name] for name in names]
+
+
+def test_an_extreme_passes_to_the_next_best_only_when_the_last_of_its_leaders_goes():
+    rules = laden.load_rules("dark-future")
+    start = laden.character(rules, worn=["light armour", "2 heavy armours"])
+    character, found = start, [start["armour_penalty"]]
+    for name in ("heavy armour", "heavy armour", "light armour"):
+        character = character.remove(name)
+        found.append(character["armour_penalty"])
+    assert found == [2, 2, 1, 0]
+    assert start.remove("light armour")["armour_penalty"] == 2  # its own totals are as they were
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["max(i.weight for i in gear)", "sum(g.weight for g in grouped(everything, weight))"],
+)
+def test_totals_keep_nothing_of_the_things_that_have_gone(formula):
+    rules = laden.load_rules({"extends": "dark-future", "character": {"top": formula}})
+    character = laden.character(rules, carried=["knife"])
+    for weight in range(2, 20):
+        character = character.add({"name": "rock", "weight": weight})
+        assert character["top"] > 1
+        character = character.remove("rock")
+        assert character["top"] == 1
+    afresh = replace(character)
+    assert afresh["top"] == 1
+    assert character.workings.totals == afresh.workings.totals

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 SOURCES = ("inputs", "rulings", "own_effects", "args")
 
 _JOINERS = {"add": " + ", "mul": " * ", "le": " <= ", "eq": " == ", "and": " and ", "or": " or "}
+_FOLDED = {*_JOINERS, "not", "div", "min", "max"}
 _INLINE = 400  # a longer expression gets a variable, since Python limits nesting
 _TERMS = 50  # and to Python, a long a + b + c is nested too
 
@@ -24,12 +25,22 @@ def indent(lines: Iterable[str]) -> list[str]:
     return [" " + line for line in lines]
 
 
+def is_literal(code: str) -> bool:
+    return code.lstrip("-").isdigit()
+
+
+def tally(name: str, more: str) -> list[str]:
+    """Lines that count `more` things under `key`. A key that is left with none is dropped."""
+    return [f"size = {name}[key] = {name}.get(key, 0) + {more}", f"if not size: del {name}[key]"]
+
+
 class Block:
     """Statements in one scope. `text` holds the code for each node that is at hand there."""
 
     def __init__(self, module: Module, text: dict[Node, str], lines: Sequence[str] = ()) -> None:
         self.module, self.text, self.lines = module, text, list(lines)
         self.rare: Collection[Node] = module.rare
+        self.kept: list[str] = []  # the variables that a later call can resume from
 
     def code(self, root: Node) -> str:
         module, text, rare = self.module, self.text, self.rare
@@ -61,7 +72,7 @@ class Block:
 
     def variable(self, node: Node) -> str:
         code = self.text.get(node) or self.code(node)
-        if not code.isidentifier():
+        if not (code.isidentifier() or is_literal(code)):
             self.text[node] = self.module.name()
             self.lines.append(f"{self.text[node]} = {code}")
         return self.text[node]
@@ -74,7 +85,10 @@ class Block:
         return f"({name} := {code})", name
 
     def expression(self, node: Node, args: list[str]) -> str:
+        """Empty contents and absent effects are written as 0, and so settle some operations."""
         constant, fixed = self.module.constant, node.args[1:]
+        if node.op in _FOLDED and all(map(is_literal, args)):
+            node = g.ARITHMETIC[node.op](*(g.const(int(arg)) for arg in args))
         match node.op, args:
             case "const", _:
                 return str(int(node.low)) if abs(node.low) < HUGE else constant(node.low)
@@ -86,10 +100,14 @@ class Block:
                 return only
             case "fallback", [given, otherwise]:
                 return f"({given} if {given} is not None else {otherwise})"
-            case "add", [a, "0"]:
+            case ("if", ["1", a, _] | ["0", _, a]) | ("add" | "or", [a, "0"] | ["0", a]):
                 return a
             case "add", _ if len(args) > _TERMS:
                 return f"sum(({', '.join(args)}))"
+            case "mul", [a, "-1"]:
+                return f"(-{a})"
+            case "and" | "or", _ if not node.local:  # the cheap test may spare the rest
+                args = sorted(args, key=len)
             case "not", [a]:
                 return f"(not {a})"
             case "if", [test, yes, no]:
@@ -111,11 +129,17 @@ class Block:
         return f"({_JOINERS[node.op].join(args)})"
 
     def table(self, outputs: Outputs) -> str:
+        if [*outputs] == [None]:
+            return self.decoded(outputs[None])
         pairs = (f"{self.module.constant(k)}: {self.decoded(term)}" for k, term in outputs.items())
         return "{" + ", ".join(pairs) + "}"
 
     def decoded(self, term: Term) -> str:
         raw, scale = self.variable(term.node), term.type.scale
+        if is_literal(raw):
+            return self.module.constant(term.type.decode(int(raw)))
+        if term.type.sort == "boolean":
+            return f"{raw} != 0"
         if term.type.sort != "number" or term.type.endless:
             return f"{self.module.constant(term.type.decode)}({raw})"
         if scale == 1:
@@ -130,15 +154,23 @@ class Block:
         return sums
 
     def resume(self, totals: list[Node], context: list[str]) -> dict[Node, str]:
-        """As `start`, but from an earlier call's totals if all else that it reads is the same."""
+        """As `start`, but from an earlier call's totals if all else that it reads is the same.
+
+        An extreme's leader may go, so it also keeps a tally of all that are in the running.
+        """
         afresh = Block(self.module, self.text, ["walked = items"])
         sums = afresh.start(totals)
+        running = [f"{name}_all" for total, name in sums.items() if total.op == "most"]
         groups = [name for total, name in sums.items() if total.op == "group"]
+        afresh.lines += [f"{name} = {{}}" for name in running]
+        names = [*sums.values(), *running]
+        earlier = {name: f"earlier[{n}]" for n, name in enumerate(context + names, len(self.kept))}
+        self.kept += context + names
+        same = ["earlier", *(f"{earlier[name]} == {name}" for name in context)]
+        earlier |= {name: f"{earlier[name]}.copy()" for name in groups + running}
         self.lines += [
-            f"context = [{', '.join(context)}]",
-            "if earlier and (kept := earlier[len(totals)])[0] == context:",
-            f" _, {', '.join(sums.values())} = kept; walked = delta",
-            *(f" {name} = {name}.copy()" for name in groups),
+            f"if {' and '.join(same)}:",
+            *indent(["walked = delta", *(f"{name} = {earlier[name]}" for name in names)]),
             "else:",
             *indent(afresh.lines),
         ]
@@ -150,28 +182,34 @@ class Block:
             where, each, *keys = total.args
             test = self.code(where)
             if total.op == "sum":
-                step = f"{name} += item.count * {self.code(each)}"
+                steps = [f"{name} += item.count * {self.code(each)}"]
             elif total.op == "most":
-                step = f"new = {self.code(each)}; "
-                step += f"{name} = new if {name} is None or new > {name} else {name}"
+                steps = [
+                    f"key = {self.code(each)}",
+                    f"if {name} is None or key > {name}: {name} = key",
+                    *(tally(f"{name}_all", "item.count") if resumable else ()),
+                ]
             else:
                 key = "".join(f"{self.code(key)}, " for key in keys)
-                step = f"key = ({key}); {name}[key] = {name}.get(key, 0) + item.count"
-            steps = [step]
-            if total.op == "most" and resumable:  # what took the lead may have gone
-                again = f"totals.clear(); return run(items, {', '.join(SOURCES)}, totals, None, ())"
-                steps.append(f"if item.count < 0 and new == {name}: {again}")
+                steps = [f"key = ({key})", *tally(name, "item.count")]
             self.lines += steps if test == "1" else [f"if {test}:", *indent(steps)]
         return self.lines or ["pass"]
 
-    def finish(self, sums: dict[Node, str]) -> None:
+    def finish(self, sums: dict[Node, str], resumable: bool) -> None:
+        """Give each aggregate's value a variable of its own, since its totals may be kept."""
         for total, name in sums.items():
+            if total.op == "sum":
+                continue
+            result = self.text[total] = self.module.name()
             if total.op == "most":
-                self.lines.append(f"{name} = {name} or 0")
-            elif total.op == "group":
+                if resumable:
+                    next_best = f"max({name}_all) if {name}_all else None"
+                    self.lines.append(f"if {name} not in {name}_all: {name} = {next_best}")
+                self.lines.append(f"{result} = {name} or 0")
+            else:
                 _, each, *keys = total.args
                 group = Block(self.module, self.text | {SIZE: "size"})
                 group.text.update({key: f"key[{n}]" for n, key in enumerate(keys)})
-                group.lines.append(f"if size: {name} += {group.code(each)}")
-                self.lines += [f"groups, {name} = {name}, 0", "for key, size in groups.items():"]
+                group.lines.append(f"{result} += {group.code(each)}")
+                self.lines += [f"{result} = 0", f"for key, size in {name}.items():"]
                 self.lines += indent(group.lines)

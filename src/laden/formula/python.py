@@ -16,7 +16,7 @@ from typing import Any
 from laden.base.errors import LadenError
 from laden.formula import graph as g
 from laden.formula.aggregates import HUGE
-from laden.formula.blocks import SOURCES, Block, indent
+from laden.formula.blocks import SOURCES, Block, indent, tally
 from laden.formula.graph import AGGREGATES, Node
 from laden.formula.terms import Term
 
@@ -29,14 +29,15 @@ _BRANCHES = 8  # each repeats the code that it shares with the rest
 def generate(
     outputs: Outputs, per_item: Outputs | None = None, *, own_effects: bool = True
 ) -> Program:
-    """Compile `function(items, inputs, rulings, own_effects, args)`, for a dict of outputs.
+    """Compile `function(items, inputs, rulings, own_effects, args, earlier, delta)`.
 
-    With `per_item`, it returns that and a list of (item, dict) for every item, dropped ones too,
-    each after its contents. Without `own_effects`, it leaves out a party's own effects and pins.
+    It returns a result and its totals. The result is a dict of the outputs, or just the output
+    if its key is None. With `per_item`, it is that and a list of (item, dict) for every item,
+    dropped ones too, each after its contents. Without `own_effects`, it leaves out a party's own
+    effects and pins.
 
-    Three more arguments save adding up what hasn't changed. The function appends each walk's
-    totals to `totals`. Given those of an `earlier` call, it walks only the `delta`: the rows that
-    have come since, and with a negative count, those that have gone.
+    Given the totals of an `earlier` call, it walks only the `delta`: the rows that have come
+    since, and with a negative count, those that have gone.
     """
     module = Module([*outputs.values(), *(per_item or {}).values()], own_effects)
     main = Block(module, {})
@@ -49,10 +50,9 @@ def generate(
     if per_item is not None:
         main.lines.append("rows = []")
         module.walk(main, [], per_item)
-        result += ", rows"
-    module.define(
-        "run", ["items", *SOURCES, "totals", "earlier", "delta"], [*main.lines, f"return {result}"]
-    )
+        result = f"({result}, rows)"
+    main.lines.append(f"return {result}, ({''.join(f'{name}, ' for name in main.kept)})")
+    module.define("run", ["items", *SOURCES, "earlier", "delta"], main.lines)
     exec("\n".join(module.lines), module.data)
     program: Program = module.data["run"]
     return program
@@ -120,7 +120,7 @@ class Module:
         inner = self.totals(nodes, contents=True)
         deep = [total for total in totals if total.data.nested]  # groups that contents join
         outer = {node: self.name() for node in nodes if node.op == "outer"}
-        function, context = self.name(), [*dict.fromkeys(shared.values())]
+        function, context = self.name(), [*filter(str.isidentifier, dict.fromkeys(shared.values()))]
         if per_item:
             context.append("rows")
 
@@ -139,8 +139,8 @@ class Module:
                 full.lines.append(f"rows.append((item, {full.table(per_item)}))")
             body = full.add_to(sums, top)
             for total, name in below.items():
-                merged = f"{sums[total]}[key] = {sums[total]}.get(key, 0) + item.count * size"
-                body.append(f"for key, size in {name}.items(): {merged}")
+                merged = tally(sums[total], "item.count * inside")
+                body += [f"for key, inside in {name}.items():", *indent(merged)]
             if (inner or deep) and not per_item:  # most things hold nothing, and can skip all that
                 empty = Block(self, text | dict.fromkeys(inner, "0")).add_to(sums, top)
                 body = ["if item.contents:", *indent(body), "else:", *indent(empty)]
@@ -149,10 +149,9 @@ class Module:
                 head.insert(1, f"if place == {self.constant('dropped')}: continue")
             rows = "walked" if top else "items"
             block.lines += [f"for item in {rows}:", *indent([*head, *body])]
-            if top:
-                block.lines.append(f"totals.append((context, {', '.join(sums.values())}))")
             block.text.update(sums)
-            block.finish({total: name for total, name in sums.items() if top or total not in deep})
+            whole = {total: name for total, name in sums.items() if top or total not in deep}
+            block.finish(whole, top)
 
         if per_item:  # it has no totals, so the function does for the top level too
             given = ["items", *context, *("0" for _ in outer)]

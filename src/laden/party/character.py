@@ -148,7 +148,7 @@ class Character(Holder, frozen=True):
         """One value. Only what it rests on is worked out, and only once."""
         known = self.workings.values
         if name not in known:
-            known[name] = evaluation.run(self, self.rules.book.reading(name))[None]
+            known[name] = evaluation.run(self, self.rules.book.reading(name))
         return known[name]
 
     def ask(self, formula: str) -> Any:

@@ -31,7 +31,7 @@ Workers = Callable[["Character"], Worker]
 LONGEST_DELTA = 50  # rows. After so many edits with no reading, adding up afresh is as quick
 
 
-class Workings(Struct):
+class Workings(Struct, gc=False):
     """What a holder keeps of its evaluations, and what an edit of its gear hands on."""
 
     inputs: tuple[int | None, ...]
@@ -44,7 +44,7 @@ class Workings(Struct):
     def after(self, delta: Sequence[Item]) -> Workings | None:
         """The workings once some rows have come and gone, unless effects came or went too."""
         for row in delta:
-            if row.kind.effects or (row.contents and any(_with_effects([row]))):
+            if row.kind.effects or (row.contents and any_effects([row])):
                 return None
         if self.totals or len(self.delta) > LONGEST_DELTA:
             return Workings(self.inputs, self.own_effects, self.totals, delta)
@@ -55,18 +55,16 @@ def run(holder: Holder, compiled: Compiled, args: Sequence[int] = ()) -> Any:
     """What a compiled function makes of a holder. A stash counts as an ordinary character."""
     known, rules = holder.workings, holder.rules
     own = known.own_effects
-    totals: list[Any] = []
-    result = (compiled.without_own_effects if own is None else compiled.with_own_effects)(
+    program = compiled.without_own_effects if own is None else compiled.with_own_effects
+    result, known.totals[compiled] = program(
         holder.items,
         known.inputs,
         rules.slots,
         own or rules.book.no_own_effects,
         args,
-        totals,
         known.earlier.get(compiled),
         known.delta,
     )
-    known.totals[compiled] = totals
     return result
 
 
@@ -161,6 +159,10 @@ def acting(
 
 def items_with_effects(character: Character) -> Iterator[Located]:
     return _with_effects(character.items)
+
+
+def any_effects(items: Iterable[Item]) -> bool:
+    return any(_with_effects(items))
 
 
 def _with_effects(items: Iterable[Item]) -> Iterator[Located]:

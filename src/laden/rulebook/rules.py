@@ -158,7 +158,7 @@ class Rulebook:
         return read_travel(self, Mistakes())
 
     def _reading(self, name: str) -> Compiled:
-        """One of a character's values alone, under the key None."""
+        """One of a character's values alone."""
         return Compiled({None: self.stats[name].term})
 
     def key(self, name: str, of: Literal["character", "item"]) -> str:
