@@ -157,7 +157,7 @@ def test_nothing_is_made_or_lost_unless_an_event_says_so(seed):
         ids = [f.item.id for holder in outcome.party.holders for f in walk(holder.items)]
         assert len(ids) == len(set(ids))
         for holder in outcome.party.holders:  # the index that was carried along is still right
-            kept, fresh = holder.gear, Gear(holder.items)
+            kept, fresh = holder.gear, Gear.of(holder.items)
             assert set(kept.kinds()) == set(fresh.kinds())
             assert [f.item.id for f in kept.stacks(kept.kinds())] == ids[: len(fresh)]
             ids = ids[len(fresh) :]

@@ -57,7 +57,7 @@ def test_emptying_a_hoard_looks_at_few_rows_for_each(delve):
             return super().__getitem__(position)
 
     items = delve({"Hoard": trinkets(400)}).holder("Hoard").items
-    index = Gear(items)
+    index = Gear.of(items)
     index.rows = Rows(index.rows)
     for item in items:
         index.take(Stack("", item))

@@ -119,6 +119,15 @@ def test_gear_can_change_the_belts_room():
     assert laden.sheet(laden.character(laden.load_rules(house), worn=junk(3))).rooms[0].size == 8
 
 
+def test_what_comes_finds_the_room_that_effects_make_even_its_own():
+    wider = {"effects": [{"on": "belt_slots", "add": 2}], "active": True}
+    her = someone(dexterity=2, belt=["dagger"])
+    dagger, charm = (read_item(her.rules.book, {"item": "dagger", **more}) for more in ({}, wider))
+    assert arrivals(her, dagger) == [("carried", 1)]
+    assert arrivals(her, charm) == [("belt", 1)]
+    assert arrivals(her.add(charm, "carried"), dagger) == [("belt", 1)]
+
+
 def test_things_that_come_together_share_the_room():
     her = someone(dexterity=6)
     for name in ("minigun", "chainsaw", "2 daggers"):

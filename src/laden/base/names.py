@@ -71,9 +71,10 @@ def _pattern(shape: str) -> re.Pattern[str]:
     return re.compile(before + (own_words if gap else "") + after, re.IGNORECASE)
 
 
-def singulars(name: str) -> Iterator[str]:
+@lru_cache(maxsize=4096)
+def singulars(name: str) -> tuple[str, ...]:
     """The keys that `name` could be a plural of."""
-    return _inflect(name, _PLURALS)
+    return tuple(_inflect(name, _PLURALS))
 
 
 @lru_cache(maxsize=4096)

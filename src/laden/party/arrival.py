@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from laden.base.numbers import Number
 from laden.formula.terms import Term
 from laden.party import evaluation
+from laden.party.evaluation import Workings
 from laden.party.item import INSIDE, Item
 from laden.rulebook.room import Room
 
@@ -65,12 +66,15 @@ def _fill(
     own: Sequence[Item] = character.items
     if not room.reads_gear:  # the rest can have a say only through effects
         own = [i for i in own if i.place == room.place or i.kind.effects or i.contents]
-    placed = (replace(item, place=room.place) for item in newcomers)
-    character = replace(character, items=(*own, *placed))
-    results = evaluation.run(character, room.formulas)
+    placed = [replace(item, place=room.place) for item in newcomers]
+    trial = replace(character, items=(*own, *placed))
+    if not evaluation.any_effects(placed):  # so the same effects act
+        known = character.workings
+        trial.__dict__["workings"] = Workings(known.inputs, known.own_effects)
+    results = evaluation.run(trial, room.formulas)
     whole, rows = results if room.formulas.about_items else (results, None)
     if rows is None:
-        values = [whole] * len(character.items)
+        values = [whole] * len(trial.items)
     else:
         values = [whole | row for item, row in rows if item.place != INSIDE]
     filling = Filling(whole[room.size])

@@ -15,9 +15,10 @@ from laden.party import roles, splitting
 from laden.party.arrival import arrivals
 from laden.party.deeds import Happening
 from laden.party.events import Stack
+from laden.party.gear import Gear
 from laden.party.item import INSIDE, Item, Located, walk
 from laden.party.personal import handed_over
-from laden.party.picking import ItemRef, Picked, Picker, outermost
+from laden.party.picking import ItemRef, Picked, Picker, Preference, outermost
 from laden.party.settings import field_set
 from laden.rulebook.kinds import Kind
 
@@ -66,21 +67,23 @@ class HolderDraft(Generic[H]):
 
     def apply(self, event: e.Event) -> None:
         """Make this holder's part of an event so."""
-        if isinstance(event, e.Setting):
-            self._holder = replace(self.holder, **field_set(self.holder, event))
-            self._holder.__dict__["gear"] = self.gear
-            return
-        if not self._edited:
-            self.gear, self._edited = self.gear.copy(), True
         if type(event) is e.Added:
-            self.gear.put(event.stack)
+            self._editing().put(event.stack)
         elif type(event) is e.Removed:
-            self.gear.take(event.stack)
+            self._editing().take(event.stack)
         elif isinstance(event, e.StackTransition):
             if event.before.who == self.id:
-                self.gear.take(event.before)
+                self._editing().take(event.before)
             if event.after.who == self.id:
-                self.gear.put(event.after)
+                self._editing().put(event.after)
+        elif isinstance(event, e.Setting):
+            self._holder = replace(self.holder, **field_set(self.holder, event))
+            self._holder.__dict__["gear"] = self.gear
+
+    def _editing(self) -> Gear:
+        if not self._edited:
+            self.gear, self._edited = self.gear.copy(), True
+        return self.gear
 
     def record(self, event: e.Event) -> None:
         self.log.append(event)
@@ -92,7 +95,7 @@ class HolderDraft(Generic[H]):
     def picker(self) -> Picker:
         return Picker(self.rules.book, self._holder.name, self.gear)
 
-    def pick(self, ref: ItemRef, prefer: Callable[[Located], bool] | None = None) -> Picked:
+    def pick(self, ref: ItemRef | Item, prefer: Preference | None = None) -> Picked:
         """The stacks meant. "all" or "everything" is all that is at hand and can be moved."""
         picker = self.picker
         if not picker.means_everything(ref):
@@ -102,7 +105,7 @@ class HolderDraft(Generic[H]):
             return picked
         raise Refused(f"{self.name} has nothing at hand.")
 
-    def pick_to_move(self, ref: ItemRef, target: Target) -> Picked:
+    def pick_to_move(self, ref: ItemRef | Item, target: Target) -> Picked:
         """Those meant that are not there yet, if there are any."""
 
         def elsewhere(found: Located) -> bool:
@@ -112,7 +115,7 @@ class HolderDraft(Generic[H]):
 
         return self.pick(ref, elsewhere)
 
-    def target(self, to: ItemRef | None) -> Target:
+    def target(self, to: ItemRef | Item | None) -> Target:
         """The place or the container that `to` names."""
         if to is None or (isinstance(to, str) and to in self._holder.places):
             return to
@@ -142,7 +145,7 @@ class HolderDraft(Generic[H]):
     def add(self, item: Item, target: Target = None) -> None:
         """Add things like `item`. They get ids of their own."""
         for place, count in self._arrivals(item, target):
-            self.record(e.Added(self._arriving(item, count, place, copy=True)))
+            self.record(e.Added(self._arriving(item, count, place)))
 
     def remove(self, picked: Picked) -> None:
         for found, count in picked:
@@ -234,7 +237,12 @@ class HolderDraft(Generic[H]):
         return [("carried", item.count)]
 
     def _arriving(
-        self, item: Item, count: int, place: str | int, *, copy: bool, leaving: Stack | None = None
+        self,
+        item: Item,
+        count: int,
+        place: str | int,
+        copy: bool = True,
+        leaving: Stack | None = None,
     ) -> Stack:
         """Where things will be once they are put somewhere: on a like stack, if there is one."""
         container, depth = None, 0
@@ -247,7 +255,7 @@ class HolderDraft(Generic[H]):
         if item.place != place or item.dropped_from != origin:
             item = replace(item, place=place, dropped_from=origin)
         there = 0
-        if row := self.gear.like(item, container):
+        if (row := self.gear.like(item, container)) is not None:
             item = replace(row, count=count)
             there = 0 if leaving and leaving.item.id == row.id else row.count
         elif copy:
@@ -266,7 +274,7 @@ class HolderDraft(Generic[H]):
             item if count == item.count else replace(item, count=count),
             bags[-1].id if bags else None,
             found.position,
-            found.total // item.count if bags else 1,
+            found.around,
         )
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from laden.party.party import Party
 
 
-class Stack(Struct, frozen=True):
+class Stack(Struct, frozen=True, gc=False):
     """Some things in one row of a holder's gear. `item` has that row's id, and their count."""
 
     who: str
@@ -40,7 +40,7 @@ class Event(Struct, frozen=True):
         raise NotImplementedError
 
 
-class Added(Event, frozen=True):
+class Added(Event, frozen=True, gc=False):
     """Things come into the game."""
 
     stack: Stack
@@ -49,7 +49,7 @@ class Added(Event, frozen=True):
         return Removed(self.stack)
 
 
-class Removed(Event, frozen=True):
+class Removed(Event, frozen=True, gc=False):
     """Things leave the game, with their contents."""
 
     stack: Stack

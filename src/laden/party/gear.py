@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.base import limits
@@ -56,33 +57,35 @@ class KindIndex:
         return passed
 
 
-class Gear:
+class Gear(Struct, eq=False, gc=False):
     """`put` and `take` are the only code that rewrites a tree of items."""
 
-    __slots__ = ("_homes", "_kinds", "_shift", "delta", "ids", "rows", "secrets")
+    rows: list[Item]  # the outermost items
+    ids: dict[Kind, Any]  # of each kind's stacks
+    # By id: its container's id, and its position when it was last seen.
+    _homes: dict[int, tuple[int | None, int]]
+    _kinds: KindIndex
+    secrets: int = 0  # how many of the stacks are unidentified, or have a note of the GM's
+    delta: list[Item] = []
+    """The rows that came since it was copied, and with a negative count, those that went."""
+    _shift: int = 0  # how far the row that was last searched for had moved
 
-    def __init__(self, items: Iterable[Item]) -> None:
-        self.rows = list(items)  # the outermost items
-        # Of each kind's stacks. Lists grow quickly now, and tuples can be shared by copies later.
-        self.ids: dict[Kind, Any] = {found.item.kind: [] for found in walk(self.rows)}
-        self.secrets = 0  # how many of the stacks are unidentified, or have a note of the GM's
-        self.delta: list[Item] = []
-        """The rows that came since it was copied, and with a negative count, those that went."""
-        # By id: its container's id, and its position when it was last seen.
-        self._homes: dict[int, tuple[int | None, int]] = {}
-        self._shift = 0  # how far the row that was last searched for had moved
-        self._kinds = KindIndex()
-        for position, item in enumerate(self.rows):
-            self._index(item, None, position)
-        self.ids = {kind: tuple(ids) for kind, ids in self.ids.items()}
+    @classmethod
+    def of(cls, items: Iterable[Item]) -> Gear:
+        rows = list(items)
+        # Lists grow quickly now, and tuples can be shared by copies later.
+        gear = cls(rows, {found.item.kind: [] for found in walk(rows)}, {}, KindIndex())
+        for position, item in enumerate(rows):
+            gear._index(item, None, position)
+        gear.ids = {kind: tuple(ids) for kind, ids in gear.ids.items()}
+        return gear
 
     def copy(self) -> Gear:
         if len(self._kinds.known) > 2 * len(self.ids) + SPARE_KINDS:  # as when fuel ticks down
             self._kinds = KindIndex(self.ids)
-        new = object.__new__(Gear)
-        new.rows, new.ids, new._homes = self.rows.copy(), self.ids.copy(), self._homes.copy()
-        new.secrets, new.delta, new._kinds, new._shift = self.secrets, [], self._kinds, 0
-        return new
+        return Gear(
+            self.rows.copy(), self.ids.copy(), self._homes.copy(), self._kinds, self.secrets
+        )
 
     def __contains__(self, item_id: int) -> bool:
         return item_id in self._homes
@@ -93,9 +96,17 @@ class Gear:
     def kinds(self) -> Iterable[Kind]:
         return self.ids
 
-    def called(self, key: str) -> list[Kind]:
-        """The kinds whose name or cover comes to `key` when normalised."""
-        return [*filter(self.ids.__contains__, self._kinds.called.get(key, ()))]
+    def called(self, *keys: str) -> list[Kind]:
+        """The kinds whose normalised name or cover is the first of `keys` that any has."""
+        called = self._kinds.called
+        for key in keys:
+            if key in called and (kinds := [*filter(self.ids.__contains__, called[key])]):
+                return kinds
+        return []
+
+    def stacks_called(self, key: str) -> list[Located]:
+        """Every stack whose name or cover comes to `key` when normalised."""
+        return self.stacks(self._kinds.called.get(key, ()))
 
     def listed_as(self, entry: str) -> list[Kind]:
         """The kinds that come from a catalogue entry."""
@@ -107,28 +118,32 @@ class Gear:
 
     def locate(self, item_id: int) -> Located:
         container, position = self._homes[item_id]
-        rows: Sequence[Item] = self.rows
-        containers: tuple[Item, ...] = ()
-        if container is not None:
+        rows: Sequence[Item]
+        containers: tuple[Item, ...]
+        if container is None:
+            rows, containers, around = self.rows, (), 1
+        else:
             bag = self.locate(container)
-            rows, containers = bag.item.contents, (*bag.containers, bag.item)
+            rows, containers, around = bag.item.contents, (*bag.containers, bag.item), bag.total
         if position >= len(rows) or rows[position].id != item_id:
             # Rows before it came or went, most often as many as for the last such row.
             found = _search(rows, item_id, near=position + self._shift)
             position, self._shift = found, found - position
             self._homes[item_id] = container, position
-        return Located(rows[position], containers, position)
+        return Located(rows[position], containers, position, around)
 
     def stacks(self, kinds: Iterable[Kind]) -> list[Located]:
         """Every stack of these kinds, in the order of the sheet."""
         found: list[Located] = []
         for kind in kinds:
-            found += map(self.locate, self.ids.get(kind, ()))
+            for item_id in self.ids.get(kind, ()):
+                found.append(self.locate(item_id))
         if len(found) > 1:
-            found.sort(
-                key=lambda at: [self.locate(i.id).position for i in (*at.containers, at.item)]
-            )
+            found.sort(key=self._path)
         return found
+
+    def _path(self, found: Located) -> list[int]:
+        return [self.locate(item.id).position for item in (*found.containers, found.item)]
 
     def like(self, item: Item, container: int | None) -> Item | None:
         """The stack that `item` would join there. What holds something joins none."""
@@ -165,11 +180,14 @@ class Gear:
         found = self.locate(item_id)
         row, position = found.item, found.position
         count = row.count + more
-        rest = (replace(row, count=count),) if count else ()
         if found.containers:
+            rest = (replace(row, count=count),) if count else ()
             self._refill(found.containers[-1], position, position + 1, rest)
         else:
-            self.rows[position : position + 1] = rest
+            if count:
+                self.rows[position] = replace(row, count=count)
+            else:
+                del self.rows[position]
             self.delta.append(replace(row, count=more))
         if not count:
             self._forget(row)

@@ -66,7 +66,7 @@ class Holder(Struct, frozen=True, dict=True, eq=False):
 
     def pick(self, item: ItemRef | Item, prefer: Callable[[Located], bool] | None = None) -> Picked:
         """The stacks meant. "all" or "everything" is all that is at hand and can be moved."""
-        return HolderDraft(self, []).pick(as_ref(item), prefer)
+        return HolderDraft(self, []).pick(item, prefer)
 
     def matching(self, phrase: Phrase) -> list[Located]:
         """Every stack that has a phrase's name and fields."""
@@ -83,21 +83,21 @@ class Holder(Struct, frozen=True, dict=True, eq=False):
     def add(self, entry: str | dict[str, Any] | Item, to: ItemRef | Item | None = None) -> Self:
         """Add something, written as in a party file."""
         draft = HolderDraft(self, [])
-        if not isinstance(entry, Item):
+        if type(entry) is not Item:
             entry = read_item(self.rules.book, entry, None, draft.gear.ids)
-        draft.add(entry, draft.target(as_ref(to) if isinstance(to, Item) else to))
+        draft.add(entry, draft.target(to))
         return draft.holder
 
     def remove(self, item: ItemRef | Item) -> Self:
         """Remove something for good, with its contents."""
         draft = HolderDraft(self, [])
-        draft.remove(draft.pick(as_ref(item)))
+        draft.remove(draft.pick(item))
         return draft.holder
 
     def move(self, item: ItemRef | Item, to: ItemRef | Item) -> Self:
         draft = HolderDraft(self, [])
-        target = draft.target(as_ref(to))
-        draft.move(draft.pick_to_move(as_ref(item), target), target)
+        target = draft.target(to)
+        draft.move(draft.pick_to_move(item, target), target)
         return draft.holder
 
     def drop(self, item: ItemRef | Item) -> Self:
@@ -108,7 +108,7 @@ class Holder(Struct, frozen=True, dict=True, eq=False):
         """Set fields of something, splitting it off its stack if need be."""
         book, draft = self.rules.book, HolderDraft(self, [])
         given = read_fields(book, fields, known=self.gear.kinds())
-        draft.alter(draft.pick(as_ref(item)), lambda kind: kind.with_fields(book, given))
+        draft.alter(draft.pick(item), lambda kind: kind.with_fields(book, given))
         return draft.holder
 
     def with_own_ids(self) -> Self:
@@ -138,14 +138,15 @@ class Holder(Struct, frozen=True, dict=True, eq=False):
     @cached_property
     def gear(self) -> Gear:
         """The index of its items. To change them, use a `HolderDraft`, which copies it."""
-        return Gear(self.items)
+        return Gear.of(self.items)
 
     def with_gear(self, gear: Gear) -> Self:
         """The holder with an edited copy of its gear."""
         new = replace(self, items=tuple(gear.rows))
         kept = new.__dict__
         kept["gear"] = gear
-        if (known := self.__dict__.get("workings")) and (after := known.after(gear.delta)):
+        known = self.__dict__.get("workings")
+        if known is not None and (after := known.after(gear.delta)) is not None:
             kept["workings"] = after
         return new
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
+from math import prod
 from random import Random
 
 from msgspec import Struct, field
@@ -17,13 +19,12 @@ _random = Random()
 if hasattr(os, "register_at_fork"):  # or a forked process would make the same ids
     os.register_at_fork(after_in_child=_random.seed)
 
-
-def new_id() -> int:
-    # Random, so that processes need not agree on a counter, and small enough for JavaScript.
-    return _random.getrandbits(52)
+# Random, so that processes need not agree on a counter, and small enough for JavaScript.
+new_id = partial(_random.getrandbits, 52)
 
 
-class Item(Struct, frozen=True, eq=False):
+# What each edit makes is quicker without the garbage collector, and can be in no cycle.
+class Item(Struct, frozen=True, eq=False, gc=False):
     """A stack. Each of the `count` holds all of `contents`.
 
     Two stacks are equal if their kind, count, place and contents are, whatever their ids.
@@ -71,12 +72,13 @@ class Item(Struct, frozen=True, eq=False):
         return f"<Item {self}, {self.place}>"
 
 
-class Located(Struct, frozen=True):
+class Located(Struct, frozen=True, gc=False):
     """An item, with the containers around it from the outermost in."""
 
     item: Item
     containers: tuple[Item, ...] = ()
     position: int = 0  # among its neighbours, where it was looked up by id
+    around: int = 1  # how many of its container there are in all
 
     @property
     def container(self) -> Item | None:
@@ -94,10 +96,7 @@ class Located(Struct, frozen=True):
     @property
     def total(self) -> int:
         """How many there are, in all of its containers together."""
-        total = self.item.count
-        for bag in self.containers:
-            total *= bag.count
-        return total
+        return self.item.count * self.around
 
     def is_like(self, other: Located) -> bool:
         """Whether the things in two stacks are interchangeable: alike, and in like places."""
@@ -112,7 +111,8 @@ class Located(Struct, frozen=True):
 
 def walk(items: Iterable[Item], containers: tuple[Item, ...] = ()) -> Iterator[Located]:
     """Every item, each before its contents."""
+    around = prod(bag.count for bag in containers) if containers else 1
     for item in items:
-        yield Located(item, containers)
+        yield Located(item, containers, 0, around)
         if item.contents:
             yield from walk(item.contents, (*containers, item))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -39,7 +40,7 @@ MEASURES = (
 _MEASURE = re.compile(rf"({MEASURES})\.?[ -]\w", re.IGNORECASE)
 
 
-class Phrase(Struct):
+class Phrase(Struct, gc=False):
     name: str
     count: int | None
     fields: dict[str, str]
@@ -62,6 +63,11 @@ def in_full(text: str) -> str:
     return _IN_THOUSANDS.sub(lambda found: str(exact(found[0][:-1]) * 1000), text)
 
 
+@lru_cache(maxsize=256)
+def _typed_count(text: str) -> int:
+    return read_count(in_full(text))
+
+
 def read_phrase(text: str, is_name: Callable[[str], object]) -> Phrase:
     """Split off the count and fields. A whole name wins over a count: `5.56mm minigun`."""
     text = " ".join(text.split())
@@ -79,14 +85,21 @@ def read_phrase(text: str, is_name: Callable[[str], object]) -> Phrase:
 
     count = None
     if not is_known(text):
-        readings = [match for pattern in _COUNTED if (match := pattern.fullmatch(text))]
-        plain = (m for m in readings if m.re in _COUNTED[:3] and not _MEASURE.match(m["name"]))
-        if best := next((m for m in readings if is_known(m["name"])), next(plain, None)):
-            text, count = best["name"], read_count(in_full(best["count"]))
+        readings, plain = _readings(text)
+        if best := next((m for m in readings if is_known(m["name"])), plain):
+            text, count = best["name"], _typed_count(best["count"])
     name, pieces = split_bundle(text, is_name)
     if name == text or "own" in fields:  # a thing of one's own keeps its whole name
         return Phrase(text, count, fields)
     return Phrase(name, pieces if count is None else count * pieces, fields)
+
+
+@lru_cache(maxsize=4096)
+def _readings(text: str) -> tuple[list[re.Match[str]], re.Match[str] | None]:
+    """Each way to split off a count, and the one to take if none leaves a known name."""
+    readings = [match for pattern in _COUNTED if (match := pattern.fullmatch(text))]
+    plain = (m for m in readings if m.re in _COUNTED[:3] and not _MEASURE.match(m["name"]))
+    return readings, next(plain, None)
 
 
 def split_bundle(text: str, is_name: Callable[[str], object]) -> tuple[str, int]:

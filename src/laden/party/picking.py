@@ -11,7 +11,7 @@ from laden.base.names import inflections, name_index, normalise, singulars, word
 from laden.base.numbers import show
 from laden.party.entries import read_fields
 from laden.party.gear import Gear
-from laden.party.item import INSIDE, Located
+from laden.party.item import INSIDE, Item, Located
 from laden.party.phrases import Phrase, read_phrase
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook
@@ -35,7 +35,7 @@ Picked = list[tuple[Located, int]]
 Preference = Callable[[Located], bool]
 
 
-class Picker(Struct):
+class Picker(Struct, gc=False):
     """Reads phrases about the gear of `owner`."""
 
     book: Rulebook
@@ -43,7 +43,7 @@ class Picker(Struct):
     gear: Gear
 
     def pick(
-        self, ref: ItemRef, prefer: Preference | None = None, *, whole: bool = False
+        self, ref: ItemRef | Item, prefer: Preference | None = None, whole: bool = False
     ) -> Picked:
         """The stacks that `ref` means.
 
@@ -80,8 +80,8 @@ class Picker(Struct):
 
     def candidates(self, text: str) -> tuple[Phrase, bool, list[Located]]:
         """A phrase as it is read, whether it asks for every one, and the stacks it could mean."""
-        if kinds := self.gear.called(normalise(text)):  # a whole name wins over any other reading
-            return Phrase(text, None, {}), False, self.gear.stacks(kinds)
+        if stacks := self.gear.stacks_called(normalise(text)):  # a whole name wins
+            return Phrase(text, None, {}), False, stacks
         every = text.strip().lower().startswith("all ") and not self.kinds(text)
         phrase = read_phrase(text.strip()[4:] if every else text, self.is_name)
         named = self.gear.stacks(self.kinds(phrase.name))
@@ -105,22 +105,21 @@ class Picker(Struct):
 
     def kinds(self, name: str) -> list[Kind]:
         """The kinds here with this name or cover, or else those of its catalogue entry."""
-        for key in inflections(name):
-            if called := self.gear.called(key):
-                return called
+        if called := self.gear.called(*inflections(name)):
+            return called
         entry = self.book.catalogue.get(name)
         return self.gear.listed_as(entry.name) if entry else []
 
     def is_name(self, name: str) -> object:
         return self.kinds(name) or self.book.catalogue.get(name)
 
-    def means_everything(self, ref: ItemRef) -> bool:
-        return self._is_word(ref, "all", "everything")
+    def means_everything(self, ref: ItemRef | Item) -> bool:
+        return self._is_word(ref, ("all", "everything"))
 
-    def means_the_pack(self, ref: ItemRef) -> bool:
-        return self._is_word(ref, "pack", "thepack")
+    def means_the_pack(self, ref: ItemRef | Item) -> bool:
+        return self._is_word(ref, ("pack", "thepack"))
 
-    def _is_word(self, ref: ItemRef, *words: str) -> bool:
+    def _is_word(self, ref: ItemRef | Item, words: tuple[str, ...]) -> bool:
         """Whether it is one of these words, and no item's name."""
         return (
             isinstance(ref, str) and (key := normalise(ref)) in words and not self.gear.called(key)
@@ -153,7 +152,8 @@ class Picker(Struct):
         for found in stacks:
             there = found.total
             if there >= left:
-                return [*shares, (found, left)]
+                shares.append((found, left))
+                return shares
             shares.append((found, there))
             left -= there
         name = stacks[0].item.name

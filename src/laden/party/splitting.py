@@ -52,9 +52,8 @@ def loosened(draft: HolderDraft[Any], stack: Stack, place: str) -> Located:
 def part(draft: HolderDraft[Any], item_id: int, count: int) -> Iterable[Stack]:
     """`count` of an item, as rows that can change without changing any of the others."""
     found = draft.gear.locate(item_id)
-    around = found.total // found.item.count
-    if around == 1 or count == found.total:
-        return [draft.stack(found, count // around)]
+    if found.around == 1 or count == found.total:
+        return [draft.stack(found, count // found.around)]
     return _come_apart(draft, found, count)
 
 
