@@ -202,6 +202,6 @@ def run():
     try:
         race(0, [4])  # so that no side pays for imports
         yield from results("one character", [race(n, [4]) for n in range(1, 21)], 2)
-        yield from results("four sharing", [race(n, [4, 3, 2, 2]) for n in range(1, 11)], 5)
+        yield from results("four sharing", [race(n, [4, 3, 2, 2]) for n in range(1, 41)], 5)
     finally:
         cpsat.WORKERS = workers

@@ -14,7 +14,7 @@ it on the sheet. It words the moves only when they are read, which is not timed.
 - Outfit: the most defense from 6 slots of 150 garments each, within a weight limit.
 - Sharing: 200 things among 5 characters, so that the slowest is fastest. They weigh 90% of what
   the party can carry in the fourth band, or exactly that. Loose sharing varies much from hoard to
-  hoard, so it is a geometric mean over several. It is also timed against HiGHS with a second model
+  hoard, so it is a geometric mean over 20. It is also timed against HiGHS with a second model
   for Laden's first tie, the sum of the moves.
 
 KnapsackSolver runs its branch and bound and its divide and conquer on the cases with one limit, and
@@ -244,7 +244,7 @@ def timed(runners):
     return {name: min(first[name], again.get(name, PATIENCE)) for name in runners}
 
 
-def loose_sharing(r, hoards=5):
+def loose_sharing(r, hoards=20):
     races = []
     for _ in range(hoards):
         runners, with_ties = sharing(r, 0.9)
