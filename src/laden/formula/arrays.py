@@ -23,10 +23,10 @@ Array = NDArray[Any]
 _TYPES = [(2 ** (8 * size - 1), np.dtype(f"i{size}")) for size in (1, 2, 4, 8)]
 _CACHE_LINE = 64  # bytes
 
-Call = Callable[[], object]
+BoundCall = Callable[[], object]
 
 
-def _bound_lookup(table: Array, index: Array, out: Array) -> Call:
+def _bound_lookup(table: Array, index: Array, out: Array) -> BoundCall:
     if index.itemsize == 1 and len(index) % 2 == 0 and len(index) >= 256 * len(table):
         # NumPy's cost is in the number of copies, so two bytes as one index fetch two cells.
         pairs = np.empty((len(table), 256, 2), table.dtype)
@@ -37,7 +37,7 @@ def _bound_lookup(table: Array, index: Array, out: Array) -> Call:
 
 
 # Each takes its operands and then the array to write to, and gives a call that runs no Python.
-_BINDERS: dict[str, Callable[..., Call]] = {
+_BINDERS: dict[str, Callable[..., BoundCall]] = {
     "add": lambda a, b, out: partial(np.add, a, b, out),
     "sub": lambda a, b, out: partial(np.subtract, a, b, out),
     "mul": lambda a, b, out: partial(np.multiply, a, b, out),
