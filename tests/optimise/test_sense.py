@@ -97,6 +97,14 @@ def test_a_goal_may_put_things_on_but_takes_nothing_off_unasked(cli):
     )
 
 
+def test_dropping_is_offered_only_where_room_is_what_is_lacking():
+    table = party("dnd5e", [thing("idol", 20)], carried=[thing("anvil", 90)])
+    assert pack(table, stash="S", require="idol", keep="load <= 100").remedies == ("drop",)
+    for asked in ({"require": "2 idols"}, {"require": "plate armor", "shop": "5 gp"}):
+        answer = pack(table, stash="S", **asked)
+        assert (answer.status, answer.remedies) == ("infeasible", ())
+
+
 def test_nothing_is_dropped_merely_to_be_faster():
     table = party("dark-future", carried=[thing("a", 15), thing("b", 15), thing("c", 15)])
     assert len(pack(table, keep="move >= 7", drop=True).moves) == 1

@@ -120,8 +120,11 @@ def _infeasible(attempt: _Attempt, deadline: Deadline, explain: bool) -> Answer:
     demands, held, question = attempt.demands, attempt.held, attempt.demands.question
     clash = find_clash(demands, held, deadline) if explain else []
     remedies = [] if question.drop or len(question.characters) > 1 else ["drop"]
-    if any(demand.condition.kind == "hand_out" for demand in clash):
+    kinds = {demand.condition.kind for demand in clash}
+    if "hand_out" in kinds:
         remedies = ["most"]
+    elif kinds and kinds <= {"require", "ban", "shop"}:  # the things can't be had, at any load
+        remedies = []
     return Answer(
         status="infeasible",
         goal=demands.objective.name,
