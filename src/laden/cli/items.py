@@ -17,7 +17,7 @@ from laden.explain.sheet import stash_view
 from laden.formats.load import with_catalogues
 from laden.party.holder import Stash
 from laden.party.item import Item
-from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.catalogue_entry import CatalogueEntry
 from laden.rulebook.kinds import make_kind
 from laden.rulebook.rules import Rulebook, Rules
 from laden.rulebook.search import search

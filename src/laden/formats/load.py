@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from itertools import count
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.base import limits
 from laden.base.documents import Data, to_json
 from laden.base.errors import LadenError, join_words, located, quote
 from laden.base.names import normalise
@@ -29,7 +27,7 @@ from laden.formats.opening import (
 from laden.formats.recognise import is_campaign
 from laden.formats.sources import SourceFile
 from laden.party.character import Character, Import
-from laden.party.holder import Holder, Stash
+from laden.party.holder import Holder, Stash, free_names
 from laden.party.links import relinked
 from laden.party.party import Party
 from laden.party.reader import read_party
@@ -234,6 +232,7 @@ def _holders(sources: list[SourceFile], rules: Rules) -> tuple[list[Holder], lis
     """Everyone in the files, each under a name of their own; notes; and the latest time."""
     time = TableTime()
     holders: dict[str, Holder] = {}
+    taken: set[str] = set()
     notes: list[str] = []
     for source in sorted(sources, key=lambda source: source.catalogue is not None):
         with located(source.where):
@@ -248,7 +247,8 @@ def _holders(sources: list[SourceFile], rules: Rules) -> tuple[list[Holder], lis
                 holders[first.name] = replace(first, items=first.items + holder.items)
                 own.append(f"this adds to the gear that {quote(first.name)} has in another file.")
                 continue
-            name = next(name for name in _numbered(holder.name) if name not in holders)
+            name = next(free_names(holder.name, taken))
+            taken.add(normalise(name))
             if name != holder.name:
                 own.append(f"another file has {quote(holder.name)}, so this is {quote(name)}.")
             holders[name], names[holder.name] = replace(holder, name=name, rules=rules), name
@@ -257,11 +257,6 @@ def _holders(sources: list[SourceFile], rules: Rules) -> tuple[list[Holder], lis
                 holders[name] = relinked(each, names)
         notes += [f"{source.where}: {note}" for note in own] if len(sources) > 1 else own
     return list(holders.values()), notes, time
-
-
-def _numbered(name: str) -> Iterator[str]:
-    yield name
-    yield from (f"{name[: limits.NAME_LENGTH - 8]} {n}" for n in count(2))
 
 
 def _are_alike(one: Holder, other: Holder) -> bool:

@@ -11,7 +11,7 @@ from laden.base.errors import LadenError
 from laden.party.phrases import split_bundle
 from laden.party.writer import to_toml_value
 from laden.rulebook import extends
-from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.catalogue_entry import CatalogueEntry
 from laden.rulebook.rules import Rulebook, open_rulebook
 
 

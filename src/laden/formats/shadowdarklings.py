@@ -13,7 +13,7 @@ from laden.formats.fields import Field
 from laden.formats.matching import built_in_game, find_entry, match_entry, pieces
 from laden.formats.sources import Parsed, SourceFile, check_rows, one_character
 from laden.party.reader import character
-from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.catalogue_entry import CatalogueEntry
 from laden.rulebook.rules import Rulebook, load_rules
 
 _GAME = "shadowdark"

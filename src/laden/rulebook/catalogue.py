@@ -9,35 +9,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from laden.base import limits
 from laden.base.documents import Data
 from laden.base.errors import LadenError, Mistakes, quote, suggest
 from laden.base.names import Names, checked_name, fits, normalise, respellings
-from laden.base.numbers import StatValue
-from laden.base.shapes import as_dict, check_entries, join, read_struct
-from laden.rulebook.effects import Effect, read_effects
+from laden.base.shapes import check_entries, join
+from laden.rulebook.catalogue_entry import CatalogueEntry, Path, check_required, read_entry
+from laden.rulebook.effects import read_effects
 from laden.rulebook.includes import included
 from laden.rulebook.renaming import Renamer
-from laden.rulebook.schema import EntrySpec, RulebookSpec
+from laden.rulebook.schema import RulebookSpec
 from laden.rulebook.values import Stat
 from laden.rulebook.variants import Lower, Variant, Variants, choose, full_name
-
-Path = tuple[str, str]  # a section of the rulebook, and a name in it
-
-
-class CatalogueEntry(Struct, eq=False):
-    """`field_values` include those that it takes from its category."""
-
-    name: str
-    base: str  # its own name, or for a variant that of the plain item
-    spec: EntrySpec
-    field_values: dict[str, StatValue]
-    lineage: tuple[str, ...]  # its name and all the categories whose variants it takes, normalised
-    estimate: frozenset[str] = frozenset()
-    effects: tuple[Effect, ...] = ()
 
 
 def spelled(book: RulebookSpec, title: str, mistakes: Mistakes) -> Names[str]:
@@ -257,42 +242,13 @@ class Catalogue:
         return self._entries[path]
 
     def _read(self, path: Path, written: object, mistakes: Mistakes, depth: int) -> CatalogueEntry:
-        (section, name), where, before = path, join(*path), len(mistakes)
-        data: Data = {}
-        with mistakes.at(where):
-            data = {key: value for key, value in as_dict(written).items() if key != "own"}
-        own = {k: v for k, v in data.items() if k in EntrySpec.__struct_encode_fields__}
-        spec = (own and read_struct(own, EntrySpec, mistakes, where)) or EntrySpec()
-        figures: dict[str, StatValue] = {"name": name, "category": name}
-        entry = CatalogueEntry(name, name, spec, figures, lineage=(normalise(name),))
-        if spec.category:
-            with mistakes.at(f"{where}.category"):
-                above = self._category(spec.category, mistakes, depth + 1)
-                _inherit(entry, above or self._entry(self._paths[spec.category]))
-                entry.estimate -= data.keys()
-        if spec.varies_as:
-            with mistakes.at(f"{where}.varies-as"):
-                like = self._category(spec.varies_as, mistakes, depth + 1)
-                entry.lineage += (like or self._entry(self._paths[spec.varies_as])).lineage
-        for field in (field for field in data if field not in own):
-            try:
-                value = self._fields[field]
-                entry.field_values[value.name] = value.input_domain.read(data[field])
-            except LadenError as error:
-                mistakes.add(join(where, field), error)
-        if spec.estimate or spec.needs:
-            with mistakes.at(where):
-                entry.estimate |= {self._fields[field].name for field in spec.estimate}
-                spec.needs = [self._fields[field].name for field in spec.needs]
-        if section == "catalogue" and not spec.needs and len(mistakes) == before:
-            for field in (
-                field for field in self.required_fields if field not in entry.field_values
-            ):
-                problem = (
-                    f"{quote(name)} needs its {field}. Give it, even if it is 0, or list it in"
-                    " the entry's needs to have it given at each use."
-                )
-                mistakes.add(where, LadenError(problem, code="missing", thing=name))
+        def category(name: str) -> CatalogueEntry:
+            return self._category(name, mistakes, depth + 1) or self._entry(self._paths[name])
+
+        before = len(mistakes)
+        entry = read_entry(path, written, self._fields, category, mistakes)
+        if path[0] == "catalogue" and len(mistakes) == before:
+            check_required(entry, self.required_fields, join(*path), mistakes)
         return entry
 
     def _read_effects(self, entry: CatalogueEntry, where: str, mistakes: Mistakes) -> None:
@@ -300,11 +256,3 @@ class Catalogue:
             entry.effects = read_effects(
                 entry.spec.effects, self._stats, mistakes, f"{where}.effects"
             )
-
-
-def _inherit(entry: CatalogueEntry, above: CatalogueEntry) -> None:
-    entry.field_values = {**above.field_values, "name": entry.name, "category": above.name}
-    entry.lineage += above.lineage
-    entry.estimate = above.estimate
-    entry.spec.needs = entry.spec.needs or above.spec.needs
-    entry.spec.effects = entry.spec.effects or above.spec.effects

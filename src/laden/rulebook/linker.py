@@ -18,7 +18,6 @@ from laden.base.errors import (
     quote,
     suggest,
 )
-from laden.base.numbers import exact
 from laden.base.shapes import join
 from laden.formula import graph as g
 from laden.formula import terms
@@ -26,23 +25,21 @@ from laden.formula.lower import lower
 from laden.formula.tables import LookupTable
 from laden.formula.terms import BOOLEAN, Term
 from laden.formula.vocabulary import Owner
-from laden.rulebook import effects, linked
+from laden.rulebook import effects
 from laden.rulebook.character_kinds import by_kind
 from laden.rulebook.comparisons import ComparedText
 from laden.rulebook.declarations import Declarations, Trait
+from laden.rulebook.definitions import define, trait_effects
 from laden.rulebook.effects import TraitEffect
 from laden.rulebook.neighbours import NeighbourValues
-from laden.rulebook.schema import EffectSpec
 from laden.rulebook.tables import read_table
-from laden.rulebook.values import UNDECLARED_NO_LIMIT, Stat
+from laden.rulebook.values import Stat
 
 T = TypeVar("T")
 
 TOO_DEEP = Mistake("the formulas lead through too many others. Shorten the chain.", "limit")
 
-_SOURCES = {"character": "inputs", "item": "fields", "rulings": "rulings"}
 _CELLS = 20  # of a table, or choices of a value, take about as long as one step of a formula
-_EFFECT = 10  # steps
 
 
 class Call(Struct):
@@ -134,68 +131,13 @@ class Linker:
         return result
 
     def term(self, value: Stat) -> Term:
-        return self._once(f"{value.section}.{value.name}", lambda: self._define(value))
-
-    def _define(self, value: Stat) -> Term:
-        item, spec, wanted = value.section == "item", value.spec, value.input_domain.type
-        bound = {}
-        if item and value.name in (*self.places, "inside"):
-            bound["base"] = Term(g.at(value.name), BOOLEAN)
-        elif value.slot is not None:
-            node = g.read(_SOURCES[value.section], value.slot, *value.input_domain.bounds())
-            usual = None
-            if spec.default_formula is not None:
-                otherwise = self.lower(spec.default_formula, item=item)
-                if wanted.sort == "number":
-                    if terms.is_no_limit(otherwise).high and not wanted.endless:
-                        raise LadenError(UNDECLARED_NO_LIMIT)
-                    otherwise = terms.rounded(
-                        spec.round or "floor", otherwise, step=value.input_domain.step
-                    )
-                usual = terms.convert(otherwise, wanted)
-            if value.by_kind:
-                figures = {k: g.const(wanted.encode(each)) for k, each in value.by_kind.items()}
-                plain = 0 if value.default is None else wanted.encode(value.default)
-                usual = by_kind(self.declared.kind, figures, usual or g.const(plain))
-            bound["base"] = Term(g.fallback(node, usual) if usual else node, wanted)
-        elif value.link_slot is not None:
-            bound["base"] = linked.read_slot(value)
-        for formula in value.formulas:
-            bound["base"] = self.lower(formula, item=item, bound=bound)
-        value.base = bound["base"]
-        if wanted.sort == "number" and (
-            spec.step or spec.round or spec.type or spec.min is not None or spec.max is not None
-        ):
-            value.base = terms.number(value.base)
-        for key, formula in value.limit_formulas().items():
-            with located(key):
-                value.limits[key] = terms.number(self.lower(formula, item=item))
-        result = effects.affect(value, self.effects_on(value))
-        node = value.definition.node = result.node
-        value.term = Term(
-            g.Node("value", (), node.low, node.high, value.definition, item), result.type
-        )
-        return value.term
+        return self._once(f"{value.section}.{value.name}", lambda: define(value, self))
 
     def effects_on(self, value: Stat) -> list[TraitEffect]:
         found = []
         for path, trait, spec in self.declared.effects.get(value, ()):
-            found += self._once(path, lambda: self._effects(value, trait, spec))  # noqa: B023
+            found += self._once(path, lambda: trait_effects(value, trait, spec, self))  # noqa: B023
         return found
-
-    def _effects(self, value: Stat, trait: str, spec: EffectSpec) -> list[TraitEffect]:
-        def amount(given: object) -> Term:
-            if isinstance(given, str) and given not in value.spec.choices:
-                return self.lower(given)
-            return terms.literal(given if isinstance(given, bool | str) else exact(given))
-
-        self.spend(_EFFECT)
-        effects.duration(spec, None)
-        when = g.ONE if spec.when is None else terms.truth(self.lower(spec.when))
-        active = g.every(self.trait(trait), when)
-        return [
-            TraitEffect(trait, how, amount(n), active, spec.when) for how, n in effects.parts(spec)
-        ]
 
     # What formulas ask for.
 

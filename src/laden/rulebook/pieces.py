@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from laden.base.names import inflections, normalise
 from laden.base.numbers import Number
-from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.catalogue_entry import CatalogueEntry
 
 
 def bundles(entry: CatalogueEntry, called: str, count: Number) -> int | None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from laden.base import limits
 from laden.base.names import normalise, words
-from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.catalogue_entry import CatalogueEntry
 from laden.rulebook.rules import Rulebook
 from laden.rulebook.variants import choose, full_name
 

@@ -19,7 +19,7 @@ from laden.formats.lists.words import BAGS, COUNT, GONE, NUMERALS, place_of, who
 from laden.party.entries import read_fields
 from laden.party.entry_keys import phrase_table
 from laden.party.phrases import MEASURES, in_full, read_phrase, split_bundle
-from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.catalogue_entry import CatalogueEntry
 from laden.rulebook.rules import Rulebook
 
 _LONG_ASIDE = 30  # letters, from which it is a description and no part of the name

@@ -8,7 +8,7 @@ from math import ceil
 
 from laden.base.numbers import Number
 from laden.formats.lists.words import COUNT, whole
-from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.catalogue_entry import CatalogueEntry
 from laden.rulebook.pieces import bundles
 from laden.rulebook.rules import Rulebook
 

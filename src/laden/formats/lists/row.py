@@ -16,7 +16,7 @@ from laden.formats.lists.columns import ListTable
 from laden.formats.lists.labels import holds_things
 from laden.formats.lists.lines import ListLine
 from laden.formats.lists.reading import RowKind
-from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.catalogue_entry import CatalogueEntry
 
 
 class ListRow(Struct, eq=False):

@@ -8,7 +8,7 @@ from laden.base.numbers import Number
 from laden.formats.lists.labels import holds_things, is_coin, read_label
 from laden.formats.lists.lines import LINE_LENGTH
 from laden.formats.lists.words import PURSES, is_category, place_of, words_of
-from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.catalogue_entry import CatalogueEntry
 from laden.rulebook.rules import Rulebook
 
 _DEEPEST = 2  # as in "Gear: a pouch with 15 gp"

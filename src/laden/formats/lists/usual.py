@@ -8,7 +8,7 @@ from typing import Any
 from laden.formula.terms import Term
 from laden.party.entries import read_item
 from laden.party.roles import usual_value
-from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.catalogue_entry import CatalogueEntry
 from laden.rulebook.rules import Rulebook, Rules
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from laden.formula import graph as g
-from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.catalogue_entry import CatalogueEntry
 from laden.rulebook.inputs import Domain
 from laden.rulebook.rules import Rulebook, Rules
 from laden.rulebook.values import Stat

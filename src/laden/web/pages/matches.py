@@ -15,7 +15,7 @@ from laden.party.party import Party
 from laden.party.phrases import Phrase, read_phrase
 from laden.party.picking import ItemRef
 from laden.play.operations import Add
-from laden.rulebook.catalogue import CatalogueEntry
+from laden.rulebook.catalogue_entry import CatalogueEntry
 from laden.rulebook.kinds import Kind
 from laden.rulebook.rules import Rulebook
 from laden.rulebook.search import search
