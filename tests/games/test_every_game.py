@@ -7,10 +7,12 @@ from pathlib import Path
 import pytest
 
 import laden
+from laden.play.operations import Pass
 from laden.rulebook.extends import built_in
 from laden.rulebook.versions import LATEST
 
 SOURCE = Path(laden.__file__).parent
+EXAMPLES = Path(__file__).parents[2] / "examples"
 IMPORTERS = {"dndbeyond", "foundry", "gcs", "pathbuilder", "shadowdarklings.py"}
 # Games as prose names them. D&D Beyond and GURPS Character Assistant are tools.
 PROSE = r"D&(amp;)?D(?! Beyond)|\b5e\b(?!-)|Pathfinder|GLOG|B/X|Dark Future"
@@ -70,6 +72,11 @@ def test_why_pack_share_odds_and_pass(cli, game):
     assert str(laden.load("game.laden").time) == "day 3, 06:00"
     cli("undo", "game.laden")
     assert laden.load("game.laden")["A"] == hero
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
+def test_an_example_party_has_all_that_it_needs_for_a_day(path):
+    assert Pass("1 day").run(laden.load(path)).party.time.shortfalls == ()
 
 
 @pytest.mark.parametrize("name", ["bx", "cairn", "d20", "mausritter", "shadowdark"])
