@@ -17,6 +17,6 @@ def test_a_stack_is_used_from_its_first_box_and_then_shows_its_state(tmp_path):
         assert "torch light torch torch" in text(boxes(pages))
         pages.press(boxes(pages), "light")
         assert "torch 1 hour left put out" in text(boxes(pages))
-        assert 'class="state timed"' in boxes(pages)
+        assert "data-timer-of" in boxes(pages)
         pages.sit("Bo")
-        assert "1 hour left" in boxes(pages) and "data-op=" not in boxes(pages)
+        assert "1 hour left" in text(boxes(pages)) and "data-op=" not in boxes(pages)

@@ -127,3 +127,14 @@ def test_a_journey_in_the_browser_with_a_candle_on_the_real_clock(tmp_path, tabl
     gm.get_by_role("button", name="Start the clock").click()
     expect(gm.get_by_role("group", name="Lights")).to_contain_text("No light is lit")
     assert "candle" not in str(table.items("Ben"))
+
+
+@pytest.mark.parametrize("rules", [PARTY["rules"], "shadowdark"], ids=["rows", "slots"])
+def test_a_lights_row_counts_down(tmp_path, table_at, visit, rules):
+    party = read_party({"rules": rules, "characters": {"Ana": {"held": ["torch[lit, burn=30]"]}}})
+    table = table_at(Campaign.create(tmp_path / "game.laden", party).path)
+    gm = visit(table.link, "/sheet?who=Ana", phone=True)
+    state = gm.locator(".state:visible").first
+    expect(state).to_contain_text("30:00 left")
+    gm.get_by_role("button", name="Start the clock").click()
+    expect(state).to_contain_text(re.compile(r"29:\d\d left"), use_inner_text=True)

@@ -16,10 +16,21 @@ from laden.party.holder import Holder
 from laden.rulebook.compiled import BLANK, Message
 from laden.rulebook.rules import Rules
 
+Saying = list[tuple[str, str]]
+"""Pieces of text, each with the blank that it fills, if any."""
+
 
 class RowState(Struct):
-    shows: list[str] = []
+    sayings: list[Saying] = []
     fields: set[str] = set()  # that those tell of
+
+    @property
+    def shows(self) -> list[str]:
+        return [*map(_text, self.sayings)]
+
+
+def _text(saying: Saying) -> str:
+    return "".join(piece for piece, _ in saying)
 
 
 def row_states(holder: Holder) -> dict[int, RowState]:
@@ -30,13 +41,13 @@ def row_states(holder: Holder) -> dict[int, RowState]:
         for state in states.all:
             if values[state.when] and not (state.secret and item.kind.truth):
                 row = found.setdefault(item.id, RowState())
-                if (text := _shown(rules, state.says, values, item.name)) not in row.shows:
-                    row.shows.append(text)
+                if _text(saying := _shown(rules, state.says, values, item.name)) not in row.shows:
+                    row.sayings.append(saying)
                 row.fields |= state.fields
     return found
 
 
-def _shown(rules: Rules, says: Message, values: Mapping[Term, StatValue], item: str) -> str:
+def _shown(rules: Rules, says: Message, values: Mapping[Term, StatValue], item: str) -> Saying:
     """A value's bare name is filled in with its unit, and as a span if that is a unit of time."""
 
     def blank(text: str) -> str:
@@ -49,4 +60,5 @@ def _shown(rules: Rules, says: Message, values: Mapping[Term, StatValue], item: 
                 return show_span(int(value * read_span(unit, rules.book.spec.spans)))
         return readable(value, unit)
 
-    return BLANK.sub(lambda found: blank(found[1]), says.text)
+    pieces = enumerate(BLANK.split(says.text))
+    return [(blank(text), text.strip()) if n % 2 else (text, "") for n, text in pieces]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from laden.party import evaluation
 from laden.party.holder import Holder, Stash
@@ -19,6 +20,7 @@ class Countdown(Struct, frozen=True):
     who: str  # a holder's name
     item: str
     seconds: int
+    item_id: int
 
 
 def in_play(party: Party) -> list[Holder]:
@@ -49,7 +51,7 @@ def lights(party: Party) -> list[Countdown]:
         lit = [each for holder in holders for each in _countdowns(holder, timer)]
         if lit and is_shared(holders[0], timer):
             first = min(each.seconds for each in lit)
-            lit = [Countdown(each.who, each.item, first) for each in lit]
+            lit = [replace(each, seconds=first) for each in lit]
         found += lit
     return sorted(found, key=lambda each: each.seconds)
 
@@ -57,6 +59,6 @@ def lights(party: Party) -> list[Countdown]:
 @remembered
 def _countdowns(holder: Holder, timer: Timer) -> list[Countdown]:
     return [
-        Countdown(holder.name, stack.item.name, int(values["left"] * timer.per))
+        Countdown(holder.name, stack.item.name, int(values["left"] * timer.per), stack.item.id)
         for stack, values in running(holder, timer)
     ]

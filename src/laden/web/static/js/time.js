@@ -34,6 +34,10 @@ function tick() {
     const left = secondsLeft(timer);
     timer.textContent = asClock(left);
     timer.classList.toggle("low", left < LOW);
+    for (const onRow of document.querySelectorAll(`[data-timer-of="${timer.dataset.light}"]`)) {
+      onRow.textContent = timer.textContent;
+      onRow.classList.add("live");
+    }
     if (left === 0 && timer.closest(".running") && Date.now() - asked > RETRY) {
       asked = Date.now();
       ask("/api/catch-up", {}).catch(() => {}); // the next tick tries again
