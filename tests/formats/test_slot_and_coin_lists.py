@@ -35,6 +35,27 @@ def test_a_slot_column_may_number_the_slots_or_give_sizes(read, text, slots):
     assert read("cairn", text)["slots_used"] == slots
 
 
+@pytest.mark.parametrize(
+    ("rules", "text", "slots"),
+    [
+        ("cairn", "Slot,Item\n1,Chainmail\n2,Chainmail\n3,Torch\n4,Torch\n", 4),
+        ("cairn", "#,Item\n1,Sword\n2,Idol (bulky)\n3,Idol (bulky)\n", 3),
+        ("cairn", "Slot,Item\n1,Plate\n2,Plate (cont.)\n3,Anvil\n4,^\n5,^\n", 5),
+        ("cairn", "Slot,Item\n1-2,Chainmail\n3-4,Chainmail\n", 4),
+        ("cairn", "Slot,Item\n1,Chainmail\n2,\n3,Chainmail\n", 4),
+        ("cairn", "Item,Qty\nChainmail,1\nChainmail,1\n", 4),
+        ("shadowdark", "Slot,Item,Qty\n1,Plate mail,1\n2,Plate mail,1\n3,Plate mail,1\n", 3),
+        ("mausritter", "Slot,Item\nMain paw,Spear\nOff paw,Spear\n", 2),
+        ("mausritter", "Slot,Item\nOff paw,Light armour\nBody,Light armour\n", 2),
+        ("mausritter", "Slot,Item\nPack 1,Spear\nPack 2,Spear\n", 2),
+        ("mausritter", "Slot,Item\nPack,Spear\nPack,Spear\n", 4),
+        ("mausritter", "Slot,Item\nMain paw,Spear\nPack 1,Spear\n", 4),
+    ],
+)
+def test_a_thing_may_be_written_in_each_of_its_slots(read, rules, text, slots):
+    assert read(rules, text)["slots_used"] == slots
+
+
 def test_or_it_may_name_places_as_the_sheet_does(read):
     mouse = read("mausritter", "Item,Slot\nNeedle,Main paw\nArrows,Body\nSpear,Pack 1-2\n")
     assert [mouse[name] for name in ("paws_used", "body_used", "pack_used")] == [1, 1, 2]
@@ -118,6 +139,7 @@ def test_gear_as_players_write_it(read, rules, line, value, right):
         ),
         ("shadowdark", "1. Chainmail\n2. Chainmail\n3. Torch\n4. Torch\n", "slots_used", 4),
         ("shadowdark", "- Chainmail\n- Chainmail\n", "slots_used", 4),
+        ("mausritter", "Main paw: Spear\nOff paw: Spear\n", "slots_used", 2),
         ("cairn", "Idol\nPetty items\nWooden ring\n", "slots_used", 1),
         ("mausritter", "## Paws\n- Sword\n## Body\n- Arrows\n## Banked\n- Tent\n", "slots_used", 2),
         ("d20", "## Gear\n- Torch\n## On the mule\n- Tent\n", "load", 1),

@@ -29,6 +29,8 @@ from laden.party.writer import entries
         ("mausritter", "6 quivers", "slots_used", 6),
         ("mausritter", "12 stones[uses=2]", "slots_used", 1),
         ("mausritter", "6 spikes", "slots_used", 1),
+        ("glog-cyberpunk", "30 ammo", "slots_used", 1),
+        ("glog-cyberpunk", "5 boxes of ammo", "slots_used", 5),
         ("cairn", "20 caltrops", "slots_used", 1),
         ("shadowdark", "10 bags of caltrops", "slots_used", 10),
         ("d20", "breastplate[mithral]", "worth", 4200),
@@ -48,6 +50,18 @@ def test_wherever_it_is_named(rules, phrase, value, right):
     written = laden.character(rules, "A", carried=[phrase])
     added = laden.character(rules, "A").add(phrase)
     assert [each[value] for each in (listed, written, added)] == [right] * 3
+
+
+def test_a_field_that_is_a_variants_word_turns_it_on_and_off():
+    def smith(*things):
+        return laden.character("d20", "A", carried=list(things))
+
+    tabled = smith({"item": "breastplate", "mithral": True})
+    changed = smith("breastplate").change("breastplate", mithral=True)
+    assert (tabled["worth"], changed["worth"]) == (4200, 4200)
+    assert changed.items[0].kind == smith("mithral breastplate").items[0].kind
+    assert changed.change("breastplate", mithral=False)["worth"] == 200
+    assert smith({"item": "breastplate", "mithral": True, "price": 900})["worth"] == 900
 
 
 def test_many_bundles_are_written_so_that_they_read_back():

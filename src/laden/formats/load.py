@@ -232,7 +232,6 @@ def _holders(sources: list[SourceFile], rules: Rules) -> tuple[list[Holder], lis
     """Everyone in the files, each under a name of their own; notes; and the latest time."""
     time = TableTime()
     holders: dict[str, Holder] = {}
-    taken: set[str] = set()
     notes: list[str] = []
     for source in sorted(sources, key=lambda source: source.catalogue is not None):
         with located(source.where):
@@ -247,9 +246,9 @@ def _holders(sources: list[SourceFile], rules: Rules) -> tuple[list[Holder], lis
                 holders[first.name] = replace(first, items=first.items + holder.items)
                 own.append(f"this adds to the gear that {quote(first.name)} has in another file.")
                 continue
-            name = next(free_names(holder.name, taken))
-            taken.add(normalise(name))
-            if name != holder.name:
+            name = holder.name
+            if name in holders:
+                name = next(free_names(name, {*map(normalise, holders)}))
                 own.append(f"another file has {quote(holder.name)}, so this is {quote(name)}.")
             holders[name], names[holder.name] = replace(holder, name=name, rules=rules), name
         for name in names.values():

@@ -43,10 +43,9 @@ def phrase_table(book: Rulebook, phrase: Phrase) -> Data:
 
 
 def _take_variants(book: Rulebook, data: Data) -> None:
-    """Make `breastplate[mithral]` a mithral breastplate, with all that the word changes."""
+    """Make `longsword[cold iron]` that variant. A word that is a field is left to `make_kind`."""
     for word in [key for key, value in data.items() if value == "true"]:
-        varied = book.catalogue.get(f"{word} {data['item']}")
-        if varied and (varied.name != varied.base or word not in book.item):
+        if word not in book.item and (varied := book.catalogue.get(f"{word} {data['item']}")):
             data["item"] = varied.name
             del data[word]
 

@@ -93,9 +93,8 @@ class Kind(Struct, frozen=True, cache_hash=True):
 
     def _remade(self, book: Rulebook, name: str, given: Mapping[str, StatValue]) -> Kind:
         new = make_kind(book, name, self.listed_as, self.category, given, unweighed=self.unweighed)
-        return replace(
-            self, name=name, given=new.given, encoded=new.encoded, unweighed=new.unweighed
-        )
+        remade = ("name", "entry_name", "variant", "given", "encoded", "unweighed")
+        return replace(self, **{field: getattr(new, field) for field in remade})
 
 
 class CatalogueDefaults(Struct):
@@ -182,6 +181,17 @@ def _telling_words(book: Rulebook) -> re.Pattern[str]:
     return re.compile("|".join(map(re.escape, sorted(firsts))))
 
 
+def _as_variant(book: Rulebook, name: str, given: Mapping[str, StatValue]) -> str:
+    """A field that is a variant's word, such as `mithral`, turns that variant on or off."""
+    for word in (word for word, figure in given.items() if isinstance(figure, bool)):
+        entry = book.catalogue[name]
+        if given[word] != entry.field_values.get(word, False):
+            spelled = f"{word} {name}" if given[word] else name.replace(f"{word} ", "")
+            if (other := book.catalogue.get(spelled)) and other.base == entry.base:
+                name = other.name
+    return name
+
+
 def make_kind(
     book: Rulebook,
     name: str,
@@ -199,7 +209,10 @@ def make_kind(
     `unweighed` lets a needed field be missing, and has no effect if none is. `as_text` says
     that it was written as a phrase, so that a hint should be one too.
     """
-    defaults, given = _defaults(book, entry_name, category), given or {}
+    given = given or {}
+    if entry_name and (varied := _as_variant(book, entry_name, given)) != entry_name:
+        name, entry_name = varied if name == entry_name else name, varied
+    defaults = _defaults(book, entry_name, category)
     own, fields = [], list(defaults.encoded)
     is_telling = _telling_words(book).search(f"{name}\n{entry_name or ''}".lower())
     for value in book.told_by_name if is_telling else ():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from laden.base.names import inflections, normalise
+from laden.base.names import inflections, words
 from laden.base.numbers import Number
 from laden.rulebook.catalogue_entry import CatalogueEntry
 
@@ -12,5 +12,6 @@ def bundles(entry: CatalogueEntry, called: str, count: Number) -> int | None:
     sizes = entry.spec.pieces
     if not sizes or count < min(sizes):
         return None
-    names_the_piece = any(key in normalise(entry.name) for key in inflections(called))
-    return -(-count // max(sizes)) if names_the_piece else None
+    wholes = {words(alias)[0] for alias in entry.spec.aliases if " of " in alias}  # "quiver"
+    names_the_whole = any(wholes.intersection(inflections(word)) for word in words(called))
+    return None if names_the_whole else -(-count // max(sizes))

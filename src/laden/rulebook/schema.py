@@ -119,6 +119,7 @@ class EntrySpec(Struct):
     varies_as: str = field(default="", name="varies-as")  # so that no field can have its name
     stands_for: list[str] = field(default_factory=list, name="stands-for")
     pieces: tuple[Count, Count] | None = field(default=None, name="in-pieces")  # fewest and most
+    per_lot: Count | None = field(default=None, name="per-lot")  # in a quiver, a case or a bundle
     aliases: list[str] = []
     about: str = ""
     estimate: list[str] = []

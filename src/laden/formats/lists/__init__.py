@@ -10,7 +10,7 @@
 - `slots` reads what the layout says in a game of slots.
 - `owners` and `containers` find whose each thing is, and where.
 - `totals` settles whether a weight is for one thing or for the row.
-- `entries` turns the rows into the data of a party file.
+- `entries` turns the rows into the data of a party file, with `vessels` as full as they say.
 
 `sheet` takes one sheet through those steps, and `inventory` a whole file.
 

@@ -60,7 +60,7 @@ class Amounts:
     def __init__(self, cells: Iterable[Cell], separator: str, book: Rulebook) -> None:
         texts = {cell.lower() for cell in cells if isinstance(cell, str) and len(cell) < _LONGEST}
         self._marks = {_mark(p["number"]) for text in texts for p in _PART.finditer(text)} - {None}
-        self._separator, self.catalogue = separator, book.catalogue
+        self._separator, self.book = separator, book
         self._seen: dict[tuple[Cell, str, str, bool], Number] = {}
         self.units: dict[str, str] = {}
         """The unit in which each field was given, of those that have none in the rules."""
@@ -128,7 +128,7 @@ class Amounts:
         """Such as "lb" for "pounds", or a coin's name in the catalogue for "gold"."""
         if usual := _UNITS.get(normalise(unit)):
             return usual
-        coin = self.catalogue.get(unit)
+        coin = self.book.catalogue.get(unit)
         return coin.name if coin and is_coin(coin) else unit
 
     def _number(self, text: str, *, whole: bool = False) -> Number:

@@ -9,6 +9,7 @@ from laden.formats.lists.usual import usual
 from laden.rulebook.rules import Rulebook
 
 _FEWEST_SHOTS = 5  # "Hand crossbow (2)" is two of them
+_SHORTEST_RANGE = 20  # feet
 _LOADED_WITH = {"fires": "ammo", "reload": "ammo", "max_charges": "charges"}  # by field
 
 _SYMBOLS = re.compile(r"^[^\w+$]+(?=\w)| ?[●○■□]+$")  # "→ Idol", "Torch ●○○"
@@ -28,7 +29,7 @@ def split_asides(book: Rulebook, text: str) -> tuple[str, list[str]]:
     inside = [part for inner in _BRACKETS.findall(text) for part in re.split("[,;] ", inner)]
     # After "Crossbow, bolts", the name before the comma doesn't say what a number counts.
     asides += inside if asides else [_what_is_left(book, core, part.strip()) for part in inside]
-    return core, [part for aside in asides for part in _plainly(core, aside.strip())]
+    return core, [part for aside in asides for part in _plainly(book, core, aside.strip())]
 
 
 def _what_is_left(book: Rulebook, name: str, aside: str) -> str:
@@ -44,9 +45,16 @@ def _what_is_left(book: Rulebook, name: str, aside: str) -> str:
     return next((f"{aside} {unit}" for unit in units), aside)  # "Shortbow (20)"
 
 
-def _plainly(name: str, aside: str) -> list[str]:
+def _plainly(book: Rulebook, name: str, aside: str) -> list[str]:
     if found := _SO_MANY_AT.fullmatch(aside):
         return [found[1], f"{found[2]} each"]
     # "Arrows (17/20)" is a count, but "Wand (5/7)" has charges.
     left = name.endswith("s") and _LEFT.fullmatch(aside)
-    return [left[1] if left else aside]
+    return [left[1] if left and not _is_range(book, name, left) else aside]
+
+
+def _is_range(book: Rulebook, name: str, found: re.Match[str]) -> bool:
+    """True of "Handaxes (20/60)", but not of "Arrows (20/60)"."""
+    near, far, entry = int(found[1]), int(found[2] or 0), book.catalogue.get(name)
+    is_weapon = entry and not entry.spec.per_lot and any("weapon" in of for of in entry.lineage)
+    return bool(is_weapon and near >= _SHORTEST_RANGE and far >= 3 * near)

@@ -11,13 +11,12 @@ from laden.base.numbers import Number, digits, exact
 from laden.formats.lists.amounts import Amounts
 from laden.formats.lists.labels import is_coin
 from laden.formats.lists.lines import Cell, text_of
-from laden.formats.lists.lots import coils, lots
+from laden.formats.lists.lots import coils, lots, lots_in_cell, times
 from laden.formats.lists.row import ListRow, as_name
 from laden.formats.lists.titles import TICKS, Column
 from laden.formats.lists.words import BLANK, EMPTY, FEET, GONE, NO, NOTHING, YES, place_of
 from laden.rulebook.values import Stat
 
-_MANY = 10  # from this many, a Qty beside "Arrows (20)" counts arrows and not bundles
 _TITLE_SHOWN = 80  # letters
 _YES_OR_NO = YES | NO
 _ZERO_OR_FAILED = re.compile(r"#|\W?0[.,]?0*( ?[a-z.]+)?$")  # "#value!", "0.00 lb"
@@ -68,11 +67,17 @@ def read_count(row: ListRow, cell: Cell, amounts: Amounts) -> None:
     if unit in FEET:
         row.count, row.lot = (entry and coils(entry, given)) or ceil(min(given, 1)), 1
         return
-    if entry and unit and (measure := amounts.catalogue.get(f"{row.called} (1 {unit})")):
+    book = amounts.book
+    if entry and given and (made := lots_in_cell(book, row.called, given, unit, row.count)):
+        name, row.count = made
+        row.lot = exact(Fraction(row.count, given)) or 1
+        if name != row.called:
+            row.entry, row.name = book.catalogue.get(name), as_name(name)
+        return
+    if entry and unit and (measure := book.catalogue.get(f"{row.called} (1 {unit})")):
         row.name = measure.name if row.name == entry.name else row.name  # "2 gallons" of water
         row.entry = entry = measure
-    # The name may have a count too: two of "Arrows (20)" are 40, but twenty of them are 20.
-    pieces = given if given >= min(row.count, _MANY) else given * row.count
+    pieces = times(given, row.count)  # the name may have a count too
     row.count = (entry and lots(entry, row.called, given)) or ceil(pieces)
     row.lot = 1 if row.count == given else exact(Fraction(row.count, given))
     if row.count != pieces:

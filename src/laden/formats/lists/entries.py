@@ -9,6 +9,7 @@ from laden.base.documents import Data
 from laden.base.errors import Mistakes, first_few, quote
 from laden.formats.lists.row import ListRow
 from laden.formats.lists.usual import usual
+from laden.formats.lists.vessels import filled
 from laden.formats.matching import match_entry
 from laden.party.entries import EntryReader
 from laden.rulebook.rules import Rulebook
@@ -44,7 +45,10 @@ def party_data(book: Rulebook, rows: list[ListRow], owners: Mapping[str, bool]) 
 
 
 def _stacks(book: Rulebook, row: ListRow, inside: Contents) -> list[Data]:
-    first, *rest = (_entry(book, row, figures) | {"count": n} for n, figures in _evenly(book, row))
+    first, *rest = (
+        filled(book, _entry(book, row, figures), row.fullness) | {"count": n}
+        for n, figures in _evenly(book, row)
+    )
     row.weighed = "builtin_unweighed" not in first and "unweighed" not in first
     if row.details:  # it is checked here, so that a mistake can name its row
         mistakes = Mistakes()

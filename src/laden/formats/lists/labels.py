@@ -11,10 +11,12 @@ from msgspec.structs import replace
 
 from laden.base.documents import Data
 from laden.base.errors import LadenError
+from laden.base.numbers import Number
 from laden.formats.lists.asides import split_asides
 from laden.formats.lists.lines import LINE_LENGTH
-from laden.formats.lists.lots import in_portions
+from laden.formats.lists.lots import lots_before, lots_beside, times
 from laden.formats.lists.titles import FIELDS, Column, column
+from laden.formats.lists.vessels import split_fullness
 from laden.formats.lists.words import BAGS, COUNT, GONE, NUMERALS, place_of, whole, words_of
 from laden.party.entries import read_fields
 from laden.party.entry_keys import phrase_table
@@ -41,7 +43,7 @@ _INSIDE = re.compile(r"^in (?:the |my )?")  # "in my pouch"
 
 # Words around a name
 _PACKAGING = re.compile(  # "a flask of ", "days' worth of "
-    r"(?i)^(?:an? )?(?:day'?s?'?|(?:bag|box|set|pair|flask|vial|pint|bottle|piece|coil)s? of)"
+    r"(?i)^(?:an? )?(?:day'?s?'?|(?:flask|vial|pint|bottle|piece|coil)s? of)"
     r"(?: worth)?(?: of)? "
 )
 CONTENTS = re.compile(  # "In the backpack", "Backpack contents"
@@ -53,7 +55,6 @@ _TIMES = [
     re.compile(rf"(?i)(?P<name>.+?)(?: x| ?[×*]) ?{COUNT}"),  # "idol x3"
 ]
 _NUMERAL = re.compile(rf"(?i)({'|'.join(NUMERALS)}) (.+)")  # "two daggers"
-_PAIR = re.compile(r"(?i)(?:a )?pair of (.+s)")
 _SHORTHAND = [  # for money
     (re.compile(r"(?i)\b([csegp])\.p\b\.?"), r"\1p"),  # "g.p."
     (re.compile(r"(?i)^([$€£₽]) ?(\d[\d,.]*k?)(?: (?:in )?cash)?$"), r"\2 \1"),  # "$250"
@@ -76,7 +77,9 @@ class Label(Struct):
     called: str = ""  # the name as it is written, without its count and asides
     count: int | None = None
     multiplies: bool = False  # the count is written as "x3", or beside a known name
+    in_lots: bool = False  # it was written as "2 quivers", so the count is worked out already
     feet: int | None = None
+    fullness: Number | None = None  # from 0 to 1
     place: str = ""
     gone: bool = False  # it is marked as sold or used
     figures: list[tuple[Column, str]] = []
@@ -97,9 +100,10 @@ def read_label(book: Rulebook, text: str) -> Label:
     if name.endswith(")") and (entry := book.catalogue.get(name)):  # "Water (2 gallons)"
         return Label(entry.name, entry, name, count)
     label = Label(text)
-    core, asides = in_portions(book, *split_asides(book, text))
-    remarks = [aside for aside in asides if not _take_aside(book, aside, label)]
-    core = _take_count(book, core, label)
+    core, asides = split_asides(book, text)
+    remarks = [aside for aside in asides if not _take_aside(book, core, aside, label)]
+    core = label.called or _take_count(book, core, label)
+    core, remarks, label.fullness = split_fullness(book, core, remarks)
     _name(book, core, remarks, label)
     label.called = core
     return label
@@ -127,10 +131,13 @@ def _as_in_a_party_file(book: Rulebook, text: str) -> Label | None:
     return None
 
 
-def _take_aside(book: Rulebook, aside: str, label: Label) -> bool:
+def _take_aside(book: Rulebook, core: str, aside: str, label: Label) -> bool:
     """Take in a count, a length, a figure or a place. Returns whether the name can do without."""
     text = aside.lower()
-    if found := _HOW_MANY.fullmatch(text):
+    if made := lots_beside(book, core, text):
+        label.called, label.count = made
+        label.in_lots = True
+    elif found := _HOW_MANY.fullmatch(text):
         label.count, label.multiplies = whole(found["n"]), "x" in text or "×" in text
     elif found := _LENGTH.fullmatch(text):
         label.feet = whole(found["n"])
@@ -171,6 +178,17 @@ def _is_shown(book: Rulebook, found: Column) -> bool:
     return bool(field and not field.spec.hidden and field.input_domain.type.sort == "number")
 
 
+def _take_lots(book: Rulebook, core: str, label: Label) -> str:
+    """Take "2 quivers of" off a known name, and return the rest."""
+    if not (made := lots_before(book, core)):
+        return core
+    name, count = made
+    if label.count is not None:
+        count = label.count * count if label.multiplies else int(times(label.count, count))
+    label.count, label.multiplies, label.in_lots = count, False, True
+    return name
+
+
 def _take_count(book: Rulebook, core: str, label: Label) -> str:
     """Take a count or a length off a name, and return the rest."""
     if book.catalogue.get(core):  # "10-foot pole"
@@ -178,15 +196,14 @@ def _take_count(book: Rulebook, core: str, label: Label) -> str:
     for pattern in _TIMES:
         if found := pattern.fullmatch(core):
             label.count, label.multiplies = whole(found["n"]), True
-            return found["name"].strip()
+            return _take_lots(book, found["name"].strip(), label)
+    if (rest := _take_lots(book, core, label)) != core:
+        return rest
     if (found := _LENGTH.search(core)) and _find(book, rest := _LENGTH.sub("", core).strip()):
         label.feet = whole(found["n"])
         return rest
     if label.count is not None:  # an aside gave it
         return core
-    if (found := _PAIR.fullmatch(core)) and _is_by_the_piece(book, found[1]):
-        label.count = 2
-        return found[1]
     if (found := _NUMERAL.fullmatch(core)) and _find(book, found[2]):
         label.count = NUMERALS.get(found[1].lower())
         return found[2]
@@ -246,13 +263,7 @@ def _find(book: Rulebook, name: str) -> CatalogueEntry | None:
         return entry
     bare = _PACKAGING.sub("", CONTENTS.sub("", name))
     entry = book.catalogue.get(bare) if bare != name else None
-    return None if is_coin(entry) else entry  # not "a bag of gold"
-
-
-def _is_by_the_piece(book: Rulebook, name: str) -> bool:
-    """True of "daggers", but not of "boots"."""
-    entry = book.catalogue.get(name)
-    return bool(entry and not entry.name.endswith("s"))
+    return None if is_coin(entry) else entry  # not "a piece of gold"
 
 
 def is_coin(entry: CatalogueEntry | None) -> bool:

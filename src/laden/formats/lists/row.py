@@ -33,6 +33,7 @@ class ListRow(Struct, eq=False):
     count: int = 1
     counted: bool = False  # whether the list says how many
     lot: Number = 1  # how many things a bare figure is for: 20 in "Arrows (20)"
+    fullness: Number | None = None  # as in its `Label`
     stated: dict[str, dict[str, Number]] = {}  # by field, then "each", "total" or "" for unsaid
     figures: Data = {}  # for one thing
     exported: bool = False  # Laden wrote it, so its cells mean just what they say

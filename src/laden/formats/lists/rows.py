@@ -19,6 +19,7 @@ from laden.formats.lists.lots import coils, lots
 from laden.formats.lists.row import ListRow, as_name
 from laden.formats.lists.series import split_things
 from laden.formats.lists.titles import Column
+from laden.formats.lists.vessels import fullness_of
 from laden.formats.lists.words import LIMITS, MONEY, is_total, words_of
 from laden.rulebook.rules import Rulebook
 
@@ -73,6 +74,9 @@ class RowReader:
         elif row.text:
             self._thing(row)
         read_whereabouts(row, texts)
+        if row.fullness is None and not row.exported:
+            notes = (fullness_of(text_of(_cell(line, each))) for each in table.having("notes"))
+            row.fullness = next((share for share in notes if share is not None), None)
         if "count" in cells:
             read_count(row, cells["count"], self.amounts)
         for each in figures:
@@ -106,12 +110,12 @@ class RowReader:
     def _take(self, row: ListRow, label: Label) -> None:
         row.entry, row.place = label.entry, label.place or row.place
         row.name = label.name and as_name(label.name)
-        row.called, row.figures = label.called, dict(label.fields)
+        row.called, row.figures, row.fullness = label.called, dict(label.fields), label.fullness
         count = 1 if label.count is None else label.count
         row.count, row.counted = count, label.count is not None
         if row.entry and label.feet:
             row.count = count * (coils(row.entry, label.feet) or 1)
-        elif row.entry and count > 1:
+        elif row.entry and count > 1 and not label.in_lots:
             row.count = lots(row.entry, row.called, count) or count
         # In a table, "x3" is like a Qty. Beside any other count, a figure is for all of them.
         times = count if label.multiplies and row.table.columns else 1

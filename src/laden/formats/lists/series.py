@@ -7,7 +7,7 @@ import re
 from laden.base.numbers import Number
 from laden.formats.lists.labels import holds_things, is_coin, read_label
 from laden.formats.lists.lines import LINE_LENGTH
-from laden.formats.lists.words import PURSES, is_category, place_of, words_of
+from laden.formats.lists.words import is_category, is_purse, place_of
 from laden.rulebook.catalogue_entry import CatalogueEntry
 from laden.rulebook.rules import Rulebook
 
@@ -15,7 +15,7 @@ _DEEPEST = 2  # as in "Gear: a pouch with 15 gp"
 _KNOWN_IN_A_SERIES = 1 / 3  # with fewer known things, it is a sentence
 
 _MAY_BE_SEVERAL = re.compile(
-    r"(?i)[,;|:&]| (and|with|w/|containing|of \d|[+/] )|\d ?[a-z]+ \d|\(\d+ "
+    r"(?i)[,;|:&]| (and|with|w/|containing|of |[+/] )|\d ?[a-z]+ \d|\(\d+ "
 )
 _OUTSIDE_BRACKETS = r"(?![^()]{0,200}\))"
 _COMMA = re.compile(
@@ -35,6 +35,8 @@ _WITH_SOME = re.compile(  # "Sling (20 bullets)", "Sling with 20 bullets"
     r"(.{1,60}?) (?:\(|with |w/ )(\d{1,9}) ([^(),]{1,60})\)?"
 )
 
+_HOLDERS_OF = re.compile(r"([^,(]{1,60}?) of [^,]+")  # "2 quivers of arrows"
+
 Things = list[tuple[str, int]]
 """The text of each thing, and how many others on its line it is inside or under."""
 
@@ -46,9 +48,13 @@ def split_things(book: Rulebook, text: str, depth: int = 0) -> Things:
     parts = _parts(book, text)
     if len(parts) == 2 and _is_one_thing(book, text, parts[1]):
         return [(text, depth)]
-    entries = {read_label(book, part).entry for part in parts}
-    if len(entries) > 1 and all(map(is_coin, entries)) and not is_category(text.partition(":")[0]):
+    labels = [read_label(book, part) for part in parts]
+    entries = {label.entry for label in labels}
+    are_loose_coins = all(is_coin(label.entry) and not label.in_lots for label in labels)
+    if len(entries) > 1 and are_loose_coins and not is_category(text.partition(":")[0]):
         return [(part, depth) for part in parts]
+    if held := _in_holders(book, text, depth):
+        return held
     if held := _head_and_contents(book, text, depth) or _with_some(book, text, depth):
         return held
     known = len(entries - {None})
@@ -68,6 +74,17 @@ def _is_one_thing(book: Rulebook, text: str, last: str) -> bool:
         )
     figures = read_label(book, text).figures if is_coin(read_label(book, last).entry) else []
     return any(each.field == "weight" and last.startswith(cell) for each, cell in figures)
+
+
+def _in_holders(book: Rulebook, text: str, depth: int) -> Things | None:
+    """A lot whose holder is a thing too. Several holders share it, so it is put in none."""
+    found, lot = _HOLDERS_OF.fullmatch(text), read_label(book, text)
+    if not (found and lot.in_lots and lot.entry and lot.entry.spec.per_lot):
+        return None
+    holder = read_label(book, found[1])
+    if not holder.entry or holder.entry is lot.entry or not holds_things(found[1], holder.entry):
+        return None
+    return [(found[1], depth), (text, depth + 1 if (holder.count or 1) == 1 else depth)]
 
 
 def _head_and_contents(book: Rulebook, text: str, depth: int) -> Things | None:
@@ -95,7 +112,7 @@ def _with_some(book: Rulebook, text: str, depth: int) -> Things | None:
     head, count, name = found.groups()
     entry = read_label(book, head).entry
     is_bag = holds_things(head, entry)
-    if words_of(head) & PURSES and _is_money_inside(book, entry, count, name):
+    if is_purse(head) and _is_money_inside(book, entry, count, name):
         return [(head, depth), (f"{count} {name}", depth + 1)]
     if not (entry or is_bag) or name not in read_label(book, text).name:  # "Oil (2 flasks)"
         return None

@@ -52,7 +52,7 @@ class ListSheet:
         self.corrected_keys = self._correct()
         outline(self.rows, book)
         skip_other_topics(self.rows, title, is_document=source.document)
-        skip_second_slots(self.rows)
+        skip_second_slots(self.rows, book)
         size_by_headings(self.rows, book)
         if not is_alone and not any(table.header for table in self.tables):
             self._skip_unless_gear()

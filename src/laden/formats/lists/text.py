@@ -94,6 +94,8 @@ def _with_full_stops(texts: list[str]) -> Iterator[str]:
         run = list(group)
         numbers = [int(found[1]) for text in run if (found := _NUMBERED.match(text))]
         counts_up = len(numbers) >= _FEWEST_NUMBERED and numbers == [*range(1, len(run) + 1)]
+        if all(text.rstrip().endswith("s") for text in run[1:]):  # "2 Daggers", "3 Torches"
+            counts_up = False
         yield from (_NUMBERED.sub(r"\1. ", text, count=1) if counts_up else text for text in run)
 
 

@@ -24,7 +24,7 @@ YES = {"yes", "y", "true", "x", "1", "on", "✓", "✔", "☑", "✅"}
 NO = {"no", "n", "false", "0", "off", "☐", *NOTHING}
 COUNT = r"(?P<n>\d{1,3}(?:,\d{3})+|\d{1,9})"
 _COUNTING = "one two three four five six seven eight nine ten eleven twelve"
-NUMERALS = {"half a dozen": 6, "a dozen": 12, "two dozen": 24, "twenty": 20, "a": 1, "an": 1}
+NUMERALS = {"half a dozen": 6, "a dozen": 12, "twenty": 20, "a": 1, "an": 1}
 NUMERALS |= {word: n for n, word in enumerate(_COUNTING.split(), 1)}
 FEET = ("ft", "ft.", "feet", "foot", "'")
 PLACES = vocabulary(
@@ -44,7 +44,6 @@ BAGS = word_set(
     "backpack pack bag bags pouch sack satchel rucksack haversack knapsack quiver case chest box"
     " crate barrel basket purse saddlebag saddlebags bandolier cart wagon sled"
 )
-PURSES = word_set("pouch purse")
 GONE = word_set("sold used consumed lost destroyed spent gone")
 NOBODY = vocabulary(
     stash="stash, party, party loot, party stash, loot, nobody, unclaimed, shared, ?"
@@ -73,6 +72,8 @@ NOT_GEAR = word_set(
 OTHER_TITLES = word_set(
     "spells skills features feats attacks proficiencies shoppinglist wishlist sold"
 )
+_PURSES = word_set("pouch purse")
+_BESIDE_A_PURSE = MONEY | word_set("a my belt leather small large gold of")
 _LONGEST_LABEL = 400  # letters that are looked at
 _WORD = re.compile(r"[^\W\d_]+")
 _ELSEWHERE = re.compile(
@@ -110,6 +111,12 @@ def is_category(label: str) -> bool:
     """True of "Weapons" and "Worn equipment", but not of "Smith's tools"."""
     words = words_of(label)
     return bool(words & GEAR) and words - GEAR <= _BESIDE_GEAR
+
+
+def is_purse(label: str) -> bool:
+    """True of "Belt pouch" and "Coin purse", but not of "Pouch of spices"."""
+    words = words_of(label)
+    return bool(words & _PURSES) and words - _PURSES <= _BESIDE_A_PURSE
 
 
 def place_in(heading: str) -> str | None:
