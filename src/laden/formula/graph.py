@@ -24,7 +24,10 @@ AGGREGATES = ("sum", "most", "group")
 
 
 class Node(Struct, eq=False):
-    """One operation. It is `local` if it differs from item to item, and `known` if a constant."""
+    """One operation. It is `local` if it differs from item to item, and `known` if a constant.
+
+    The functions here work those two out. Whatever else makes a node must give them.
+    """
 
     op: str
     args: Sequence[Node]
@@ -48,7 +51,7 @@ class Definition:
 
 
 def const(number: int) -> Node:
-    return Node("const", (), number, number, None, False, True)
+    return Node("const", (), number, number, known=True)
 
 
 ZERO, ONE = const(0), const(1)

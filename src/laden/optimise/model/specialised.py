@@ -120,10 +120,10 @@ class Specialised(WithColumns):
         return found
 
     def _counter(self, total: Node) -> Callable[[tuple[int, ...]], bool]:
-        """A test of whether things with some keys could matter, however many there are."""
+        """A test of whether things could matter, by their keys or, for an extreme, their value."""
         _, body, *by = total.args
-        if total.op != "group":
-            return lambda keys: body.low < 0 or keys[0] > 0
+        if total.op != "group":  # the most of nothing is 0, so a 0 can only beat a negative value
+            return lambda value: body.low < 0 or value[0] > 0
         read = set(g.ordered([body], lambda n: g.parts(n) if n.local and n not in by else ()))
         matters = [key in read for key in by]
 

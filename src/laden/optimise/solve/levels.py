@@ -124,13 +124,17 @@ def _levels(steps: list[Node], given: _Tops, amounts: dict[object, Node]) -> _Le
             options[-1].insert(0, (value, tighter))
             if not tighter:  # this much is certain, so no lower value matters
                 break
-    loosest = {
-        k: given.get(k, amounts[k].high) for each in options for _, tops in each for k in tops
-    }
+    limited = (key for each in options for _, tops in each for key in tops)
+    return _combined(options, {key: given.get(key, amounts[key].high) for key in limited})
+
+
+def _combined(options: list[list[tuple[int, _Tops]]], loosest: _Tops) -> _Levels | None:
+    """Every way to take one option of each step, which keeps to the lowest of their tops."""
+    # From a top for each amount, to the values of the steps so far.
     levels: dict[tuple[int, ...], tuple[int, ...]] = {tuple(loosest.values()): ()}
     for each in options:
         rows = [(value, (loosest | tops).values()) for value, tops in each]
-        # The values rise, so the last for some limits is the best.
+        # The values rise, so the last for some tops is the best.
         levels = {
             tuple(map(min, so_far, tops)): (*values, value)
             for so_far, values in levels.items()

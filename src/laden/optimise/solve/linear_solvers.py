@@ -75,7 +75,8 @@ def solve_linear(
     answers: list[Array] = []
     bounds: list[int] = []
     # The later aims can fill the bins too tightly to be packed, so the first is also tried alone.
-    for as_bins, count in dict.fromkeys([(True, len(aims)), (True, 1), (False, len(aims))]):
+    tries = [(True, len(aims)), *([(True, 1)] if len(aims) > 1 else []), (False, len(aims))]
+    for as_bins, count in tries:
         if as_bins and not has_bins:
             continue
         if count not in programs:
@@ -86,17 +87,18 @@ def solve_linear(
         if program is None or (not as_bins and bounds and len(program.room) > FEW_BINS):
             break
         # The last tidy-up prefers one bin to another. It is only for looks, so it can go unsettled.
-        looks = merged.last_span if problem.tidy_ups and merged.count == len(aims) else 1
-        found = fill_bins(program, deadline, looks - 1) if as_bins else knapsack(program, deadline)
+        span = merged.last_span if problem.tidy_ups and merged.count == len(aims) else 1
+        found = fill_bins(program, deadline, span) if as_bins else knapsack(program, deadline)
         has_bins = found is not None
         if found is None:
             continue
         if not found.proved and found.answer is not None and found.bound is not None:
-            found.proved = values([merged.node], found.answer)[0] // looks >= found.bound // looks
+            # Dividing leaves the other aims, in which the answer may still meet the bound.
+            found.proved = values([merged.node], found.answer)[0] // span >= found.bound // span
         found.bound = None if found.bound is None else merged.first_aim(found.bound)
         if found.proved:
-            only_looks = problem.tidy_ups and merged.count == len(aims) - 1
-            return found, len(aims) if only_looks else merged.count
+            is_enough = problem.tidy_ups and merged.count == len(aims) - 1
+            return found, len(aims) if is_enough else merged.count
         if found.answer is not None:
             answers.append(found.answer)
         if found.bound is not None:

@@ -22,10 +22,11 @@ from laden.optimise.solve.problem import SolverResult
 from laden.optimise.solve.totals import rough_sum
 
 
-def fill_bins(program: LinearProgram, deadline: Deadline, trifle: int) -> SolverResult | None:
+def fill_bins(program: LinearProgram, deadline: Deadline, tolerance: int) -> SolverResult | None:
     """None if the problem has another shape.
 
-    If the things don't fit in their best bins, each may go in one that is up to `trifle` worse.
+    If the things don't fit in their best bins, each may go in any fair one: one that takes less
+    than `tolerance` off the goal.
     """
     if len(program.room) < 2 or not len(program.lots):
         return None
@@ -35,10 +36,10 @@ def fill_bins(program: LinearProgram, deadline: Deadline, trifle: int) -> Solver
     bins, size = scales > 0, len(program.lots)
     weights, into_one = scales @ ways.loads, ways.single & (scales[ways.row] > 0)
     # Each lot keeps its best way into a bin, which stands for all those of the same weight.
-    standing = ways.best(into_one)
-    model = standing[ways.lot]
-    alike = into_one & (weights == weights[model])
-    kept = np.flatnonzero((~alike | (model == np.arange(len(alike))))[:size])
+    standing = ways.best_by_lot(into_one)
+    stand_in = standing[ways.lot]
+    alike = into_one & (weights == weights[stand_in])
+    kept = np.flatnonzero((~alike | (stand_in == np.arange(len(alike))))[:size])
     merged = replace(
         program,
         lots=program.lots[kept],
@@ -56,8 +57,8 @@ def fill_bins(program: LinearProgram, deadline: Deadline, trifle: int) -> Solver
     times = np.zeros(len(alike), np.int64)
     times[kept] = found.answer[merged.spots, merged.lots]
     times[size:] = found.answer[program.sources[ways.firsts], program.lots[ways.firsts]]
-    losses = (ways.gains[model] - ways.gains) * program.unit
-    best, fair = (ways.doors(alike & (losses <= most)) for most in (0, trifle))
+    losses = (ways.gains[stand_in] - ways.gains) * program.unit
+    best, fair = (ways.doors(alike & (losses < limit)) for limit in (1, tolerance))
     # A lot that has only one bin is in it already.
     lots = np.flatnonzero((np.count_nonzero(fair >= 0, axis=1) > 1) & (times[standing] > 0))
     taken = standing[lots]
@@ -121,7 +122,7 @@ class _Ways:
         most = rough_sum(self.load, self.counts[self.lot]) + abs(self.room).max()
         return None if sum(scales) * int(most) >> BITS else np.array(scales, np.int64)
 
-    def best(self, among: Array) -> Array:
+    def best_by_lot(self, among: Array) -> Array:
         """Each lot's best of some ways, or -1."""
         ways, best = self.rising[among[self.rising]], np.full(len(self.firsts), -1)
         best[self.lot[ways]] = ways  # the last for each lot stands

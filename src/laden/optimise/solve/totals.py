@@ -86,10 +86,10 @@ class Choices:
         if not weights:
             return g.ZERO
         lots = slice(len(self.counts)) if lots is None else lots
-        return self.of_table(list(weights), lots, np.array(list(weights.values())))
+        return self._of_table(list(weights), lots, np.array(list(weights.values())))
 
-    def of_table(self, spots: list[int], lots: Array | slice, table: Array) -> Node:
-        """The node for a sum, from a row of weights for each of `spots`."""
+    def _of_table(self, spots: list[int], lots: Array | slice, table: Array) -> Node:
+        """The node for a sum, from a row of weights for each of `spots`. A slice is every lot."""
         table = table * self.allowed[_cells(spots, lots)]
         if not (factor := common_factor(table)):
             return g.ZERO
@@ -142,7 +142,9 @@ class Choices:
         for total, factor in factors.items():
             rows = _cells([bisect_left(spots, spot) for spot in total.spots], total.lots)
             table[rows] += total.weights.astype(table.dtype, copy=False) * factor
-        return g.add(self.of_table(spots, slice(len(self.counts)), table), *rest, g.const(constant))
+        return g.add(
+            self._of_table(spots, slice(len(self.counts)), table), *rest, g.const(constant)
+        )
 
     def node(self, total: WeightedSum) -> Node:
         counts = self.counts[total.lots]
