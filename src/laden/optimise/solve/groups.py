@@ -75,6 +75,14 @@ class Groups(Struct):
         most = np.searchsorted(np.cumsum(np.sort(uses[things])), room, "right")
         return replace(self, uses=np.vstack([uses, things]), room=np.append(self.room, most))
 
+    def filled(self, chosen: Array, pairs: Array) -> Array:
+        """Under one limit, a choice that takes the things of some pairs for as long as they fit."""
+        [uses], result = self.uses, chosen.copy()
+        result[pairs] = self.starts[pairs]
+        fits = np.cumsum(uses[result[pairs] + 1]) <= self.room[0] - uses[result].sum()
+        result[pairs[fits]] += 1
+        return result
+
     def exchanged(self, chosen: Array, options: Array) -> Array:
         """Under one limit, a choice after its best pair of changes to some options.
 

@@ -41,12 +41,14 @@ def knapsack(program: LinearProgram, deadline: Deadline) -> SolverResult:
     search = _Search(groups, deadline)
     if program.least_gain is not None and search.gain < program.least_gain:
         search.gain, search.chosen = program.least_gain - 1, None
+    if search.is_wide(PASSES[0][0]):
+        search.fill_one_limit()
     for size, width in PASSES:
         if search.top <= search.gain or search.work <= 0 or deadline.poll():
             break
         search.improve(size, width)
-        if search.top > search.gain and len(groups.room) == 1 and len(search.hopeful()) > size:
-            search.settle_one_limit()
+        if search.is_wide(size):
+            search.tabulate()
     answer = None if search.chosen is None else program.answer(groups.taken(search.chosen))
     return SolverResult(
         answer, search.top <= search.gain, program.offset + program.unit * search.top
@@ -66,6 +68,9 @@ class _Search:
         self.start = self.table.take(self.favourites, axis=1).sum(1) + np.append(0, groups.room)
         self.losses = net[self.favourites][groups.group] - net
         self.losses[self.favourites] = self.losses[groups.dominated()] = np.inf
+        # Among options that use no room, nothing can make up for a loss.
+        free = ~groups.uses.any(0)
+        self.losses[free & free[self.favourites][groups.group]] = np.inf
         self.sizes = abs(self.table).sum(1) + abs(self.start)
         self.bound = self.start[0] + self.price @ self.start[1:]
         self.top = int(np.floor(self.bound + self.margin(self.price, 0)))
@@ -83,30 +88,43 @@ class _Search:
         gap = self.bound + self.margin(self.price, 0) - self.gain - 1
         return np.flatnonzero(self.losses <= gap)
 
-    def settle_one_limit(self) -> None:
-        """Only the groups with a hopeful option can change, so the rest keep their favourites."""
-        groups, hopeful = self.groups, self.hopeful()
-        core = np.unique(groups.group[hopeful])
-        gain, room = self.start - self.table[:, self.favourites[core]].sum(1)
-        # Where worth follows weight, the number of things that fit bounds it far better than
-        # their weight does (Martello and Toth's cardinality bound).
-        counted = groups.part(core, np.array([room])).with_cardinality()
-        self.top = min(self.top, max(self.gain, int(gain) + upper_bound(counted)))
-        if self.top <= self.gain:
-            return
-        options = np.union1d(hopeful, self.favourites[core])
-        if self.chosen is not None:
-            self.offer(groups.exchanged(self.chosen, options))
-        if self.top > self.gain:
-            self.tabulate(core, options, int(room))
+    def is_wide(self, size: int) -> bool:
+        """Whether there is one limit, and over `size` options could still give a better answer."""
+        return len(self.groups.room) == 1 and self.top > self.gain and len(self.hopeful()) > size
+
+    def fill_one_limit(self) -> None:
+        """A greedy answer and one exchange, which are often the best where worth follows weight.
+
+        There the number of things that fit bounds the gain far better than their weight does
+        (Martello and Toth's cardinality bound).
+        """
+        groups = self.groups
+        tied = groups.group[(self.losses <= self.margin(self.price, 0)) & groups.paired]
+        self.offer(groups.filled(self.favourites, tied))
+        if self.chosen is not None and self.is_wide(0):
+            self.offer(groups.exchanged(self.chosen, self.core()[1]))
+        if self.is_wide(PASSES[0][0]):
+            core = self.core()[0]
+            gain, room = self.start - self.table[:, self.favourites[core]].sum(1)
+            counted = groups.part(core, np.array([room])).with_cardinality()
+            self.top = min(self.top, max(self.gain, int(gain) + upper_bound(counted)))
+
+    def core(self) -> tuple[Array, Array]:
+        """The groups that have a hopeful option; and those options, with the groups' favourites."""
+        hopeful = self.hopeful()
+        groups = self.groups.group[hopeful]
+        groups = groups[np.diff(groups, prepend=-1) != 0]
+        return groups, np.sort(np.append(hopeful, self.favourites[groups]))
 
     def offer(self, chosen: Array) -> None:
-        if (gain := int(self.groups.gains[chosen].sum())) > self.gain:
-            self.gain, self.chosen = gain, chosen
+        gain, *room = self.table.take(chosen, axis=1).sum(1) + np.append(0, self.groups.room)
+        if gain > self.gain and min(room) >= 0:
+            self.gain, self.chosen = int(gain), chosen
 
-    def tabulate(self, core: Array, options: Array, room: int) -> None:
-        """Settle some groups with a table, if it is small enough."""
-        groups, chosen = self.groups, self.favourites.copy()
+    def tabulate(self) -> None:
+        """Settle the core with a table, if that is small enough."""
+        groups, chosen, (core, options) = self.groups, self.favourites.copy(), self.core()
+        room = int(self.start[1] + groups.uses[0, chosen[core]].sum())
         table = BellmanTable(
             groups.group[options], groups.gains[options], groups.uses[0, options], room
         )
