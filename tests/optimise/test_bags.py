@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks import bags
 from laden.optimise import pack, share
-from laden.optimise.solve import aggregation, cpsat, levels, search, translation
+from laden.optimise.solve import aggregation, cpsat, levels, search, tidying, translation
 from laden.optimise.solve.local_search import tidier
 from laden.optimise.solve.problem import SolverResult
 from laden.party.reader import read_party
@@ -79,17 +79,17 @@ def test_the_reformulations_change_no_result(game, monkeypatch, seeds=range(4)):
 @pytest.mark.parametrize("seed", range(3))
 def test_cuts_and_the_relaxation_leave_an_answer_as_tidy(seed, monkeypatch):
     party, _ = bags.hoard(random.Random(seed), [4])
-    tidy, scores = search._Search.tidy, []
+    tidy, scores = tidying.tidy, []
 
     def watched(self):
         tidy(self)
         scores.append(self.scores)
 
-    monkeypatch.setattr(search._Search, "tidy", watched)
+    monkeypatch.setattr(search, "tidy", watched)
     pack(party, stash="Hoard", keep="not encumbered")
     monkeypatch.setattr(cpsat, "FIRST_TRY", 5)
     monkeypatch.setattr(translation.Translation, "bundle_cuts", lambda *_: None)
-    monkeypatch.setattr(search._Search, "tidy_relaxed", lambda *_: False)
+    monkeypatch.setattr(tidying, "_tidy_relaxed", lambda *_: False)
     pack(party, stash="Hoard", keep="not encumbered")
     assert scores[0] == scores[1]
 

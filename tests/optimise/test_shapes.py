@@ -134,6 +134,15 @@ def test_those_with_no_penalty_take_it_all_if_they_can(things, to_the_burdened, 
     assert (answer.party["Brick"]["load"] > 21) is to_the_burdened
 
 
+@pytest.mark.parametrize(("weights", "moves"), [([13, 13, 7, 7], [8, 8]), ([13, 13, 13], [7, 8])])
+def test_the_speed_that_the_total_allows_may_be_out_of_reach(weights, moves):
+    stashes = {"Hoard": [thing(f"thing {n}", weight) for n, weight in enumerate(weights)]}
+    data = {"rules": "dark-future", "characters": {"A": {}, "B": {}}, "stashes": stashes}
+    answer = share(read_party(data), maximise="move")
+    assert (answer.status, answer.objective, answer.gap) == ("optimal", min(moves), 0)
+    assert sorted(each["move"] for each in answer.party.characters.values()) == moves
+
+
 def test_a_plain_question_does_not_load_or_tools(cli):
     code = (
         "import sys, laden, laden.optimise; assert 'numpy' not in sys.modules;"

@@ -4,6 +4,6 @@
 they can linear, with `monotonicity`. `linear_solvers` gives a `linear_program` to `knapsack` (with
 `groups`, `lagrangian` and `bellman`) or to `surrogate` (with `bin_packing`). Anything else goes to
 `cpsat`, by way of `presolve`, `aggregation` and `translation`. `greedy_start` may give that a
-start, and `local_search` has the neighbourhoods in which an answer is tidied. Without OR-Tools,
-`tabu` stands in for `cpsat`.
+start. `tidying` comes last, in the neighbourhoods of `local_search`. Without OR-Tools, `tabu`
+stands in for `cpsat`.
 """

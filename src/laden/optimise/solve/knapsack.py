@@ -69,7 +69,7 @@ class _Search:
         self.losses = net[self.favourites][groups.group] - net
         self.losses[self.favourites] = self.losses[groups.dominated()] = np.inf
         # Among options that use no room, nothing can make up for a loss.
-        free = ~groups.uses.any(0)
+        free = np.count_nonzero(groups.uses, axis=0) == 0
         self.losses[free & free[self.favourites][groups.group]] = np.inf
         self.sizes = abs(self.table).sum(1) + abs(self.start)
         self.bound = self.start[0] + self.price @ self.start[1:]

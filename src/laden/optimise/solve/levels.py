@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import product
 from math import prod
 
@@ -21,7 +22,7 @@ from laden.formula.arrays import Array
 from laden.formula.graph import Node
 from laden.optimise.solve.linearise import Rewriting, amount_of, is_bound, is_limit, simplified
 from laden.optimise.solve.problem import SearchProblem, within_limits
-from laden.optimise.solve.totals import Choices, TooLarge, rebuilt
+from laden.optimise.solve.totals import Choices, TooLarge
 
 STEPS = 16  # a node with more values than this is left as it is
 
@@ -85,25 +86,37 @@ def with_levels(problem: SearchProblem) -> SearchProblem:
     )
 
 
-def highest_level(problem: SearchProblem, aim: Node, levels: list[int]) -> int:
-    """The index of the last of an aim's levels that all the limits, added together, allow.
+def at_highest_level(problem: SearchProblem) -> tuple[SearchProblem, int] | None:
+    """The highest first aim that all the limits, added together, allow; and the problem held to it.
 
-    For a party's lowest speed it is usually the best that there is, and it takes no search.
+    For a party's lowest speed it is usually the best that there is, and it takes no search. It is
+    None for any other kind of aim, or unless all that it asks for are limits.
     """
-    choices, limits = problem.choices, list(filter(is_limit, simplified(problem.conditions)))
-    try:
-        excess = choices.sum({}, [g.sub(*limit.args) for limit in limits])
-    except TooLarge:
-        return len(levels) - 1
-    allowed = within_limits(choices, limits)
+    if not problem.aims or (aim := problem.aims[0]).op != "min" or not (levels := few_values(aim)):
+        return None
+    given, rewriting = simplified(problem.conditions), Rewriting()
+    choices = Choices(within_limits(problem.choices, given), problem.choices.counts)
+    if not (all(map(is_limit, given)) and choices.ways.all()):
+        return None
+
+    @cache
+    def least(*amounts: Node) -> int:
+        return choices.sum({}, amounts).low
 
     def is_beyond(level: int) -> bool:
-        left = allowed & within_limits(choices, Rewriting().reaching(aim, level))
-        if not left.any(0).all():
+        reached = rewriting.reaching(aim, level)
+        if any(each.known for each in reached):
             return True
-        return rebuilt([excess], Choices(left, choices.counts).node)[0].low > 0
+        limits = [each.args for each in (*given, *filter(is_limit, reached))]
+        return least(*(amount for amount, _ in limits)) > sum(top.low for _, top in limits)
 
-    return bisect_left(levels, True, key=is_beyond) - 1
+    try:
+        level = levels[max(0, bisect_left(levels, True, key=is_beyond) - 1)]
+    except TooLarge:
+        return None
+    if not all(map(is_limit, reached := rewriting.reaching(aim, level))):
+        return None
+    return replace(problem, conditions=[*given, *reached]), level
 
 
 def _levels(steps: list[Node], given: _Tops, amounts: dict[object, Node]) -> _Levels | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from importlib.util import find_spec
 
-import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -16,13 +15,13 @@ from laden.formula.graph import Node
 from laden.formula.linear import linear
 from laden.optimise.deadline import Deadline, Unsolved
 from laden.optimise.solve.greedy_start import greedy_start, with_bags_dealt
-from laden.optimise.solve.levels import few_values, highest_level, with_levels
-from laden.optimise.solve.linear_solvers import solve_linear, weighted
+from laden.optimise.solve.levels import at_highest_level, few_values, with_levels
+from laden.optimise.solve.linear_solvers import solve_linear
 from laden.optimise.solve.linearise import is_limit
-from laden.optimise.solve.local_search import is_small, tidier, with_whole_stacks, without_leftovers
 from laden.optimise.solve.problem import SearchProblem, SolverResult, narrowed
 from laden.optimise.solve.tabu import tabu_search
-from laden.optimise.solve.totals import BITS, extra_pieces, splits, values
+from laden.optimise.solve.tidying import tidy
+from laden.optimise.solve.totals import BITS, splits, values
 
 TIE_SECONDS = 3.0  # the most that is spent on any one tie
 RESERVE = 0.2  # of the time, which the goals leave for the ties
@@ -39,21 +38,35 @@ class SearchResult(Struct):
 
 def solve(problem: SearchProblem, start: Array, deadline: Deadline) -> SearchResult:
     """`start` is an answer to begin from, if it meets the conditions."""
-    (spots, lots), problem = start.shape, with_levels(problem)
-    widened = problem.before.copy()
-    widened[:spots, :lots] = start
-    found = _Search(problem, widened, deadline).run()
+    found, (spots, lots) = _opened(problem, start, deadline).run(), start.shape
     return found if found.answer is None else replace(found, answer=found.answer[:spots, :lots])
+
+
+def _opened(problem: SearchProblem, start: Array, deadline: Deadline) -> AimSearch:
+    """A search that has tried the first aim's highest level, where the fewest steps are left."""
+    if not (hoped := at_highest_level(problem)):
+        return AimSearch(with_levels(problem), start, deadline)
+    held, level = hoped
+    search = AimSearch(with_levels(held), start, deadline, level)
+    is_proved = search.trial([]).proved
+    if search.best is not None:
+        return search
+    return AimSearch(with_levels(problem), start, deadline, level - 1 if is_proved else level)
 
 
 def has_general_solver() -> bool:
     return find_spec("ortools") is not None
 
 
-class _Search:
-    """`aims` are the problem's, then its tidy-ups. Those before `at` are held at their scores."""
+class AimSearch:
+    """`aims` are the problem's, then its tidy-ups. Those before `at` are held at their scores.
 
-    def __init__(self, problem: SearchProblem, start: Array, deadline: Deadline) -> None:
+    The first aim can't pass `bound`.
+    """
+
+    def __init__(
+        self, problem: SearchProblem, start: Array, deadline: Deadline, bound: int | None = None
+    ) -> None:
         self.problem = problem = replace(problem, aims=problem.aims or [g.ZERO])
         self.deadline, self.tidying = deadline, len(problem.aims)
         stacks = problem.choices.counts > 1
@@ -62,7 +75,9 @@ class _Search:
         self.is_linear = [
             n != self.tidying and linear(aim) is not None for n, aim in enumerate(self.aims)
         ]
-        self.at, self.bound, self.start = 0, self.aims[0].high, start
+        self.at, self.bound = 0, self.aims[0].high if bound is None else bound
+        self.start = problem.before.copy()  # which has the levels' lots too
+        self.start[: len(start), : start.shape[1]] = start
         self.best: Array | None = None
         self.scores: list[int] = []
         self.by_shape = True  # until the linear solvers have failed on a goal
@@ -71,8 +86,8 @@ class _Search:
         self.ranked_from = 0
         self.proof: list[int] = []
         self.opening: SearchProblem | None = None  # for the first aim, if it was narrowed already
-        if all(values(problem.conditions, start)):
-            self.offer(start)
+        if all(values(problem.conditions, self.start)):
+            self.offer(self.start)
 
     def run(self) -> SearchResult:
         goals, proved = self.problem.goal_count, []
@@ -89,7 +104,7 @@ class _Search:
                 proved.append(self.settle(at))
         if self.problem.tidy_ups:
             with self.deadline.sooner(TIE_SECONDS, answered=True):
-                self.tidy()
+                tidy(self)
         settled = [*proved, False].index(False)
         return SearchResult(self.best, settled >= goals, settled, self.bound)
 
@@ -146,10 +161,9 @@ class _Search:
         def first_unreached() -> int:
             return first_where(lambda n: levels[n] > self.scores[at], 0, size) if self.scores else 0
 
-        low, high = first_unreached(), size - 1
+        top = aim.high if at else self.bound
+        low, high = first_unreached(), first_where(lambda n: levels[n] > top, 0, size) - 1
         n = (low + high) // 2 if at < self.problem.goal_count else low  # a tie seldom rises
-        if few and aim.op == "min" and (top := highest_level(self.problem, aim, few)) < high:
-            n = high = top
         while low <= high and not self.deadline.poll():
             proved = self.trial([g.le(g.const(levels[n]), aim)]).proved
             if first_unreached() > n:
@@ -204,64 +218,6 @@ class _Search:
         if found.bound is not None:
             self.report(None, found.bound)
         return found.proved
-
-    def tidy(self) -> None:
-        """Settle the tidy-ups. They are only for looks, so the general solver has one short try."""
-        if all(map(self.is_tidy, range(self.tidying, len(self.aims)))):
-            return
-        conditions = [*self.problem.conditions, *self.held(range(self.tidying))]
-        problem = replace(self.problem, conditions=conditions, aims=[], hint=self.best)
-        problem = without_leftovers(problem)
-        if self.deadline.poll() or not (part := narrowed(problem)):
-            return
-        if not self.tidy_relaxed(part):
-            if self.best is not problem.hint:
-                part = replace(part, hint=self.best)
-            if not self.tidiest(part, part.choices.counts > 1).proved:
-                self.climb()
-
-    def tidy_relaxed(self, part: SearchProblem) -> bool:
-        """Count splits only of the stacks that have some, and say whether that settled it.
-
-        The other stacks then share variables. If the answer splits those too, they are packed
-        again whole. Only a small problem must then equal the relaxation in the last tidy-up.
-        """
-        assert self.best is not None
-        split = extra_pieces(self.best) > 0
-        relaxed = self.tidiest(part, split)
-        if relaxed.answer is None:
-            return False
-        if extra_pieces(relaxed.answer)[~split].any():
-            near, sizes = with_whole_stacks(part, relaxed.answer, split)
-            self.tidiest(near, near.choices.counts > 1, sizes)
-        ideal = values([g.neg(splits(part.choices, split)), *part.tidy_ups], relaxed.answer)
-        end = None if is_small(part) else -1
-        return relaxed.proved and self.scores[self.tidying :][:end] >= ideal[:end]
-
-    def tidiest(self, part: SearchProblem, stacks: Array, sizes: Array | int = 1) -> SolverResult:
-        """One short try, which counts the splits of `stacks`. A count of 1 is `sizes` things."""
-        aims = [g.neg(splits(part.choices, stacks)), *part.tidy_ups]
-        found = self.cp_sat(part, weighted(aims).node, briefly=True)
-        self.offer(None if found.answer is None else found.answer * sizes)
-        return found
-
-    def climb(self) -> None:
-        """Take each step of the local search that helps."""
-        assert self.best is not None
-        away = self.best != self.problem.before
-        for lot in np.flatnonzero(away.any(0)).tolist():
-            before = None
-            while before is not self.best and not self.deadline.poll():
-                before = self.best
-                for answer in tidier(before, lot, int(self.problem.before[:, lot].argmax())):
-                    if all(values(self.problem.conditions, answer)):
-                        self.offer(answer)
-
-    def is_tidy(self, at: int) -> bool:
-        self.at = at
-        if not self.is_settled() and self.by_shape and self.is_linear[at]:
-            self.rank()
-        return self.is_settled()
 
     def cp_sat(self, part: SearchProblem, aim: Node, briefly: bool = False) -> SolverResult:
         if has_general_solver():
