@@ -16,21 +16,21 @@ from laden.party.holder import Holder
 from laden.rulebook.compiled import BLANK, Message
 from laden.rulebook.rules import Rules
 
-Saying = list[tuple[str, str]]
+Phrasing = list[tuple[str, str]]
 """Pieces of text, each with the blank that it fills, if any."""
 
 
 class RowState(Struct):
-    sayings: list[Saying] = []
+    phrasings: list[Phrasing] = []
     fields: set[str] = set()  # that those tell of
 
     @property
     def shows(self) -> list[str]:
-        return [*map(_text, self.sayings)]
+        return [*map(_text, self.phrasings)]
 
 
-def _text(saying: Saying) -> str:
-    return "".join(piece for piece, _ in saying)
+def _text(phrasing: Phrasing) -> str:
+    return "".join(piece for piece, _ in phrasing)
 
 
 def row_states(holder: Holder) -> dict[int, RowState]:
@@ -41,13 +41,13 @@ def row_states(holder: Holder) -> dict[int, RowState]:
         for state in states.all:
             if values[state.when] and not (state.secret and item.kind.truth):
                 row = found.setdefault(item.id, RowState())
-                if _text(saying := _shown(rules, state.says, values, item.name)) not in row.shows:
-                    row.sayings.append(saying)
+                if _text(phrasing := _shown(rules, state.says, values, item.name)) not in row.shows:
+                    row.phrasings.append(phrasing)
                 row.fields |= state.fields
     return found
 
 
-def _shown(rules: Rules, says: Message, values: Mapping[Term, StatValue], item: str) -> Saying:
+def _shown(rules: Rules, says: Message, values: Mapping[Term, StatValue], item: str) -> Phrasing:
     """A value's bare name is filled in with its unit, and as a span if that is a unit of time."""
 
     def blank(text: str) -> str:

@@ -24,7 +24,7 @@ def row_uses(holder: Holder) -> dict[int, RowUses]:
     """By item id, for the things that have any. Nothing is done with what is dropped or stashed."""
     states = row_states(holder).items()
     found = defaultdict(
-        RowUses, {item: RowUses(state.sayings, state.fields) for item, state in states}
+        RowUses, {item: RowUses(state.phrasings, state.fields) for item, state in states}
     )
     things = [each for each in walk(holder.items) if each.place != "dropped"]
     for action in holder.rules.book.actions.values() if isinstance(holder, Character) else ():
