@@ -33,11 +33,16 @@ def test_undo_and_redo_walk_the_history(game):
             game.redo()
 
 
+def test_an_entry_names_those_it_touched_in_one_order(game):
+    entry = game.apply(ops.Batch([ops.Add(who, "knife") for who in ("Cy", "Ann", "Bo")]))
+    assert entry.reach.changes == game.log(1)[0].reach.changes == ("Ann", "Bo", "Cy")
+
+
 def test_a_new_change_ends_redo_and_the_journal_keeps_everything(game):
     game.apply(ops.Add("Bo", "knife"), by="Ann")
     assert game.next("undo").by == "Ann"
     undone = game.undo(by="Bo")
-    assert (undone.original, undone.reach.changes) == (1, {"Bo"})
+    assert (undone.original, undone.reach.changes) == (1, ("Bo",))
     assert game.next("redo").revision == 1
     game.apply(ops.Add("Bo", "torch"))
     assert game.next("redo") is None

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from laden.base.names import checked_name
 from laden.campaign import database, journal
-from laden.campaign.journal import Entry, Tellings
+from laden.campaign.journal import Entry, Reach, Tellings
 from laden.campaign.store import Store
 from laden.campaign.table import Table
 from laden.campaign.telling import now
 from laden.party.item import walk
 from laden.party.party import Party
-from laden.play.operations import Adopt, Scope
+from laden.play.operations import Adopt
 from laden.rulebook.rules import Rulebook
 
 
@@ -27,7 +27,7 @@ class Campaign(Table):
     def create(cls, path: str | PathLike[str], party: Party, *, by: str = "GM") -> Self:
         """Start a campaign where no file is yet."""
         summary = f"The campaign starts, under {party.rules.book.title}."
-        start = Entry(0, now(), checked_name(by), "new", summary, Scope(table=True))
+        start = Entry(0, now(), checked_name(by), "new", summary, Reach(table=True))
         store = Store(Path(path))
         store.create(_with_own_ids(party), Tellings(start, start).noting(party.notes))
         return cls(store)

@@ -15,7 +15,15 @@ from laden.base.names import normalise
 from laden.campaign.codec import exactly, restored
 from laden.campaign.database import Damaged, digest
 from laden.explain.changes import Difference, Shift
-from laden.play.operations import Roll, Scope
+from laden.play.operations import Roll
+
+
+class Reach(Struct, frozen=True):
+    """A change's scope, by the names that the holders had then. Each list is sorted."""
+
+    changes: tuple[str, ...] = ()
+    gives_to: tuple[str, ...] = ()
+    table: bool = False
 
 
 class Entry(Struct, frozen=True):
@@ -26,7 +34,7 @@ class Entry(Struct, frozen=True):
     by: str
     op: str  # an operation's tag, or "new", "undo" or "redo"
     summary: str
-    reach: Scope  # by the names that the holders had then
+    reach: Reach
     differences: list[Difference] = []
     dice: list[Roll] = []
     details: dict[str, Any] = {}
@@ -182,7 +190,7 @@ _SHIFT = (
     "before_unit",
 )  # fmt: skip
 _TYPES: dict[str, Any] = {
-    "revision": int, "time": datetime, "by": str, "op": str, "summary": str, "reach": Scope,
+    "revision": int, "time": datetime, "by": str, "op": str, "summary": str, "reach": Reach,
     "dice": list[Roll], "original": int | None, "player": str | None, "holders": tuple[str, ...],
 }  # fmt: skip
 

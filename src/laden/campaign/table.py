@@ -84,7 +84,7 @@ class Table(Viewer):
     def may_reverse(self, entry: Entry) -> bool:
         """A player can undo and redo only their own changes."""
         # An entry from format 1 has no ids, so the name that signed it has to do.
-        is_old = not entry.holders and not entry.reach.table and entry.reach.changes <= {entry.by}
+        is_old = not (entry.holders or entry.reach.table) and {*entry.reach.changes} <= {entry.by}
         return self.player in (None, format1.holder_id(entry.by) if is_old else entry.player)
 
     # Changes.

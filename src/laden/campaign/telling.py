@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from laden.campaign.journal import Direction, Entry, Tellings, storable
+from laden.campaign.journal import Direction, Entry, Reach, Tellings, storable
 from laden.party.secrets import conceal_happenings, concealed, is_disguise
 from laden.play.operations import Operation, Outcome
 
@@ -26,13 +26,14 @@ class Stamp(Struct, frozen=True):
 
     def entry(self, operation: Operation, outcome: Outcome) -> Entry:
         scope = outcome.scope
+        named = scope.named(outcome.before, outcome.party)
         return Entry(
             revision=self.revision,
             time=self.time,
             by=self.by,
             op=str(operation.__struct_config__.tag),
             summary=" ".join(storable(outcome.summary).split()),
-            reach=scope.named(outcome.before, outcome.party),
+            reach=Reach(tuple(sorted(named.changes)), tuple(sorted(named.gives_to)), scope.table),
             differences=outcome.differences,
             dice=list(outcome.dice),
             details=outcome.details,
