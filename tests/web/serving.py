@@ -1,4 +1,4 @@
-"""A real `laden serve`, for the tests, the benchmark and the screenshot."""
+"""A real `laden serve`, for the tests, the benchmark and the screenshots."""
 
 import os
 import shutil
