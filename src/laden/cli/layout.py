@@ -84,12 +84,13 @@ class PlainTable:
 def _wrapped(rows: list[Sequence[str]], widths: list[int]) -> list[Sequence[str]]:
     lines: list[Sequence[str]] = []
     for row in rows:
-        cells = (
-            [text] if len(text) <= width else wrap(text, width, break_on_hyphens=False)
-            for text, width in zip(row, widths, strict=True)
-        )
-        lines += zip_longest(*cells, fillvalue="")
+        lines += zip_longest(*map(_cell_lines, row, widths), fillvalue="")
     return lines
+
+
+def _cell_lines(text: str, width: int) -> list[str]:
+    width += max(0, len(text) - text_width(text))  # `wrap` counts accents and joiners as letters
+    return [text] if len(text) <= width else wrap(text, width, break_on_hyphens=False)
 
 
 def branches(
